@@ -1,0 +1,37 @@
+cmake_minimum_required(VERSION 3.25)
+project(Ara VERSION 0.1.0 DESCRIPTION "Live C++ hot reload for games" LANGUAGES C CXX)
+
+option(ARA_BUILD_TESTS "Build Ara's tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers)
+
+# The build tree has the shape of an installed one, so programs find each other the same way in both.
+set(ARA_BIN_DIR ${PROJECT_BINARY_DIR}/bin)
+set(ARA_LIBEXEC_DIR ${PROJECT_BINARY_DIR}/libexec/ara)
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
+find_package(cereal REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(spdlog REQUIRED)
+pkg_check_modules(libuv REQUIRED IMPORTED_TARGET libuv)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+
+add_subdirectory(runtime)
+add_subdirectory(compiler_server)
+add_subdirectory(host)
+
+if(ARA_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

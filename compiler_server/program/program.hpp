@@ -1,0 +1,81 @@
+// The newest code that compiled, beside the code that the player has confirmed. Their difference is the
+// next patch. Needs no compiler, player or file.
+#pragma once
+
+#include <memory>
+
+#include "compiler_server/unit/unit.hpp"
+
+namespace ara::server {
+
+struct ModuleFacts {
+  std::string name;
+  bool hot = false;  // As its manifest says.
+  std::vector<std::string> depends;
+  Hash manifest = 0;
+  std::map<std::string, Hash> libraries;  // The shared object to load, and a hash of what it was made from.
+  std::vector<std::string> load_order;    // The keys of `libraries`.
+  bool operator==(const ModuleFacts&) const = default;
+  ARA_FIELDS(name, hot, depends, manifest, libraries, load_order)
+};
+
+struct PlanOptions {
+  bool debugger = false;  // Every edit takes L3.
+  bool swap = false;      // Take L3 at least: the player could not link the cheaper patch.
+  bool restart = false;   // Take L4.
+};
+
+struct Plan {
+  std::vector<Diagnostic> errors;  // If any, there is nothing to send.
+  bool empty = false;              // The player already runs exactly this.
+  Patch patch;  // `silent` if no file changed. Its report has the level, reason, files, modules and reset.
+  std::string journal;            // Give it to confirm() once the player has applied the patch.
+  bool restarts_journal = false;  // Earlier journal entries are no longer needed.
+};
+
+class Program {
+ public:
+  explicit Program(std::string root);
+  ~Program();
+
+  /// In dependency order. `project_manifest` is the hash of ara.project.toml.
+  void set_modules(std::vector<ModuleFacts> modules, Hash project_manifest);
+
+  /// What CompileSetup::unit must be for a source file. A file that has only been renamed keeps its number,
+  /// and so its statics: remove the old unit first.
+  Hash unit_number(const std::string& source, Hash content);
+  const Unit* unit(const std::string& source) const;
+  std::vector<std::string> sources() const;
+  void update(const std::string& source, const std::string& module, Hash number, UnitChange change);
+  /// Takes a whole unit, from the cache.
+  void replace(const std::string& source, const std::string& module, Hash number, Unit unit);
+  void remove(const std::string& source);
+
+  /// Offers the result of an OptimizeJob on the unit as it now is. The next plan carries it.
+  void offer_optimized(const std::string& source, std::shared_ptr<CodeObject> object,
+                       std::vector<std::string> functions);
+  bool is_optimized(const std::string& source) const;
+  /// Whether the manifest says so, or the module has been edited since it loaded.
+  bool is_hot(const std::string& module) const;
+  bool is_loaded() const;
+
+  Plan plan(const PlanOptions& options);
+  /// Records an applied patch. A new server calls it with each earlier entry, in order, before all else.
+  void confirm(std::string journal);
+  /// The errors for the names in a Verdict, each at a place that uses the name.
+  std::vector<Diagnostic> explain_undefined(const std::vector<std::string>& names) const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+/// One schema for the program, from its units' in module and path order. Two types or commands of one name
+/// are errors.
+struct SchemaPart {
+  const Schema* schema;
+  const std::map<std::string, Location>* reflected_at;
+};
+Schema merge_schemas(const std::vector<SchemaPart>& parts, std::vector<Diagnostic>& errors);
+
+}  // namespace ara::server

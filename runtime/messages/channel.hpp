@@ -1,0 +1,18 @@
+// Whole messages over a stream socket between two of Ara's processes: a 32-bit length, then the bytes.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace ara {
+
+/// The descriptor on which each of Ara's child processes finds its parent.
+inline constexpr int parent_descriptor = 3;
+
+/// Blocks until all is written. False if the other side has gone.
+bool send_frame(int descriptor, std::string_view bytes);
+/// Blocks for one message, and reads nothing beyond it. Empty if the other side has gone.
+std::optional<std::string> receive_frame(int descriptor);
+
+}  // namespace ara

@@ -1,0 +1,43 @@
+// Something to tell the user, with its place.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "runtime/support/fields.hpp"
+
+namespace ara {
+
+enum class Severity : std::uint8_t { note, warning, error };
+
+/// Shown as ARA0900 and so on.
+enum class Code : std::uint16_t {
+  none = 0,
+  edit_failed = 900,
+  module_large = 902,
+  module_too_large = 903,
+  rebuilt_as_l3 = 905,
+  dependent_broken = 925,
+  restarted = 926,
+};
+
+struct Location {
+  std::string file;        // From the project's root; absolute if outside it; empty if there is no place.
+  std::uint32_t line = 0;  // From 1; 0 if unknown.
+  std::uint32_t column = 0;
+  bool operator==(const Location&) const = default;
+  ARA_FIELDS(file, line, column)
+};
+
+struct Diagnostic {
+  Severity severity = Severity::error;
+  Code code = Code::none;
+  std::string module;
+  Location where;
+  std::string message;
+  std::string source_line;
+  bool operator==(const Diagnostic&) const = default;
+  ARA_FIELDS(severity, code, module, where, message, source_line)
+};
+
+}  // namespace ara
