@@ -1,6 +1,7 @@
 // Whole messages over a stream socket between two of Ara's processes: a 32-bit length, then the bytes.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -9,6 +10,12 @@ namespace ara {
 
 /// The descriptor on which each of Ara's child processes finds its parent.
 inline constexpr int parent_descriptor = 3;
+
+using FrameSize = std::uint32_t;
+inline constexpr FrameSize max_frame_size = 1U << 30;
+
+/// The message with its length before it.
+std::string frame_of(std::string_view bytes);
 
 /// Blocks until all is written. False if the other side has gone.
 bool send_frame(int descriptor, std::string_view bytes);

@@ -1,0 +1,18 @@
+// The binary form of every message, in one file because cereal is slow to compile.
+#include "runtime/messages/player.hpp"
+#include "runtime/messages/server.hpp"
+#include "runtime/support/binary.hpp"
+
+namespace ara {
+
+std::string encode_to_server(const ToServer& message) { return to_binary(message); }
+ToServer decode_to_server(std::string bytes) { return from_binary<ToServer>(std::move(bytes)); }
+std::string encode_from_server(const FromServer& message) { return to_binary(message); }
+FromServer decode_from_server(std::string bytes) { return from_binary<FromServer>(std::move(bytes)); }
+
+std::string encode_to_player(const ToPlayer& message) { return to_binary(message); }
+ToPlayer decode_to_player(std::string bytes) { return from_binary<ToPlayer>(std::move(bytes)); }
+std::string encode_from_player(const FromPlayer& message) { return to_binary(message); }
+FromPlayer decode_from_player(std::string bytes) { return from_binary<FromPlayer>(std::move(bytes)); }
+
+}  // namespace ara

@@ -1,0 +1,11 @@
+// Where Ara's own files are. The build tree has the same shape as an installed one.
+#pragma once
+
+#include <filesystem>
+
+namespace ara {
+
+/// The folder with bin/, libexec/ara/, include/ara/ and lib/ara/, for a program in one of the first two.
+std::filesystem::path install_prefix();
+
+}  // namespace ara

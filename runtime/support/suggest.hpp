@@ -1,0 +1,13 @@
+// Helps with a mistyped name.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ara {
+
+/// A sentence such as "unknown component 'Shipp'; the nearest are: Ship, Shield".
+std::string unknown_name(std::string_view kind, std::string_view name, std::vector<std::string> known);
+
+}  // namespace ara
