@@ -1,3 +1,4 @@
 add_subdirectory(support)
 add_subdirectory(messages)
 add_subdirectory(loop)
+add_subdirectory(include)

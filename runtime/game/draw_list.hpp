@@ -1,0 +1,30 @@
+// What the draw functions asked for in one frame, for a renderer to replay.
+#pragma once
+
+#include <ara/canvas.hpp>
+#include <array>
+#include <string>
+#include <vector>
+
+namespace ara {
+
+enum class Shape : std::uint8_t { rect, circle, ring, line, triangle, text, texture };
+
+struct DrawCommand {
+  Shape shape = Shape::rect;
+  bool additive = false;
+  Color color;
+  std::array<float, 6> numbers{};    // The float arguments of Canvas's function, in its order.
+  std::size_t text = 0;              // An index into DrawList::texts.
+  const Texture* texture = nullptr;  // Good until the game is next called.
+};
+
+struct DrawList {
+  float width = 0;
+  float height = 0;
+  Color background;
+  std::vector<DrawCommand> commands;
+  std::vector<std::string> texts;
+};
+
+}  // namespace ara

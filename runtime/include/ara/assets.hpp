@@ -1,0 +1,96 @@
+// Files that the game uses, behind handles that follow every save.
+#pragma once
+
+#include <ara/detail/type_id.hpp>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace ara {
+
+/// Stands for one file, and is saved as its path. The default is no asset.
+template <class T>
+struct Handle {
+  std::uint32_t path_id = 0;
+
+  explicit operator bool() const { return path_id != 0; }
+  auto operator<=>(const Handle&) const = default;
+};
+
+/// A file's bytes, as they are.
+struct Text {
+  std::string text;
+
+  static Text decode(std::string_view bytes);
+};
+
+/// A PNG, JPEG, BMP, TGA or GIF image.
+struct Texture {
+  int width = 0;
+  int height = 0;
+  std::string pixels;          ///< Red, green, blue and alpha bytes, in rows from the top.
+  std::uint64_t revision = 0;  ///< No two decoded images share one.
+
+  static Texture decode(std::string_view bytes);
+};
+
+namespace detail {
+
+struct AssetKind {
+  TypeId type;
+  void* (*decode)(std::string_view bytes);
+  void (*destroy)(void* asset);
+};
+
+template <class T>
+void* decode_asset(std::string_view bytes) {
+  return new T(T::decode(bytes));
+}
+
+template <class T>
+void destroy_asset(void* asset) {
+  delete static_cast<T*>(asset);
+}
+
+template <class T>
+AssetKind asset_kind() {
+  return {type_id<T>(), &decode_asset<T>, &destroy_asset<T>};
+}
+
+}  // namespace detail
+
+/// Any type with `static T decode(std::string_view bytes)` is a kind of asset. That function runs on another
+/// thread, and throws to refuse the file.
+class Assets {
+ public:
+  /// Starts to decode the file, if it is new. The path is from the project's root.
+  template <class T>
+  Handle<T> load(std::string_view path) {
+    return {request(path, detail::asset_kind<T>())};
+  }
+
+  /// Good for this tick; null if the file never loaded. Waits if the first decode has not ended.
+  template <class T>
+  const T* get(Handle<T> handle) const {
+    return static_cast<const T*>(find(handle.path_id, detail::asset_kind<T>()));
+  }
+
+  template <class T>
+  std::string_view path(Handle<T> handle) const {
+    return path_of(handle.path_id);
+  }
+
+  Assets(const Assets&) = delete;
+  Assets& operator=(const Assets&) = delete;
+
+ protected:
+  Assets() = default;
+  ~Assets() = default;
+
+ private:
+  std::uint32_t request(std::string_view path, const detail::AssetKind& kind);
+  const void* find(std::uint32_t path_id, const detail::AssetKind& kind) const;
+  static std::string_view path_of(std::uint32_t path_id);
+};
+
+}  // namespace ara

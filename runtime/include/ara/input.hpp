@@ -1,0 +1,32 @@
+// The keyboard and the mouse, as they stand for the whole of one tick.
+#pragma once
+
+#include <string_view>
+
+namespace ara {
+
+/// Keys have lower-case names: "a", "7", "left", "space", "return", "escape", "left shift", "f2". The mouse's
+/// buttons are the keys "mouse_left", "mouse_middle" and "mouse_right".
+class Input {
+ public:
+  struct Mouse {
+    float x = 0;  ///< In the canvas's pixels.
+    float y = 0;
+  };
+  Mouse mouse;
+
+  bool down(std::string_view key) const;
+  /// Down in this tick, and not in the one before.
+  bool pressed(std::string_view key) const;
+  bool released(std::string_view key) const;
+  bool any_down() const;
+
+  Input(const Input&) = delete;
+  Input& operator=(const Input&) = delete;
+
+ protected:
+  Input() = default;
+  ~Input() = default;
+};
+
+}  // namespace ara

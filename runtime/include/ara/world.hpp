@@ -1,0 +1,119 @@
+// Entities, their components and behaviours, and resources. For the tick thread only.
+#pragma once
+
+#include <ara/behaviour.hpp>
+#include <ara/detail/type_id.hpp>
+#include <ara/entity.hpp>
+#include <ara/query.hpp>
+#include <cstddef>
+#include <new>
+#include <type_traits>
+
+namespace ara {
+
+/// Inside an `each`, a change is seen at once but storage moves only when the outermost `each` ends. Outside
+/// one, spawn, despawn, add, remove, attach and detach end the life of every pointer to a component.
+class World {
+ public:
+  template <class... Ts>
+  Entity spawn(Ts... components) {
+    const Change change(*this);
+    const Entity entity = create();
+    (::new (make_room(entity, detail::type_id<Ts>())) Ts(static_cast<Ts&&>(components)), ...);
+    return entity;
+  }
+
+  /// Harmless if the entity is not alive.
+  void despawn(Entity entity);
+  bool alive(Entity entity) const;
+
+  /// Replaces the entity's T, if it has one. Does nothing if the entity is not alive.
+  template <class T>
+  void add(Entity entity, T component) {
+    const Change change(*this);
+    if (void* room = make_room(entity, detail::type_id<T>())) ::new (room) T(static_cast<T&&>(component));
+  }
+
+  template <class T>
+  void remove(Entity entity) {
+    take_away(entity, detail::type_id<std::remove_const_t<T>>());
+  }
+
+  /// The entity's component or behaviour, or null.
+  template <class T>
+  T* get(Entity entity) {
+    return static_cast<T*>(find(entity, detail::type_id<std::remove_const_t<T>>()));
+  }
+
+  template <class T>
+  const T* get(Entity entity) const {
+    return static_cast<const T*>(find(entity, detail::type_id<std::remove_const_t<T>>()));
+  }
+
+  template <class T>
+  bool has(Entity entity) const {
+    return get<T>(entity) != nullptr;
+  }
+
+  /// An ARA_RESOURCE, or Time, Input or Assets.
+  template <class T>
+  T& resource() {
+    return *static_cast<T*>(find_resource(detail::type_id<std::remove_const_t<T>>()));
+  }
+
+  template <class T>
+  const T& resource() const {
+    return *static_cast<const T*>(find_resource(detail::type_id<std::remove_const_t<T>>()));
+  }
+
+  template <class... Ts>
+  Query<Ts...> query() {
+    const detail::Term terms[] = {detail::term(static_cast<Ts*>(nullptr))..., {}};
+    return Query<Ts...>(select(terms, sizeof...(Ts)));
+  }
+
+  /// Gives the entity's T, made from its defaults unless it had one. Throws if the entity is not alive.
+  template <class T>
+  T& attach(Entity entity) {
+    static_assert(std::is_base_of_v<Behaviour, T>, "attach takes a behaviour; use add for a component");
+    return *static_cast<T*>(make_behaviour(entity, detail::type_id<T>()));
+  }
+
+  template <class T>
+  void detach(Entity entity) {
+    take_away(entity, detail::type_id<T>());
+  }
+
+  /// Ends the game after this tick.
+  void quit();
+
+  World(const World&) = delete;
+  World& operator=(const World&) = delete;
+
+ protected:
+  World() = default;
+  ~World() = default;
+
+ private:
+  /// Holds storage still while new components are constructed.
+  class Change {
+   public:
+    explicit Change(World& world);
+    Change(const Change&) = delete;
+    Change& operator=(const Change&) = delete;
+    ~Change();
+
+   private:
+    World* world_;
+  };
+
+  Entity create();
+  void* make_room(Entity entity, detail::TypeId type);
+  void* make_behaviour(Entity entity, detail::TypeId type);
+  void take_away(Entity entity, detail::TypeId type);
+  void* find(Entity entity, detail::TypeId type) const;
+  void* find_resource(detail::TypeId type) const;
+  detail::Selection select(const detail::Term* terms, std::size_t count);
+};
+
+}  // namespace ara
