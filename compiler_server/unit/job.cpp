@@ -1,0 +1,12 @@
+#include "compiler_server/unit/job.hpp"
+
+#include "runtime/support/binary.hpp"
+
+namespace ara::server {
+
+std::string encode(const Job& job) { return to_binary(job); }
+std::string encode(const JobResult& result) { return to_binary(result); }
+Job decode_job(std::string bytes) { return from_binary<Job>(std::move(bytes)); }
+JobResult decode_result(std::string bytes) { return from_binary<JobResult>(std::move(bytes)); }
+
+}  // namespace ara::server
