@@ -1,0 +1,91 @@
+#include "host/window/overlay/overlay.hpp"
+
+#include <cinttypes>
+
+#include "host/window/overlay/gui.hpp"
+#include "host/window/overlay/inspector.hpp"
+#include "host/window/overlay/notices.hpp"
+#include "host/window/overlay/timeline.hpp"
+
+namespace ara {
+namespace {
+
+constexpr float panel_width = 400;
+
+void draw_tab(const char* name, const std::function<void()>& draw_contents) {
+  if (!ImGui::BeginTabItem(name)) return;
+  ImGui::BeginChild("contents");
+  draw_contents();
+  ImGui::EndChild();
+  ImGui::EndTabItem();
+}
+
+}  // namespace
+
+struct Overlay::Parts {
+  Parts(Window& window, Game& game, Transport transport)
+      : game(game), transport(std::move(transport)), gui(window.renderer()), inspector(game) {}
+
+  std::uint64_t tick() const { return game.started() ? game.ticks() : 0; }
+
+  void draw_transport() const {
+    const bool paused = transport.paused();
+    if (ImGui::Button(paused ? "Resume" : "Pause", {70, 0})) transport.set_paused(!paused);
+    ImGui::SameLine();
+    if (ImGui::Button("Step", {70, 0})) transport.step();
+    ImGui::SameLine();
+    ImGui::TextDisabled("tick %" PRIu64 ", %.0f frames a second", tick(), ImGui::GetIO().Framerate);
+  }
+
+  void draw_panel(float left, float height) {
+    ImGui::SetNextWindowPos({left, 0});
+    ImGui::SetNextWindowSize({panel_width, height});
+    ImGui::Begin("panel", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove);
+    if (game.started()) draw_transport();
+    if (ImGui::BeginTabBar("views")) {
+      draw_tab("Reloads", [&] { timeline.draw(); });
+      if (game.started()) {
+        draw_tab("Resources", [&] { inspector.draw_resources(); });
+        draw_tab("Entities", [&] { inspector.draw_entities(); });
+      }
+      ImGui::EndTabBar();
+    }
+    ImGui::End();
+  }
+
+  Game& game;
+  Transport transport;
+  Gui gui;
+  Notices notices;
+  Timeline timeline;
+  Inspector inspector;
+  bool panel_open = false;
+};
+
+Overlay::Overlay(Window& window, Game& game, Transport transport)
+    : parts_(std::make_unique<Parts>(window, game, std::move(transport))) {}
+Overlay::~Overlay() = default;
+
+void Overlay::add(const ReloadReport& report) {
+  parts_->notices.add(report);
+  parts_->timeline.add(report, parts_->tick());
+}
+
+void Overlay::add(const FaultEvent& fault) { parts_->notices.add(fault); }
+void Overlay::add(const AssetEvent& asset) { parts_->notices.add(asset); }
+
+bool Overlay::take(const SDL_Event& event) {
+  if (event.type != SDL_KEYDOWN || event.key.keysym.sym != SDLK_F1) return parts_->gui.take(event);
+  if (event.key.repeat == 0) parts_->panel_open = !parts_->panel_open;
+  return true;
+}
+
+void Overlay::draw(float width, float height) {
+  const float right = parts_->panel_open ? width - panel_width : width;
+  parts_->gui.begin_frame(width, height);
+  parts_->notices.draw(right, height);
+  if (parts_->panel_open) parts_->draw_panel(right, height);
+  parts_->gui.end_frame();
+}
+
+}  // namespace ara

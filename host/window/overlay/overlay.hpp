@@ -1,0 +1,40 @@
+// What the player draws over the game: notices and problems always, and on F1 a panel with pause and step,
+// the reload timeline and the inspector.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+
+#include "host/window/window.hpp"
+#include "runtime/messages/player.hpp"
+
+namespace ara {
+
+/// The panel's buttons call these while it is drawn, after the game's own picture is complete.
+struct Transport {
+  std::function<bool()> paused;
+  std::function<void(bool)> set_paused;
+  std::function<void()> step;
+};
+
+class Overlay : public Layer {
+ public:
+  /// The window and the game must outlive the overlay.
+  Overlay(Window& window, Game& game, Transport transport);
+  ~Overlay() override;
+
+  /// Applied or refused.
+  void add(const ReloadReport& report);
+  void add(const FaultEvent& fault);
+  void add(const AssetEvent& asset);
+
+  bool take(const SDL_Event& event) override;
+  void draw(float width, float height) override;
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace ara

@@ -1,0 +1,28 @@
+// Owners for SDL's objects, and its errors as exceptions.
+#pragma once
+
+#include <SDL.h>
+
+#include <memory>
+#include <stdexcept>
+
+namespace ara::sdl {
+
+struct Deleter {
+  void operator()(SDL_Window* window) const { SDL_DestroyWindow(window); }
+  void operator()(SDL_Renderer* renderer) const { SDL_DestroyRenderer(renderer); }
+  void operator()(SDL_Texture* texture) const { SDL_DestroyTexture(texture); }
+  void operator()(SDL_Surface* surface) const { SDL_FreeSurface(surface); }
+};
+
+template <class T>
+using Owner = std::unique_ptr<T, Deleter>;
+
+/// Takes what an SDL_Create function gave, or throws the reason that it gave nothing.
+template <class T>
+Owner<T> own(T* object) {
+  if (object == nullptr) throw std::runtime_error(SDL_GetError());
+  return Owner<T>(object);
+}
+
+}  // namespace ara::sdl
