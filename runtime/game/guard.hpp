@@ -10,12 +10,6 @@
 
 namespace ara {
 
-struct StackFrame {
-  std::string function;
-  Location where;
-  ARA_FIELDS(function, where)
-};
-
 struct Fault {
   std::string name;  // The system, behaviour type, command or hook. Game fills it in.
   std::string message;

@@ -87,12 +87,6 @@ struct PlayerState {
   ARA_FIELDS(tick, paused, disabled)
 };
 
-struct StackFrame {
-  std::string function;
-  Location where;
-  ARA_FIELDS(function, where)
-};
-
 struct FaultEvent {
   std::uint64_t tick = 0;
   std::string name;

@@ -29,6 +29,12 @@ struct Location {
   ARA_FIELDS(file, line, column)
 };
 
+struct StackFrame {
+  std::string function;
+  Location where;
+  ARA_FIELDS(function, where)
+};
+
 struct Diagnostic {
   Severity severity = Severity::error;
   Code code = Code::none;
