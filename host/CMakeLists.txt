@@ -1,1 +1,5 @@
 add_subdirectory(window)
+add_subdirectory(control)
+add_subdirectory(supervisor)
+add_subdirectory(mcp)
+add_subdirectory(cli)

@@ -64,6 +64,8 @@ void Process::kill(int signal) {
   if (!state_->exited) ::kill(state_->own_session ? -pid() : pid(), signal);
 }
 
+void Process::detach() { state_->exited = true; }
+
 ExitStatus run_process(const ProcessOptions& options) {
   Loop loop;
   ExitStatus result;

@@ -34,6 +34,8 @@ class Process {
 
   int pid() const;
   void kill(int signal);
+  /// Lets it outlive this object.
+  void detach();
 
  private:
   struct State;

@@ -1,0 +1,27 @@
+// Finds a project, and names the files that the `ara` program keeps in it.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string_view>
+
+namespace ara::control {
+
+struct ProjectPaths {
+  std::filesystem::path root;  // Absolute, with no symbolic link in it.
+
+  std::filesystem::path run_folder() const { return root / ".ara/run"; }
+  std::filesystem::path event_log() const { return root / ".ara/logs/events.jsonl"; }
+  /// What would be on the terminal, for a game that the `start` action launched.
+  std::filesystem::path output_log() const { return root / ".ara/logs/output.txt"; }
+  std::filesystem::path autosave() const { return root / ".ara/snapshots/auto.json"; }
+  std::filesystem::path restart_snapshot() const { return root / ".ara/snapshots/restart.json"; }
+};
+
+/// The nearest folder, from `start` upwards, that has the file.
+std::optional<std::filesystem::path> folder_with(std::string_view file, const std::filesystem::path& start);
+
+/// The project at or around a folder; the current one if it is empty. Throws if there is none.
+ProjectPaths find_project(const std::filesystem::path& folder);
+
+}  // namespace ara::control
