@@ -50,7 +50,7 @@ ARA_SYSTEM void fall(ara::Query<Ball> balls, const ara::Time& time) {
 
 ARA_DRAW void draw_balls(ara::Canvas& canvas, ara::Query<const Ball> balls) {
   canvas.clear(ara::Color{0.06f, 0.07f, 0.12f});
-  balls.each([&](const Ball& ball) { canvas.circle({ball.x, ball.y}, 20, ara::Color{1, 0.6f, 0.2f}); });
+  balls.each([&](const Ball& ball) { canvas.circle(ball.x, ball.y, 20, ara::Color{1, 0.6f, 0.2f}); });
 }
 
 /// Try it during play: ara ctl call '{"command": "add_ball", "args": {"x": 300}}'
