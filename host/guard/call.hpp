@@ -1,0 +1,58 @@
+// The record of a guarded call, shared by the guard, its signal handlers and its watchdog.
+#pragma once
+
+#include <pthread.h>
+
+#include <array>
+#include <atomic>
+#include <csetjmp>
+#include <cstdint>
+#include <string_view>
+
+namespace ara::host {
+
+/// Text that a signal handler can fill in.
+struct FixedText {
+  std::array<char, 512> characters;
+  std::size_t size = 0;
+  void assign(std::string_view text) { size = text.copy(characters.data(), characters.size()); }
+  std::string_view view() const { return {characters.data(), size}; }
+};
+
+enum class Ending : std::uint8_t { none, failed, signal, stack_overflow, hang };
+
+/// Lives on the calling thread's stack, and is touched by that thread alone.
+struct Call {
+  std::string_view name;
+  Call* outer = nullptr;
+  sigjmp_buf escape;
+
+  Ending ending = Ending::none;
+  Ending ending_when_safe = Ending::none;  // Set while single-stepping out of a library.
+  int steps_left = 0;
+  bool unwinding = false;   // A crash now is the unwinder's, on a damaged stack.
+  bool in_library = false;  // It ended outside module code, perhaps with the heap locked.
+  int signal = 0;
+  std::uintptr_t bad_address = 0;
+  FixedText message;
+
+  std::array<std::uintptr_t, 48> frames;
+  std::size_t frame_count = 0;
+};
+
+/// This thread's innermost call. The model keeps it safe to read in a signal handler.
+[[gnu::tls_model("initial-exec")]] inline thread_local Call* current_call = nullptr;
+
+/// What the watchdog's thread may know.
+struct Progress {
+  std::atomic<std::uint64_t> call = 0;  // A new number for each call; 0 between calls.
+  std::atomic<pthread_t> thread{};
+  std::atomic<std::uint64_t> overdue = 0;  // The call that the watchdog wants ended.
+  std::atomic<std::uint64_t> named = 0;    // The call whose name is in `name`.
+  FixedText name;
+  std::atomic<bool> recovering = false;  // From a crash in a library.
+};
+
+inline Progress progress;
+
+}  // namespace ara::host

@@ -1,0 +1,169 @@
+#include "host/guard/guard.hpp"
+
+#include <cxxabi.h>
+
+#include <csignal>
+#include <cstring>
+#include <iostream>
+#include <sstream>
+
+#include "host/guard/call_stack.hpp"
+#include "host/guard/signals.hpp"
+#include "host/guard/watchdog.hpp"
+
+namespace ara::host {
+namespace {
+
+struct Held {
+  const Call* call;
+  void* resource;
+  void (*undo)(void*);
+};
+
+/// The Itanium ABI's record of a thread's exceptions, which a jump out of a catch block leaves wrong.
+struct ExceptionsInFlight {
+  void* caught;
+  unsigned uncaught;
+};
+
+thread_local std::vector<Held> held;
+std::terminate_handler earlier_terminate = nullptr;
+std::uint64_t calls_begun = 0;
+
+ExceptionsInFlight& exceptions_in_flight() {
+  return *reinterpret_cast<ExceptionsInFlight*>(abi::__cxa_get_globals());
+}
+
+std::string describe_current_exception() {
+  const char* mangled = abi::__cxa_current_exception_type()->name();
+  const std::unique_ptr<char, void (*)(void*)> name(abi::__cxa_demangle(mangled, nullptr, nullptr, nullptr),
+                                                    std::free);
+  const std::string type = name ? name.get() : mangled;
+  try {
+    throw;
+  } catch (const std::exception& exception) {
+    return "threw " + type + ": " + exception.what();
+  } catch (const char* text) {
+    return std::string("threw: ") + text;
+  } catch (const std::string& text) {
+    return "threw: " + text;
+  } catch (...) {
+    return "threw a value of type " + type;
+  }
+}
+
+std::string describe_signal(const Call& call) {
+  std::ostringstream text;
+  if (call.signal == SIGSEGV || call.signal == SIGBUS) {
+    text << "crashed on a bad pointer (address 0x" << std::hex << call.bad_address << ", ";
+  } else if (call.signal == SIGFPE) {
+    text << "crashed on an integer division by zero or overflow (";
+  } else if (call.signal == SIGABRT) {
+    text << "aborted (";
+  } else {
+    text << "reached a trap, such as the end of a function that must return a value (";
+  }
+  text << "SIG" << sigabbrev_np(call.signal) << ")";
+  return text.str();
+}
+
+std::string describe(const Call& call, const Watchdog* watchdog) {
+  std::ostringstream text;
+  if (call.ending == Ending::signal) {
+    text << describe_signal(call);
+  } else if (call.ending == Ending::stack_overflow) {
+    text << "crashed on a stack overflow";
+  } else if (call.ending == Ending::hang) {
+    text << "hang: still running after " << std::chrono::duration<double>(watchdog->limit()).count() << " s";
+  } else {
+    text << call.message.view();
+  }
+  return text.str();
+}
+
+void on_terminate() {
+  if (current_call == nullptr) return earlier_terminate();
+  if (!std::current_exception()) fail_guarded_call("called std::terminate");
+  fail_guarded_call(describe_current_exception() + ", where no exception may pass");
+}
+
+/// If the crash left the heap locked this never returns, and the watchdog ends the process.
+void check_heap() {
+  constexpr std::size_t beyond_thread_cache = 4096;
+  void* volatile probe = std::malloc(beyond_thread_cache);
+  std::free(probe);
+  progress.recovering = false;
+}
+
+void undo_held(const Call& call) {
+  for (; !held.empty() && held.back().call == &call; held.pop_back()) held.back().undo(held.back().resource);
+}
+
+/// False if it faulted. Apart from Guard::run, so that no variable there is changed across the jump.
+[[gnu::noinline]] bool attempt(Call& call, void (*function)(void*), void* argument) {
+  if (sigsetjmp(call.escape, 0) != 0) return false;
+  try {
+    ara_call_recording_throws(argument, function);
+    return true;
+  } catch (const abi::__forced_unwind&) {
+    throw;
+  } catch (...) {
+    call.ending = Ending::failed;
+    call.message.assign(describe_current_exception());
+    return false;
+  }
+}
+
+}  // namespace
+
+Guard::Guard(GuardOptions options) {
+  if (!options.catch_signals) return;
+  handlers_ = std::make_unique<SignalHandlers>(options.module_code);
+  earlier_terminate = std::set_terminate(on_terminate);
+  if (options.hang_limit.count() > 0) {
+    watchdog_ = std::make_unique<Watchdog>(options.hang_limit, std::move(options.blocked));
+  }
+}
+
+Guard::~Guard() {
+  if (handlers_) std::set_terminate(earlier_terminate);
+}
+
+std::optional<CaughtFault> Guard::run(std::string_view name, void (*function)(void*), void* argument) {
+  if (handlers_) SignalHandlers::prepare_thread();
+  const ExceptionsInFlight exceptions = exceptions_in_flight();
+  const std::uint64_t outer_number = progress.call.load(std::memory_order_relaxed);
+  Call call;
+  call.name = name;
+  call.outer = current_call;
+  current_call = &call;
+  progress.thread.store(pthread_self(), std::memory_order_relaxed);
+  progress.call.store(++calls_begun, std::memory_order_release);
+
+  const bool returned = attempt(call, function, argument);
+
+  current_call = call.outer;
+  progress.call.store(outer_number, std::memory_order_release);
+  if (returned) return std::nullopt;
+  if (call.in_library) check_heap();
+  exceptions_in_flight() = exceptions;
+  undo_held(call);
+  return CaughtFault{describe(call, watchdog_.get()), {call.frames.data(), call.frames.data() + call.frame_count}};
+}
+
+void fail_guarded_call(std::string_view message) {
+  if (current_call == nullptr) {
+    std::cerr << "ara: " << message << '\n';
+    std::abort();
+  }
+  current_call->message.assign(message);
+  abandon(*current_call, Ending::failed);
+}
+
+void hold_until_fault(void* resource, void (*undo)(void*)) { held.push_back({current_call, resource, undo}); }
+
+void release_held(void* resource) {
+  std::erase_if(held, [&](const Held& entry) { return entry.resource == resource; });
+}
+
+}  // namespace ara::host

@@ -1,0 +1,26 @@
+// Names module functions for `perf`, in the file where it looks for a process's generated code.
+#pragma once
+
+#include <cstdio>
+#include <string>
+
+#include "host/link/linked_object.hpp"
+
+namespace ara::host {
+
+/// The file goes when the player does, unless ARA_KEEP_PERF_MAP is set. If it cannot be made, there is none.
+class PerfMap {
+ public:
+  PerfMap();
+  ~PerfMap();
+  PerfMap(const PerfMap&) = delete;
+  PerfMap& operator=(const PerfMap&) = delete;
+
+  void add(const LinkedObject& object);
+
+ private:
+  std::string path_;
+  std::FILE* file_ = nullptr;
+};
+
+}  // namespace ara::host
