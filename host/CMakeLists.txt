@@ -1,3 +1,6 @@
+add_subdirectory(include)
+add_subdirectory(guard)
+add_subdirectory(link)
 add_subdirectory(window)
 add_subdirectory(control)
 add_subdirectory(supervisor)

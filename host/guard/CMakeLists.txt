@@ -1,3 +1,3 @@
-add_library(ara_guard STATIC call_stack.cpp guard.cpp signals.cpp watchdog.cpp)
+add_library(ara_guard STATIC call_guard.cpp call_stack.cpp signals.cpp watchdog.cpp)
 target_include_directories(ara_guard PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(ara_guard PUBLIC Threads::Threads)

@@ -8,6 +8,7 @@
 #include <csetjmp>
 #include <cstdint>
 #include <string_view>
+#include <vector>
 
 namespace ara::host {
 
@@ -19,12 +20,16 @@ struct FixedText {
   std::string_view view() const { return {characters.data(), size}; }
 };
 
+struct Frames {
+  std::array<std::uintptr_t, 48> addresses;
+  std::size_t count = 0;
+  std::vector<std::uintptr_t> to_vector() const { return {addresses.data(), addresses.data() + count}; }
+};
+
 enum class Ending : std::uint8_t { none, failed, signal, stack_overflow, hang };
 
 /// Lives on the calling thread's stack, and is touched by that thread alone.
 struct Call {
-  std::string_view name;
-  Call* outer = nullptr;
   sigjmp_buf escape;
 
   Ending ending = Ending::none;
@@ -35,9 +40,7 @@ struct Call {
   int signal = 0;
   std::uintptr_t bad_address = 0;
   FixedText message;
-
-  std::array<std::uintptr_t, 48> frames;
-  std::size_t frame_count = 0;
+  Frames frames;
 };
 
 /// This thread's innermost call. The model keeps it safe to read in a signal handler.
@@ -48,8 +51,9 @@ struct Progress {
   std::atomic<std::uint64_t> call = 0;  // A new number for each call; 0 between calls.
   std::atomic<pthread_t> thread{};
   std::atomic<std::uint64_t> overdue = 0;  // The call that the watchdog wants ended.
-  std::atomic<std::uint64_t> named = 0;    // The call whose name is in `name`.
-  FixedText name;
+  std::atomic<std::uint64_t> blocked = 0;  // The call that it has given up on, and wants located.
+  std::atomic<std::uint64_t> located = 0;  // The call whose frames are in `frames`.
+  Frames frames;
   std::atomic<bool> recovering = false;  // From a crash in a library.
 };
 

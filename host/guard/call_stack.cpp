@@ -25,24 +25,24 @@ ara_call_recording_throws:
 namespace ara::host {
 namespace {
 
-_Unwind_Reason_Code record_frame(_Unwind_Context* frame, void* erased_call) {
-  Call& call = *static_cast<Call*>(erased_call);
+_Unwind_Reason_Code record_frame(_Unwind_Context* frame, void* erased_frames) {
+  Frames& frames = *static_cast<Frames*>(erased_frames);
   const bool at_start =
       _Unwind_GetRegionStart(frame) == reinterpret_cast<std::uintptr_t>(&ara_call_recording_throws);
-  if (at_start || call.frame_count == call.frames.size()) return _URC_END_OF_STACK;
+  if (at_start || frames.count == frames.addresses.size()) return _URC_END_OF_STACK;
 
   int interrupted = 0;
   const std::uintptr_t address = _Unwind_GetIPInfo(frame, &interrupted);
-  call.frames[call.frame_count++] = interrupted != 0 ? address : address - 1;
+  frames.addresses[frames.count++] = interrupted != 0 ? address : address - 1;
   return _URC_NO_REASON;
 }
 
 }  // namespace
 
 void record_frames(Call& call) {
-  call.frame_count = 0;
+  call.frames.count = 0;
   call.unwinding = true;
-  _Unwind_Backtrace(record_frame, &call);
+  _Unwind_Backtrace(record_frame, &call.frames);
   call.unwinding = false;
 }
 

@@ -33,7 +33,9 @@ class Interrupted {
   std::uintptr_t stack() const { return registers_[REG_RSP]; }
   bool in_module_code() const { return module_code_range.contains(instruction()); }
 
-  void single_step(bool on) { registers_[REG_EFL] = (registers_[REG_EFL] & ~trap_flag) | (on ? trap_flag : 0); }
+  void single_step(bool on) {
+    registers_[REG_EFL] = (registers_[REG_EFL] & ~trap_flag) | (on ? trap_flag : 0);
+  }
 
   /// Blocking signals, or starting a thread, while single-stepping would kill the process.
   bool can_step() const {
@@ -114,10 +116,12 @@ void on_crash(int signal, siginfo_t* info, void* context) {
 void on_hang(int /*signal*/, siginfo_t* /*info*/, void* context) {
   Call* call = current_call;
   const std::uint64_t number = progress.call;
-  if (call == nullptr || call->unwinding || call->ending != Ending::none || progress.overdue != number) return;
-  if (progress.named != number) {
-    progress.name.assign(call->name);
-    progress.named = number;
+  if (call == nullptr || call->unwinding || call->ending != Ending::none || progress.overdue != number)
+    return;
+  if (progress.blocked == number && progress.located != number) {
+    record_frames(*call);
+    progress.frames = call->frames;
+    progress.located = number;
   }
   abandon_when_safe(*call, Ending::hang, Interrupted(context));
 }

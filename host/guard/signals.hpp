@@ -2,11 +2,12 @@
 #pragma once
 
 #include "host/guard/call.hpp"
-#include "host/guard/guard.hpp"
+#include "host/guard/call_guard.hpp"
 
 namespace ara::host {
 
-/// Installed for its lifetime. A signal from outside a guarded call goes to the handler that was there before.
+/// Installed for its lifetime. A signal from outside a guarded call goes to the handler that was there
+/// before.
 class SignalHandlers {
  public:
   explicit SignalHandlers(AddressRange module_code);

@@ -4,6 +4,7 @@
 
 #include <csignal>
 #include <fstream>
+#include <utility>
 
 #include "host/guard/signals.hpp"
 
@@ -32,7 +33,7 @@ bool debugger_attached() {
   return false;
 }
 
-Watchdog::Watchdog(std::chrono::milliseconds limit, std::function<void(const std::string&)> blocked)
+Watchdog::Watchdog(std::chrono::milliseconds limit, std::function<void(const CaughtFault&)> blocked)
     : limit_(limit), blocked_(std::move(blocked)), thread_([this] { watch(); }) {}
 
 Watchdog::~Watchdog() {
@@ -68,10 +69,11 @@ void Watchdog::watch() {
       continue;
     }
     progress.overdue = call;
+    if (running > limit_ + patience) progress.blocked = call;
     interrupt(progress.thread);
-    if (running > limit_ + patience && progress.named == call && reported != call && blocked_) {
-      reported = call;
-      blocked_(std::string(progress.name.view()));
+    if (progress.located == call && std::exchange(reported, call) != call && blocked_) {
+      blocked_(
+          {"hang: blocked outside module code, where it cannot be interrupted", progress.frames.to_vector()});
     }
   }
 }

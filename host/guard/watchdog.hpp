@@ -5,15 +5,16 @@
 #include <condition_variable>
 #include <functional>
 #include <mutex>
-#include <string>
 #include <thread>
+
+#include "host/guard/call_guard.hpp"
 
 namespace ara::host {
 
 class Watchdog {
  public:
   /// `blocked` is told once of each call that cannot be interrupted.
-  Watchdog(std::chrono::milliseconds limit, std::function<void(const std::string&)> blocked);
+  Watchdog(std::chrono::milliseconds limit, std::function<void(const CaughtFault&)> blocked);
   ~Watchdog();
 
   std::chrono::milliseconds limit() const { return limit_; }
@@ -24,7 +25,7 @@ class Watchdog {
   bool rest();
 
   std::chrono::milliseconds limit_;
-  std::function<void(const std::string&)> blocked_;
+  std::function<void(const CaughtFault&)> blocked_;
   std::mutex mutex_;
   std::condition_variable wake_;
   bool stopping_ = false;

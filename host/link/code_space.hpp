@@ -7,7 +7,7 @@
 #include <span>
 #include <stdexcept>
 
-#include "host/guard/guard.hpp"
+#include "host/guard/call_guard.hpp"
 
 namespace ara::host {
 

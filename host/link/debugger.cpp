@@ -111,7 +111,9 @@ void write_addresses(LinkedObject& object, const SymbolTable& table, const Stage
   }
 }
 
-DebuggerFiles::DebuggerFiles(AddressRange stubs) { publish(own_files_.emplace_back(linkage_table_file(stubs))); }
+DebuggerFiles::DebuggerFiles(AddressRange stubs) {
+  publish(own_files_.emplace_back(linkage_table_file(stubs)));
+}
 
 DebuggerFiles::~DebuggerFiles() {
   for (Entry& entry : entries_) {
@@ -127,7 +129,8 @@ void DebuggerFiles::add(const LinkedObject& object) {
 }
 
 void DebuggerFiles::publish(const std::string& file) {
-  Entry& entry = entries_.emplace_back(Entry{__jit_debug_descriptor.first, nullptr, file.data(), file.size()});
+  Entry& entry =
+      entries_.emplace_back(Entry{__jit_debug_descriptor.first, nullptr, file.data(), file.size()});
   if (entry.next != nullptr) entry.next->previous = &entry;
   __jit_debug_descriptor.first = &entry;
   announce(DebuggerDescriptor::added, entry);

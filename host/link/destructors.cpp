@@ -7,7 +7,7 @@
 #include <iterator>
 #include <mutex>
 
-#include "host/guard/guard.hpp"
+#include "host/guard/call_guard.hpp"
 #include "host/link/thread_storage.hpp"
 
 namespace ara::host {
@@ -69,7 +69,8 @@ std::vector<Destructor> take_destructors(const std::function<bool(const Destruct
     move_matching(shared_destructors, taken, matches);
   }
   // As at exit, a thread's own variables go before the shared ones.
-  std::ranges::sort(taken, std::greater(), [](const Destructor& d) { return std::pair(d.per_thread, d.sequence); });
+  std::ranges::sort(taken, std::greater(),
+                    [](const Destructor& d) { return std::pair(d.per_thread, d.sequence); });
   return taken;
 }
 

@@ -20,7 +20,7 @@ struct Reference {
 };
 
 struct LinkedObject {
-  std::shared_ptr<CodeObject> file;  // Kept for debuggers and backtraces.
+  std::shared_ptr<CodeObject> file;                       // Kept for debuggers and backtraces.
   std::unordered_map<unsigned, Address> sections;         // By their index in the file.
   std::unordered_map<const Slot*, AddressRange> symbols;  // The global ones that it could define.
   std::vector<Reference> references;                      // By place.

@@ -66,8 +66,11 @@ void Linker::accept(const Patch& patch, const StagedPatch& staged) {
     if (binding.overlay.entry != 0) program_.overlaid[binding.overlay.unit].push_back(slot);
     rebind(*slot, binding);
   }
+}
+
+void Linker::shift_lines(const std::vector<LineShift>& shifts) {
   const std::lock_guard lock(mutex_);
-  line_shifts_.insert(line_shifts_.end(), patch.line_shifts.begin(), patch.line_shifts.end());
+  line_shifts_.insert(line_shifts_.end(), shifts.begin(), shifts.end());
 }
 
 void Linker::allow_optimized(bool allowed) {
@@ -101,12 +104,14 @@ std::vector<SourceFrame> Linker::backtrace(std::span<const Address> addresses,
   std::vector<SourceFrame> frames;
   // Reading an object's debug information is the slow part, so neighbours in one object go together.
   for (auto first = addresses.begin(); first != addresses.end();) {
-    const auto object = std::ranges::find_if(objects_, [&](const auto& o) { return o.code.contains(*first); });
+    const auto object =
+        std::ranges::find_if(objects_, [&](const auto& o) { return o.code.contains(*first); });
     if (object == objects_.end()) {
       ++first;
       continue;
     }
-    const auto last = std::find_if(first, addresses.end(), [&](Address a) { return !object->code.contains(a); });
+    const auto last =
+        std::find_if(first, addresses.end(), [&](Address a) { return !object->code.contains(a); });
     for (SourceFrame& frame : describe_addresses(*object, {first, last})) {
       follow_line_shifts(*object, root, frame);
       const auto relative = std::filesystem::path(frame.file).lexically_relative(root);

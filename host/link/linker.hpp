@@ -32,9 +32,12 @@ class Linker {
   void* address(std::string_view name) const { return program_.table.address(name); }
   /// Makes the calling thread the one that may run any optimized code.
   void claim_tick_thread() const;
+  /// Records the shifts of a patch that has just been applied.
+  void shift_lines(const std::vector<LineShift>& shifts);
   AddressRange module_code() const { return program_.space.code.range(); }
   /// The frames that are in module code, with their lines as they are now. Files under `root` are relative.
-  std::vector<SourceFrame> backtrace(std::span<const Address> addresses, const std::filesystem::path& root) const;
+  std::vector<SourceFrame> backtrace(std::span<const Address> addresses,
+                                     const std::filesystem::path& root) const;
 
  private:
   void link_objects(const Patch& patch, StagedPatch& staged);

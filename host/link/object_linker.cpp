@@ -96,7 +96,8 @@ class ObjectLinker final : public jitlink::JITLinkMemoryManager {
     }
     for (const jitlink::Symbol* symbol : graph.defined_symbols()) {
       const Address begin = symbol->getAddress().getValue();
-      if (const Slot* slot = slots_.lookup(symbol)) object_.symbols[slot] = {begin, begin + symbol->getSize()};
+      if (const Slot* slot = slots_.lookup(symbol))
+        object_.symbols[slot] = {begin, begin + symbol->getSize()};
     }
     object_.references.reserve(references_.size());
     for (auto [block, reference] : references_) {
@@ -192,11 +193,13 @@ class Context final : public jitlink::JITLinkContext {
   void notifyFinalized(jitlink::JITLinkMemoryManager::FinalizedAlloc memory) override { memory.release(); }
 
   llvm::Error modifyPassConfig(jitlink::LinkGraph& /*graph*/, jitlink::PassConfiguration& passes) override {
-    passes.PrePrunePasses.emplace_back([this](jitlink::LinkGraph& graph) { return linker_.route_edges(graph); });
+    passes.PrePrunePasses.emplace_back(
+        [this](jitlink::LinkGraph& graph) { return linker_.route_edges(graph); });
     return llvm::Error::success();
   }
 
-  void lookup(const LookupMap& names, std::unique_ptr<jitlink::JITLinkAsyncLookupContinuation> next) override {
+  void lookup(const LookupMap& names,
+              std::unique_ptr<jitlink::JITLinkAsyncLookupContinuation> next) override {
     if (names.empty()) return next->run(jitlink::AsyncLookupResult());
     next->run(llvm::createStringError("cannot route the reference to " + *names.begin()->first));
   }

@@ -14,7 +14,8 @@ namespace {
 using State = Binding::State;
 
 void call_trapped(const char* name) {
-  fail_guarded_call("called " + display_name(name) + ", which a reload has removed or whose types have changed");
+  fail_guarded_call("called " + display_name(name) +
+                    ", which a reload has removed or whose types have changed");
 }
 
 void call_through_old_vtable() {
@@ -169,7 +170,8 @@ class Stager {
     if (address == 0) return false;
     if (per_thread) {
       address = take_storage(1, 1, true);
-      at<PerThreadHeader>(address)[-1] = {.id = next_per_thread_id(), .library = library, .native_name = name};
+      at<PerThreadHeader>(address)[-1] = {
+          .id = next_per_thread_id(), .library = library, .native_name = name};
     }
     change(slot) = {.state = State::native, .address = address, .code = address};
     return true;
@@ -271,7 +273,7 @@ class Stager {
     for (const std::string& name : names) {
       const Slot* slot = program_.table.find(name);
       if (slot != nullptr && slot->binding.state == State::defined) {
-        found.push_back({name, at(slot->binding.address)});
+        found.push_back({name, at(slot->binding.address), &slot->binding});
       }
     }
     return found;
@@ -280,12 +282,17 @@ class Stager {
   const Patch& patch_;
   Program& program_;
   StagedPatch& staged_;
-  std::vector<std::pair<const LinkedObject*, AddressRange>> needed_;  // The images that the patch puts to use.
+  std::vector<std::pair<const LinkedObject*, AddressRange>>
+      needed_;  // The images that the patch puts to use.
   std::unordered_map<const Slot*, std::uint64_t> alignments_;
   std::unordered_set<const Slot*> searched_;
 };
 
 }  // namespace
+
+void Variable::restore_image() const {
+  std::memcpy(address, at(binding->image.begin), binding->image.end - binding->image.begin);
+}
 
 void stage_definitions(const Patch& patch, bool allow_optimized, Program& program, StagedPatch& staged) {
   Stager(patch, program, staged).stage(allow_optimized);

@@ -23,6 +23,10 @@ struct Program {
 struct Variable {
   std::string name;
   void* address = nullptr;
+  const Binding* binding = nullptr;
+
+  /// Puts back the bytes that it had before its initializer ran.
+  void restore_image() const;
 };
 
 struct Initializer {

@@ -41,9 +41,11 @@ std::vector<SourceFrame> describe_addresses(const LinkedObject& object, std::spa
   std::vector<SourceFrame> frames;
   for (const Address address : addresses) {
     const llvm::DIInliningInfo places = dwarf->getInliningInfoForAddress(locate(*file, address), detail);
-    for (std::uint32_t i = 0; i < places.getNumberOfFrames(); ++i) frames.push_back(to_frame(places.getFrame(i)));
+    for (std::uint32_t i = 0; i < places.getNumberOfFrames(); ++i)
+      frames.push_back(to_frame(places.getFrame(i)));
     if (places.getNumberOfFrames() == 0) frames.emplace_back();
-    if (std::string name = function_at(object, address); !name.empty()) frames.back().function = std::move(name);
+    if (std::string name = function_at(object, address); !name.empty())
+      frames.back().function = std::move(name);
   }
   return frames;
 }

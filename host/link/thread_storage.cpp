@@ -25,7 +25,8 @@ thread_local std::vector<Copy>* copies = nullptr;
 Copy make_copy(void* image) {
   const PerThreadHeader& header = header_of(image);
   if (header.native_name != nullptr) return {image, dlsym(header.library, header.native_name), false};
-  void* memory = std::aligned_alloc(header.alignment, (header.size / header.alignment + 1) * header.alignment);
+  void* memory =
+      std::aligned_alloc(header.alignment, (header.size / header.alignment + 1) * header.alignment);
   if (memory == nullptr) throw std::bad_alloc();
   std::memcpy(memory, image, header.size);
   return {image, memory, true};

@@ -1,4 +1,4 @@
-#include "host/guard/guard.hpp"
+#include "host/guard/call_guard.hpp"
 
 #include <cxxabi.h>
 
@@ -6,6 +6,7 @@
 #include <cstring>
 #include <iostream>
 #include <sstream>
+#include <utility>
 
 #include "host/guard/call_stack.hpp"
 #include "host/guard/signals.hpp"
@@ -99,11 +100,11 @@ void undo_held(const Call& call) {
   for (; !held.empty() && held.back().call == &call; held.pop_back()) held.back().undo(held.back().resource);
 }
 
-/// False if it faulted. Apart from Guard::run, so that no variable there is changed across the jump.
-[[gnu::noinline]] bool attempt(Call& call, void (*function)(void*), void* argument) {
+/// False if it faulted. A function of its own, so that no local variable is changed across the jump.
+[[gnu::noinline]] bool attempt(Call& call, const std::function<void()>& work) {
   if (sigsetjmp(call.escape, 0) != 0) return false;
   try {
-    ara_call_recording_throws(argument, function);
+    ara_call_recording_throws(&work, [](const std::function<void()>* function) { (*function)(); });
     return true;
   } catch (const abi::__forced_unwind&) {
     throw;
@@ -116,7 +117,7 @@ void undo_held(const Call& call) {
 
 }  // namespace
 
-Guard::Guard(GuardOptions options) {
+CallGuard::CallGuard(GuardOptions options) {
   if (!options.catch_signals) return;
   handlers_ = std::make_unique<SignalHandlers>(options.module_code);
   earlier_terminate = std::set_terminate(on_terminate);
@@ -125,30 +126,31 @@ Guard::Guard(GuardOptions options) {
   }
 }
 
-Guard::~Guard() {
+CallGuard::~CallGuard() {
   if (handlers_) std::set_terminate(earlier_terminate);
 }
 
-std::optional<CaughtFault> Guard::run(std::string_view name, void (*function)(void*), void* argument) {
-  if (handlers_) SignalHandlers::prepare_thread();
-  const ExceptionsInFlight exceptions = exceptions_in_flight();
+std::optional<CaughtFault> CallGuard::run(const std::function<void()>& work) {
   const std::uint64_t outer_number = progress.call.load(std::memory_order_relaxed);
-  Call call;
-  call.name = name;
-  call.outer = current_call;
-  current_call = &call;
   progress.thread.store(pthread_self(), std::memory_order_relaxed);
   progress.call.store(++calls_begun, std::memory_order_release);
-
-  const bool returned = attempt(call, function, argument);
-
-  current_call = call.outer;
+  std::optional<CaughtFault> fault = run_unwatched(work);
   progress.call.store(outer_number, std::memory_order_release);
+  return fault;
+}
+
+std::optional<CaughtFault> CallGuard::run_unwatched(const std::function<void()>& work) const {
+  if (handlers_) SignalHandlers::prepare_thread();
+  const ExceptionsInFlight exceptions = exceptions_in_flight();
+  Call call;
+  Call* const outer = std::exchange(current_call, &call);
+  const bool returned = attempt(call, work);
+  current_call = outer;
   if (returned) return std::nullopt;
   if (call.in_library) check_heap();
   exceptions_in_flight() = exceptions;
   undo_held(call);
-  return CaughtFault{describe(call, watchdog_.get()), {call.frames.data(), call.frames.data() + call.frame_count}};
+  return CaughtFault{describe(call, watchdog_.get()), call.frames.to_vector()};
 }
 
 void fail_guarded_call(std::string_view message) {

@@ -26,26 +26,25 @@ struct CaughtFault {
 struct GuardOptions {
   AddressRange module_code;   // Where a hung call may be abandoned: no library is part way through its work.
   bool catch_signals = true;  // Without them, only exceptions and failed assertions are caught.
-  std::chrono::milliseconds hang_limit{5000};       // Zero turns the watchdog off.
-  std::function<void(const std::string&)> blocked;  // Given a call's name, on the watchdog's thread.
+  std::chrono::milliseconds hang_limit{5000};  // Zero turns the watchdog off.
+  /// Told, on the watchdog's thread, of a hung call that cannot be interrupted.
+  std::function<void(const CaughtFault&)> blocked;
 };
 
 class SignalHandlers;
 class Watchdog;
 
-/// One per process, used by one thread at a time. Calls may nest.
-class Guard {
+/// One per process. Calls may nest.
+class CallGuard {
  public:
-  explicit Guard(GuardOptions options);
-  ~Guard();
+  explicit CallGuard(GuardOptions options);
+  ~CallGuard();
 
-  /// After a crash or a hang, the destructors of the call's local variables have not run.
-  std::optional<CaughtFault> run(std::string_view name, void (*function)(void*), void* argument);
-
-  template <class Function>
-  std::optional<CaughtFault> run(std::string_view name, Function function) {
-    return run(name, [](void* erased) { (*static_cast<Function*>(erased))(); }, &function);
-  }
+  /// On one thread at a time. After a crash or a hang, the destructors of the call's local variables have not
+  /// run.
+  std::optional<CaughtFault> run(const std::function<void()>& work);
+  /// Likewise on any other thread, with no watchdog.
+  std::optional<CaughtFault> run_unwatched(const std::function<void()>& work) const;
 
  private:
   std::unique_ptr<SignalHandlers> handlers_;

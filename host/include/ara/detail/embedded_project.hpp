@@ -1,0 +1,19 @@
+// What ara_add_project tells ara::Host, through a source file that it adds to the engine.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace ara::detail {
+
+struct EmbeddedProject {
+  std::string name;  // As ara_add_project was given it.
+  std::string root;
+  std::vector<std::string> include_dirs;
+  std::vector<std::string> defines;
+};
+
+/// Returns true, so that it can initialize a global.
+bool register_project(EmbeddedProject project);
+
+}  // namespace ara::detail

@@ -1,0 +1,38 @@
+// The table through which a program with no JIT finds its modules. `ara export` generates the source file
+// that defines it, and links that with lib/ara/libara_ship.a and, for main(), lib/ara/libara_ship_main.a.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+namespace ara::detail {
+
+struct ShippedSymbol {
+  std::string_view name;  // As the schema has it.
+  void* address;
+};
+
+struct ShippedExport {
+  std::string_view name;       // "game::damage"
+  std::string_view signature;  // "FiiE"
+  void* address;
+};
+
+struct ShippedFile {
+  std::string_view path;  // The name that code loads, or the scene's.
+  std::string_view bytes;
+};
+
+struct ShippedProgram {
+  std::string_view name;
+  double tick_rate;
+  std::string_view scene;   // Empty if there is none.
+  std::string_view schema;  // The program's ara::Schema, from to_binary.
+  std::span<const ShippedSymbol> symbols;
+  std::span<const ShippedExport> exports;
+  std::span<const ShippedFile> files;
+};
+
+const ShippedProgram& shipped_program();
+
+}  // namespace ara::detail

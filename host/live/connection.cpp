@@ -1,0 +1,36 @@
+#include "host/live/connection.hpp"
+
+#include <sys/socket.h>
+
+#include <stdexcept>
+
+#include "runtime/messages/channel.hpp"
+
+namespace ara::host {
+
+Launch Connection::receive_launch() {
+  std::optional<std::string> frame = receive_frame(socket_.get());
+  if (!frame) throw std::runtime_error("`ara play` ended before the game could start; see its output");
+  return std::get<Launch>(decode_to_player(std::move(*frame)));
+}
+
+void Connection::listen(std::function<void(ToPlayer)> received, std::function<void()> closed) {
+  listener_ = std::thread([this, received = std::move(received), closed = std::move(closed)] {
+    while (auto frame = receive_frame(socket_.get())) received(decode_to_player(std::move(*frame)));
+    closed();
+  });
+}
+
+void Connection::stop_listening() {
+  if (!listener_.joinable()) return;
+  shutdown(socket_.get(), SHUT_RD);
+  listener_.join();
+}
+
+void Connection::send(const FromPlayer& message) {
+  const std::string bytes = encode_from_player(message);
+  const std::lock_guard lock(sending_);
+  send_frame(socket_.get(), bytes);  // If the supervisor has gone, the listener finds out.
+}
+
+}  // namespace ara::host

@@ -1,0 +1,17 @@
+// The player's limits that the environment can change. Each throws std::runtime_error on a bad value.
+#pragma once
+
+#include <cstddef>
+
+namespace ara::host {
+
+/// ARA_HANG_SECONDS: how long one call into a module may run. 0 means for ever.
+double hang_seconds();
+
+/// ARA_RETIRED_CODE_MB, in bytes: how much replaced code is kept before the next edit restarts the player.
+std::size_t retired_code_budget();
+
+/// ARA_AUTOSAVE_SECONDS: the time between automatic snapshots. 0 means only before each L3.
+double autosave_seconds();
+
+}  // namespace ara::host

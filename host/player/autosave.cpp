@@ -1,0 +1,72 @@
+#include "host/player/autosave.hpp"
+
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <system_error>
+
+#include "host/guard/call_guard.hpp"
+#include "host/live/environment.hpp"
+
+namespace ara::host {
+namespace {
+
+constexpr unsigned writer_limit_seconds = 120;
+constexpr int writer_niceness = 10;
+
+/// In the forked process. It exits with an errno value.
+[[noreturn]] void write_and_exit(Game& game, const std::string& file) {
+  close_range(STDERR_FILENO + 1, ~0U, 0);
+  alarm(writer_limit_seconds);  // It could be waiting for a lock that another thread held at the fork.
+  setpriority(PRIO_PROCESS, 0, writer_niceness);
+  try {
+    game.save_snapshot(file);
+    _exit(0);
+  } catch (const std::system_error& error) {
+    _exit(error.code().value());
+  } catch (...) {
+    _exit(EIO);
+  }
+}
+
+}  // namespace
+
+Autosave::Autosave(std::string file, std::function<void(const std::string&)> failed)
+    : file_(std::move(file)), failed_(std::move(failed)), period_(autosave_seconds()) {}
+
+Autosave::~Autosave() {
+  if (writer_ != 0) waitpid(writer_, nullptr, 0);
+}
+
+void Autosave::save_if_due(Game& game) {
+  if (!writer_busy() && period_.count() > 0 && Clock::now() - saved_at_ >= period_) save(game);
+}
+
+void Autosave::save(Game& game) {
+  if (file_.empty() || writer_busy()) return;
+  saved_at_ = Clock::now();
+  if (debugger_attached()) return;  // It would announce every fork, or follow one.
+  const pid_t child = fork();
+  if (child == 0) write_and_exit(game, file_);
+  if (child < 0) return record_result(errno);
+  writer_ = child;
+}
+
+bool Autosave::writer_busy() {
+  if (writer_ == 0) return false;
+  int status = 0;
+  if (waitpid(writer_, &status, WNOHANG) == 0) return true;
+  writer_ = 0;
+  record_result(WIFEXITED(status) ? WEXITSTATUS(status) : EINTR);
+  return false;
+}
+
+void Autosave::record_result(int error) {
+  if (error != 0 && !failing_) {
+    failed_("cannot write the automatic snapshot " + file_ + ": " + std::generic_category().message(error));
+  }
+  failing_ = error != 0;
+}
+
+}  // namespace ara::host

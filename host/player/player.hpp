@@ -1,0 +1,31 @@
+// The loop of ara-player: ticks at the project's rate, and serves the session in the time between.
+#pragma once
+
+#include <atomic>
+
+#include "host/live/session.hpp"
+#include "host/player/autosave.hpp"
+
+namespace ara::host {
+
+class Player {
+ public:
+  explicit Player(Descriptor supervisor);
+
+  /// Returns the exit status, once the session is over or `terminated` is set.
+  int run(const std::atomic<bool>& terminated);
+
+ private:
+  SessionHooks hooks();
+  void play_frame(Game& game);
+  void run_counted_ticks(Game& game);
+  int finish_counted_ticks(Game& game);
+
+  Session session_;
+  Autosave autosave_;
+  Clock::time_point next_tick_;
+  bool ticking_ = false;
+  std::uint64_t counted_ticks_ = 0;
+};
+
+}  // namespace ara::host
