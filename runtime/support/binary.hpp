@@ -17,8 +17,8 @@
 
 namespace ara {
 
-/// Reads what cereal::BinaryOutputArchive wrote. Unlike cereal's own reader it knows how many bytes are left, so a
-/// damaged length is refused before memory is allocated for it.
+/// Reads what cereal::BinaryOutputArchive wrote. Unlike cereal's own reader it knows how many bytes are left,
+/// so a damaged length is refused before memory is allocated for it.
 class BoundedReader : public cereal::InputArchive<BoundedReader, cereal::AllowEmptyClassElision> {
  public:
   explicit BoundedReader(std::string_view bytes) : InputArchive(this), rest_(bytes) {}

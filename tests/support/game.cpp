@@ -33,7 +33,9 @@ std::string manifest(const std::string& name, const std::string& more) {
   return "[module]\nname = \"" + name + "\"\nhot = true\n" + more + "\n";
 }
 
-bool says(const Json& event, const std::string& words) { return contains(event.at("diagnostics").dump(), words); }
+bool says(const Json& event, const std::string& words) {
+  return contains(event.at("diagnostics").dump(), words);
+}
 
 struct Game::Play {
   Loop loop;
@@ -64,11 +66,14 @@ Game::~Game() {
 }
 
 void Game::create(const std::string& main, Files files) {
-  files.insert({{"ara.project.toml", ""}, {"game/ara.module.toml", manifest("game")}, {main_file, source(main)}});
+  files.insert(
+      {{"ara.project.toml", ""}, {"game/ara.module.toml", manifest("game")}, {main_file, source(main)}});
   for (const auto& [path, text] : files) save(path, text);
 }
 
-void Game::save(const std::string& path, const std::string& text) const { write_file_atomically(root / path, text); }
+void Game::save(const std::string& path, const std::string& text) const {
+  write_file_atomically(root / path, text);
+}
 
 std::string Game::read(const std::string& path) const {
   const auto text = read_file(root / path);
@@ -79,14 +84,16 @@ std::string Game::read(const std::string& path) const {
 void Game::replace(const std::string& old, const std::string& with, const std::string& path) const {
   std::string text = read(path);
   const std::size_t place = text.find(old);
-  if (place == std::string::npos || place != text.rfind(old)) fail("'" + old + "' must stand once in " + path);
+  if (place == std::string::npos || place != text.rfind(old))
+    fail("'" + old + "' must stand once in " + path);
   save(path, text.replace(place, old.size(), with));
 }
 
 Json Game::start(const std::vector<std::string>& flags) {
   cursor_ = 0;
   play_ = std::make_unique<Play>();
-  const Descriptor log(::open((scratch.path() / "output").c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600));
+  const Descriptor log(
+      ::open((scratch.path() / "output").c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600));
   SocketPair lifeline = make_socket_pair();
   ProcessOptions options{.arguments = {program, "play", root, "--launched=tied"},
                          .descriptors = {-1, log.get(), log.get(), lifeline.theirs.get()}};

@@ -4,7 +4,8 @@
 //   CHECK(game.edit("return 3", "return 4")["level"] == 1);
 //   CHECK(game.call("lives") == 4);
 //
-// Whatever goes against a method's comment throws, with the report or the player's output, and so fails the test.
+// Whatever goes against a method's comment throws, with the report or the player's output, and so fails the
+// test.
 #pragma once
 
 #include <map>

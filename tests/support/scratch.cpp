@@ -31,8 +31,8 @@ Finished run(const std::vector<std::string>& arguments, const std::string& input
   const Descriptor in = open("in");
   const Descriptor out = open("out");
   const Descriptor err = open("err");
-  const ExitStatus exit =
-      run_process({.arguments = arguments, .folder = folder, .descriptors = {in.get(), out.get(), err.get()}});
+  const ExitStatus exit = run_process(
+      {.arguments = arguments, .folder = folder, .descriptors = {in.get(), out.get(), err.get()}});
   return {exit.signal == 0 ? exit.code : 128 + exit.signal, read_file(files.path() / "out").value(),
           read_file(files.path() / "err").value()};
 }

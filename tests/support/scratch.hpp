@@ -27,8 +27,11 @@ struct Finished {
 };
 
 /// Runs a program to its end, in a folder if one is given.
-Finished run(const std::vector<std::string>& arguments, const std::string& input = "", const std::string& folder = "");
+Finished run(const std::vector<std::string>& arguments, const std::string& input = "",
+             const std::string& folder = "");
 
-inline bool contains(const std::string& text, const std::string& part) { return text.find(part) != std::string::npos; }
+inline bool contains(const std::string& text, const std::string& part) {
+  return text.find(part) != std::string::npos;
+}
 
 }  // namespace ara::test
