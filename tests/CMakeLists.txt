@@ -34,3 +34,6 @@ function(ara_add_fuzzer name source)
 endfunction()
 
 add_subdirectory(support)
+add_subdirectory(control)
+add_subdirectory(play)
+add_subdirectory(mcp_client)
