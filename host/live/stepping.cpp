@@ -26,10 +26,13 @@ void read_keys(const json& keys, Controls& controls) {
 
 void read_mouse(const json& mouse, Controls& controls) {
   try {
-    controls.mouse_x = mouse.is_array() ? mouse.at(0) : mouse.at("x");
-    controls.mouse_y = mouse.is_array() ? mouse.at(1) : mouse.at("y");
+    controls.mouse_x = mouse.value("x", controls.mouse_x);
+    controls.mouse_y = mouse.value("y", controls.mouse_y);
+    for (const json& button : mouse.value("buttons", json::array())) {
+      controls.keys.insert("mouse_" + button.get<std::string>());
+    }
   } catch (const json::exception&) {
-    throw std::runtime_error(R"(`mouse` must be a place in pixels, such as {"x": 10, "y": 20})");
+    throw std::runtime_error(R"(`mouse` must be like {"x": 10, "y": 20, "buttons": ["left"]})");
   }
 }
 

@@ -8,7 +8,6 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr auto idle_period = 50ms;
-constexpr auto most_catching_up = 250ms;  // Beyond it the game slows down, and does not race afterwards.
 constexpr auto counted_slice = 10ms;
 
 }  // namespace
@@ -46,14 +45,12 @@ int Player::run(const std::atomic<bool>& terminated) {
 void Player::play_frame(Game& game) {
   autosave_.save_if_due(game);
   const auto now = Clock::now();
-  const bool was_ticking = std::exchange(ticking_, !session_.paused());
-  if (!ticking_) return session_.wait_until(now + idle_period);
-
-  next_tick_ = was_ticking ? std::max(next_tick_, now - most_catching_up) : now;
-  if (now < next_tick_) return session_.wait_until(std::min(next_tick_, now + idle_period));
-  session_.tick();
-  const std::chrono::duration<double> period(1 / session_.tick_rate());
-  next_tick_ += std::chrono::duration_cast<Clock::duration>(period);
+  if (session_.paused()) {
+    pacer_.pause();
+  } else if (pacer_.take_tick(now, session_.tick_rate())) {
+    session_.tick();
+  }
+  session_.wait_until(std::min(pacer_.next_tick(), now + idle_period));
 }
 
 void Player::run_counted_ticks(Game& game) {

@@ -5,6 +5,7 @@
 
 #include "host/live/session.hpp"
 #include "host/player/autosave.hpp"
+#include "host/player/pacer.hpp"
 
 namespace ara::host {
 
@@ -23,8 +24,7 @@ class Player {
 
   Session session_;
   Autosave autosave_;
-  Clock::time_point next_tick_;
-  bool ticking_ = false;
+  Pacer pacer_;
   std::uint64_t counted_ticks_ = 0;
 };
 

@@ -1,0 +1,98 @@
+// The main function of an exported game.
+#include <CLI/CLI.hpp>
+#include <atomic>
+#include <csignal>
+#include <iostream>
+#include <thread>
+
+#include "host/embed/events.hpp"
+#include "host/player/pacer.hpp"
+#include "host/ship/shipped_game.hpp"
+#include "host/window/window.hpp"
+#include "runtime/support/files.hpp"
+
+namespace ara::host {
+namespace {
+
+constexpr int wrong_usage = 2;
+
+struct Arguments {
+  bool headless = false;
+  std::optional<std::uint64_t> ticks;
+  std::string snapshot;
+  std::string restore;
+};
+
+std::atomic<bool> interrupted = false;
+
+std::unique_ptr<Window> open_window() {
+  try {
+    return std::make_unique<Window>(std::string(detail::shipped_program().name));
+  } catch (const std::runtime_error& error) {
+    std::cerr << "playing headless: " << error.what() << '\n';
+    return nullptr;
+  }
+}
+
+std::optional<std::string> read_snapshot(const std::string& file) {
+  if (file.empty()) return std::nullopt;
+  std::optional<std::string> text = read_file(file);
+  if (!text) throw std::system_error(errno, std::generic_category(), "cannot restore " + file);
+  return text;
+}
+
+void run_ticks(Game& game, const Arguments& arguments) {
+  const std::unique_ptr<Window> window = arguments.headless ? nullptr : open_window();
+  const bool paced = window || !arguments.ticks;
+  Pacer pacer;
+  std::uint64_t left = arguments.ticks.value_or(UINT64_MAX);
+  while (left > 0 && !interrupted && !game.quit_requested() && (!window || window->poll())) {
+    if (paced && !pacer.take_tick(std::chrono::steady_clock::now(), detail::shipped_program().tick_rate)) {
+      std::this_thread::sleep_until(pacer.next_tick());
+      continue;
+    }
+    game.poll_assets();
+    game.tick(window ? window->take_controls() : Controls{});
+    --left;
+    if (window) window->show(game.draw(window->width(), window->height()));
+  }
+}
+
+int play(const Arguments& arguments) {
+  bool faulted = false;
+  const auto on_fault = [&](const Fault& fault) {
+    faulted = true;
+    std::cerr << "fault in " << fault.name << ": " << fault.message << '\n';
+  };
+  const auto on_asset = [](const AssetReport& report) {
+    if (!report.applied) std::cerr << to_text(report.diagnostics) << '\n';
+  };
+  ShippedGame shipped({.on_fault = on_fault, .on_asset = on_asset}, read_snapshot(arguments.restore));
+  for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, [](int /*signal*/) { interrupted = true; });
+  run_ticks(shipped.game(), arguments);
+  if (!arguments.snapshot.empty()) shipped.game().save_snapshot(arguments.snapshot);
+  shipped.game().stop();
+  return faulted ? 1 : 0;
+}
+
+}  // namespace
+}  // namespace ara::host
+
+int main(int argc, char** argv) {
+  ara::host::Arguments arguments;
+  CLI::App app{std::string(ara::detail::shipped_program().name)};
+  app.add_flag("--headless", arguments.headless, "Open no window");
+  app.add_option("--ticks", arguments.ticks, "Exit after so many ticks, which are unpaced if headless")
+      ->check(CLI::NonNegativeNumber);
+  app.add_option("--snapshot", arguments.snapshot, "Save the world to this file at exit");
+  app.add_option("--restore", arguments.restore, "Start from this snapshot");
+  try {
+    app.parse(argc, argv);
+    return ara::host::play(arguments);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : ara::host::wrong_usage;
+  } catch (const std::exception& error) {
+    std::cerr << "error: " << error.what() << '\n';
+    return 1;
+  }
+}
