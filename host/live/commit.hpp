@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "host/link/destructors.hpp"
-#include "host/live/loader.hpp"
+#include "host/link/loader.hpp"
 #include "runtime/game/game.hpp"
 
 namespace ara::host {

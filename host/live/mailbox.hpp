@@ -1,19 +1,14 @@
 // Work that other threads leave for the tick thread, which does it between ticks.
 #pragma once
 
-#include <chrono>
 #include <condition_variable>
 #include <deque>
 #include <functional>
 #include <mutex>
 
+#include "host/link/clock.hpp"
+
 namespace ara::host {
-
-using Clock = std::chrono::steady_clock;
-
-inline double milliseconds_since(Clock::time_point start) {
-  return std::chrono::duration<double, std::milli>(Clock::now() - start).count();
-}
 
 class Mailbox {
  public:

@@ -8,9 +8,9 @@
 #include <memory>
 #include <optional>
 
+#include "host/link/loader.hpp"
 #include "host/live/connection.hpp"
 #include "host/live/exports.hpp"
-#include "host/live/loader.hpp"
 #include "host/live/mailbox.hpp"
 #include "host/live/module_guard.hpp"
 #include "host/live/stepping.hpp"

@@ -6,7 +6,7 @@
 
 #include <string>
 
-#include "host/live/mailbox.hpp"
+#include "host/link/clock.hpp"
 #include "runtime/game/game.hpp"
 
 namespace ara::host {

@@ -2,20 +2,19 @@
 #pragma once
 
 #include <algorithm>
-#include <chrono>
 #include <optional>
+
+#include "host/link/clock.hpp"
 
 namespace ara::host {
 
 class Pacer {
  public:
-  using TimePoint = std::chrono::steady_clock::time_point;
-
   /// Whether a tick is due at `now`. If it is, it counts as taken.
-  bool take_tick(TimePoint now, double hertz) {
+  bool take_tick(Clock::time_point now, double hertz) {
     next_ = std::max(next_.value_or(now), now - most_catching_up);
     if (now < *next_) return false;
-    *next_ += std::chrono::duration_cast<TimePoint::duration>(std::chrono::duration<double>(1 / hertz));
+    *next_ += std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(1 / hertz));
     return true;
   }
 
@@ -23,13 +22,13 @@ class Pacer {
   void pause() { next_.reset(); }
 
   /// The far future while paused.
-  TimePoint next_tick() const { return next_.value_or(TimePoint::max()); }
+  Clock::time_point next_tick() const { return next_.value_or(Clock::time_point::max()); }
 
  private:
   // Further behind than this, the game slows down, and does not race afterwards.
   static constexpr std::chrono::milliseconds most_catching_up{250};
 
-  std::optional<TimePoint> next_;
+  std::optional<Clock::time_point> next_;
 };
 
 }  // namespace ara::host

@@ -47,7 +47,7 @@ void run_ticks(Game& game, const Arguments& arguments) {
   Pacer pacer;
   std::uint64_t left = arguments.ticks.value_or(UINT64_MAX);
   while (left > 0 && !interrupted && !game.quit_requested() && (!window || window->poll())) {
-    if (paced && !pacer.take_tick(std::chrono::steady_clock::now(), detail::shipped_program().tick_rate)) {
+    if (paced && !pacer.take_tick(Clock::now(), detail::shipped_program().tick_rate)) {
       std::this_thread::sleep_until(pacer.next_tick());
       continue;
     }

@@ -1,6 +1,6 @@
-#include "host/live/loader.hpp"
+#include "host/link/loader.hpp"
 
-#include "host/live/mailbox.hpp"
+#include "host/link/clock.hpp"
 
 namespace ara::host {
 namespace {

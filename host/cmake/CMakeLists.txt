@@ -1,0 +1,40 @@
+# How other builds get Ara: find_package, FetchContent, `cmake --install` and a Debian package.
+include(CMakePackageConfigHelpers)
+
+set(package_dir ${PROJECT_BINARY_DIR}/lib/cmake/Ara)
+configure_file(AraConfig.cmake ${package_dir}/AraConfig.cmake COPYONLY)
+configure_file(AraProject.cmake ${package_dir}/AraProject.cmake COPYONLY)
+write_basic_package_version_file(${package_dir}/AraConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+
+# For a build that has Ara as a subdirectory: the same names as the package gives.
+add_executable(Ara::ara ALIAS ara)
+add_library(Ara::api ALIAS ara_host_api)
+add_library(Ara::host ALIAS ara_host)
+add_library(Ara::ship ALIAS ara_ship)
+add_custom_target(ara_programs DEPENDS ara ara-player ara-server ara-worker)
+set_property(GLOBAL PROPERTY ARA_PREFIX ${PROJECT_BINARY_DIR})
+include(AraProject.cmake)
+
+if(NOT PROJECT_IS_TOP_LEVEL)
+  return()
+endif()
+
+# The folders are fixed, not GNUInstallDirs': the programs find each other by them.
+set_target_properties(ara-player ara-worker ara_host PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS ara DESTINATION bin)
+install(TARGETS ara-player ara-server ara-worker DESTINATION libexec/ara)
+install(TARGETS ara_host ara_ship DESTINATION lib/ara)
+install(FILES ${PROJECT_BINARY_DIR}/lib/ara/ship.rsp DESTINATION lib/ara)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/include/ara DESTINATION include)
+install(DIRECTORY ${package_dir} DESTINATION lib/cmake)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_NAME ara)
+set(CPACK_PACKAGE_CONTACT "The Ara project")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# Beyond the shared libraries: what compiles modules, and what an export links.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS
+  "clang-22, lld-22, pkg-config, libimgui-dev, libsdl2-dev, libstb-dev, libxxhash-dev")
+include(CPack)
