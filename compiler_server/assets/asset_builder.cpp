@@ -1,0 +1,223 @@
+#include "compiler_server/assets/asset_builder.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <sstream>
+#include <utility>
+
+#include "compiler_server/project/asset_rules.hpp"
+#include "compiler_server/project/paths.hpp"
+#include "runtime/support/files.hpp"
+
+namespace ara::server {
+namespace {
+
+namespace fs = std::filesystem;
+
+Hash hash_of_file(const std::string& path) { return hash_of(read_file(path).value_or("")); }
+
+/// Another server, such as that of `ara check`, may be running the same rule.
+std::string unfinished_folder() { return "unfinished/" + std::to_string(getpid()); }
+
+}  // namespace
+
+AssetBuilder::AssetBuilder(Loop& loop, const Workspace& workspace,
+                           std::function<void(AssetChanged)> on_result, std::function<void()> on_progress)
+    : loop_(loop),
+      workspace_(workspace),
+      on_result_(std::move(on_result)),
+      on_progress_(std::move(on_progress)),
+      time_limit_(loop) {}
+
+void AssetBuilder::set_rules(const std::vector<AssetRule>& rules) {
+  if (rules == rules_) return;
+  rules_ = rules;
+  time_limit_.cancel();
+  run_.reset();
+  stale_.clear();
+  const std::map<std::string, Target> before = std::exchange(targets_, {});
+  for (const std::string& path : workspace_.files()) add_targets(path);
+  for (const auto& [name, target] : before) {
+    if (makes(name)) {
+      targets_.at(name).announced = target.announced && target.errors.empty();
+    } else {
+      const std::string plain = resolve(workspace_.root(), name);
+      on_result_({.name = name, .file = plain, .deleted = !workspace_.files().contains(plain)});
+    }
+  }
+}
+
+void AssetBuilder::file_changed(const FileChange& change) {
+  if (change.removed) {
+    remove_targets(change.path);
+  } else {
+    add_targets(change.path);
+  }
+  for (const AssetRule& rule : rules_) {
+    if (std::ranges::count(tools_of(rule), change.path) == 0) continue;
+    for (const auto& [name, target] : targets_) {
+      if (target.rule == rule) make_stale(name);
+    }
+  }
+}
+
+bool AssetBuilder::uses(const std::string& path) const {
+  return std::ranges::any_of(rules_, [&](const AssetRule& rule) {
+    return matches(rule, shown_path(workspace_.root(), path)) || std::ranges::count(tools_of(rule), path) > 0;
+  });
+}
+
+void AssetBuilder::advance() {
+  while (!run_ && !stale_.empty()) {
+    const std::string name = stale_.extract(stale_.begin()).value();
+    Target& target = targets_.at(name);
+    const Hash recipe = recipe_of(target);
+    if (read_file(place("stamps", name)) != stamp_for(name, recipe)) {
+      start(name, recipe);
+    } else if (!target.announced || !target.errors.empty()) {
+      target.errors.clear();
+      announce(name);
+    }
+  }
+}
+
+std::vector<Diagnostic> AssetBuilder::errors() const {
+  std::vector<Diagnostic> all;
+  for (const auto& [name, target] : targets_)
+    all.insert(all.end(), target.errors.begin(), target.errors.end());
+  return all;
+}
+
+void AssetBuilder::add_targets(const std::string& path) {
+  if (!is_inside(path, workspace_.root())) return;
+  const std::string input = shown_path(workspace_.root(), path);
+  for (const AssetRule& rule : rules_) {
+    if (!matches(rule, input)) continue;
+    const std::string name = output_name(rule, input);
+    if (!is_inside(place("assets", name), place("assets", ""))) continue;
+    const Target& target = targets_.try_emplace(name, Target{rule, input}).first->second;
+    if (target.input == input) {
+      make_stale(name);
+    } else {
+      const Diagnostic clash{.where = rule.where,
+                             .message = target.input + " and " + input + " would both make " + name};
+      on_result_({.name = name, .file = place("assets", name), .diagnostics = {clash}});
+    }
+  }
+}
+
+void AssetBuilder::remove_targets(const std::string& path) {
+  const std::string input = shown_path(workspace_.root(), path);
+  std::vector<std::string> names;
+  for (const auto& [name, target] : targets_) {
+    if (target.input == input) names.push_back(name);
+  }
+  for (const std::string& name : names) {
+    make_stale(name);  // Ends its command.
+    stale_.erase(name);
+    targets_.erase(name);
+    on_result_({.name = name, .file = place("assets", name), .deleted = true});
+  }
+}
+
+void AssetBuilder::make_stale(const std::string& name) {
+  stale_.insert(name);
+  if (!run_ || run_->name != name) return;
+  time_limit_.cancel();
+  run_.reset();
+}
+
+std::vector<std::string> AssetBuilder::tools_of(const AssetRule& rule) const {
+  std::vector<std::string> tools;
+  for (const std::string& word : rule.command) {
+    std::string path = resolve(workspace_.root(), word);
+    if (workspace_.files().contains(path)) tools.push_back(std::move(path));
+  }
+  return tools;
+}
+
+Hash AssetBuilder::recipe_of(const Target& target) const {
+  Hasher recipe;
+  recipe.add(target.input).add(hash_of_file(resolve(workspace_.root(), target.input)));
+  for (const std::string& word : target.rule.command) recipe.add(word);
+  for (const std::string& tool : tools_of(target.rule)) recipe.add(hash_of_file(tool));
+  return recipe.value();
+}
+
+// It covers the output too, so one that is damaged is built again.
+std::string AssetBuilder::stamp_for(const std::string& name, Hash recipe) const {
+  const std::string output = place("assets", name);
+  std::error_code error;
+  return std::to_string(
+      Hasher().add(recipe).add(fs::exists(output, error) ? hash_of_file(output) : 0).value());
+}
+
+void AssetBuilder::start(const std::string& name, Hash recipe) {
+  const Target& target = targets_.at(name);
+  run_ = std::make_unique<Run>();
+  run_->name = name;
+  run_->recipe = recipe;
+  try {
+    const fs::path output = place(unfinished_folder(), name);
+    fs::create_directories(output.parent_path());
+    fs::remove(output);
+    const int printed = run_->output.descriptor();
+    const ProcessOptions options{.arguments = command_for(target.rule, target.input, output),
+                                 .folder = workspace_.root(),
+                                 .descriptors = {-1, printed, printed},
+                                 .own_session = true};
+    run_->process = std::make_unique<Process>(loop_, options, [this](ExitStatus status) {
+      finish(status.succeeded() ? "" : "its command " + status.describe());
+      on_progress_();
+    });
+  } catch (const std::system_error& error) {
+    finish(error.what());
+    return;
+  }
+  time_limit_.start(std::chrono::milliseconds(static_cast<std::int64_t>(target.rule.seconds * 1000)), [this] {
+    std::ostringstream failure;
+    failure << "its command was stopped after " << targets_.at(run_->name).rule.seconds
+            << " s, the rule's `seconds`";
+    finish(failure.str());
+    on_progress_();
+  });
+}
+
+void AssetBuilder::finish(const std::string& failure) {
+  time_limit_.cancel();
+  const std::unique_ptr<Run> run = std::move(run_);
+  run->process.reset();
+  Target& target = targets_.at(run->name);
+  const std::string output = place("assets", run->name);
+  std::error_code ignored;
+  try {
+    if (!failure.empty()) throw std::runtime_error(failure);
+    const std::string made = place(unfinished_folder(), run->name);
+    if (!fs::is_regular_file(made)) throw std::runtime_error("its command wrote no {output}");
+    fs::create_directories(parent_of(output));
+    fs::rename(made, output);
+    write_file_atomically(place("stamps", run->name), stamp_for(run->name, run->recipe));
+    target.errors.clear();
+  } catch (const std::runtime_error& error) {
+    if (!target.announced && fs::exists(output, ignored))
+      announce(run->name);  // The result of an earlier run.
+    const std::string printed = run->output.text();
+    target.errors = {{.where = {target.input},
+                      .message = "cannot build " + run->name + ": " + error.what() +
+                                 (printed.empty() ? "" : "\n" + printed)}};
+  }
+  fs::remove_all(place(unfinished_folder(), ""), ignored);
+  announce(run->name);
+}
+
+void AssetBuilder::announce(const std::string& name) {
+  Target& target = targets_.at(name);
+  target.announced = true;
+  on_result_({.name = name, .file = place("assets", name), .diagnostics = target.errors});
+}
+
+std::string AssetBuilder::place(const std::string& folder, const std::string& name) const {
+  return resolve(workspace_.root() + "/.ara/" + folder, name);
+}
+
+}  // namespace ara::server

@@ -1,0 +1,84 @@
+#include "compiler_server/compile/inputs.hpp"
+
+#include <sys/stat.h>
+
+#include <algorithm>
+
+#include "compiler_server/project/paths.hpp"
+
+namespace ara::server {
+namespace {
+
+void add_tested_names(std::string_view text, std::set<std::string>& names) {
+  constexpr std::string_view test = "__has_include";
+  for (std::size_t at = text.find(test); at != std::string_view::npos; at = text.find(test, at + 1)) {
+    const std::size_t open = text.find_first_of("<\"", at);
+    if (open == std::string_view::npos) return;
+    const std::size_t close = text.find_first_of(">\"\n", open + 1);
+    names.emplace(file_name(text.substr(open + 1, close - open - 1)));
+  }
+}
+
+}  // namespace
+
+CompileSetup setup_for(const Project& project, const Module& module, const std::string& source) {
+  CompileSetup setup{.root = project.root,
+                     .source = source,
+                     .module = module.name,
+                     .arguments = module.arguments,
+                     .watched = project.extra_folders};
+  setup.watched.insert(setup.watched.begin(), project.root);
+  for (const Module& each : project.modules) setup.module_folders[each.folder] = each.name;
+  return setup;
+}
+
+Hash setup_hash(const CompileSetup& setup) {
+  Hasher hasher;
+  hasher.add(setup.source).add(setup.module).add(setup.unit);
+  for (const std::string& argument : setup.arguments) hasher.add(argument);
+  for (const std::string& folder : setup.watched) hasher.add(folder);
+  return hasher.value();
+}
+
+std::vector<std::string> changed_inputs(Workspace& workspace, const Inputs& inputs) {
+  std::vector<std::string> changed;
+  for (const auto& [path, hash] : inputs) {
+    if (workspace.contents(path).hash != hash) changed.push_back(path);
+  }
+  return changed;
+}
+
+bool outside_inputs_stand(const Unit& unit) {
+  return std::ranges::all_of(unit.outside_inputs, [](const auto& input) {
+    struct stat status{};
+    if (stat(input.first.c_str(), &status) != 0) return false;
+    const std::int64_t nanoseconds = (status.st_mtim.tv_sec * 1'000'000'000) + status.st_mtim.tv_nsec;
+    return Hasher().add(status.st_size).add(nanoseconds).value() == input.second;
+  });
+}
+
+std::set<std::string> names_looked_for(Workspace& workspace, const Unit& unit, const std::string& source) {
+  std::set<std::string> names;
+  for (const auto& [path, hash] : unit.outside_inputs) names.emplace(file_name(path));
+  for (const auto& [path, hash] : unit.inputs) {
+    if (path != source) names.emplace(file_name(path));
+    add_tested_names(workspace.contents(path).text, names);
+  }
+  return names;
+}
+
+Hash surroundings_of(Workspace& workspace, const Project& project, const Unit& unit,
+                     const std::string& source) {
+  Hasher hasher;
+  for (const std::string& name : names_looked_for(workspace, unit, source)) {
+    for (const std::string& path : workspace.named(name)) {
+      if (!unit.inputs.contains(path)) hasher.add(path);
+    }
+  }
+  for (const auto& [path, hash] : unit.inputs) {
+    if (const Module* module = project.module_of(path)) hasher.add(module->name);
+  }
+  return hasher.value();
+}
+
+}  // namespace ara::server

@@ -1,0 +1,73 @@
+#include "compiler_server/compile/precompiled_headers.hpp"
+
+#include <unistd.h>
+
+#include <filesystem>
+
+#include "compiler_server/compile/leading_includes.hpp"
+#include "runtime/support/files.hpp"
+
+namespace ara::server {
+namespace {
+
+/// Another server, such as that of `ara check`, may be building the same one.
+std::string unfinished(const std::string& header) { return header + "." + std::to_string(getpid()); }
+
+}  // namespace
+
+std::string PrecompiledHeaders::best_for(const CompileSetup& setup) {
+  for (std::vector<std::string> includes = includes_of(setup); !includes.empty(); includes.pop_back()) {
+    std::string header = path_of(setup, includes);
+    if (Cache::use(header)) return header;
+  }
+  return {};
+}
+
+std::optional<std::string> PrecompiledHeaders::missing_for(const CompileSetup& setup) {
+  const std::vector<std::string> includes = includes_of(setup);
+  std::string header = path_of(setup, includes);
+  if (includes.empty() || failed_.contains(header) || Cache::use(header)) return std::nullopt;
+  return header;
+}
+
+PrecompileJob PrecompiledHeaders::job_for(const CompileSetup& setup) {
+  const std::vector<std::string> includes = includes_of(setup);
+  const std::string header = path_of(setup, includes);
+  std::string text;
+  for (const std::string& name : includes) text += "#include <" + name + ">\n";
+  PrecompileJob job{.setup = setup, .output = unfinished(header)};
+  job.setup.source = header + ".hpp";
+  if (read_file(job.setup.source) != text) cache_.write(job.setup.source, text);
+  return job;
+}
+
+void PrecompiledHeaders::finish(const std::string& header, bool usable) {
+  std::error_code error;
+  if (usable) std::filesystem::rename(unfinished(header), header, error);
+  if (usable && !error) return;
+  failed_.insert(header);
+  std::filesystem::remove(unfinished(header), error);
+}
+
+void PrecompiledHeaders::discard(const std::string& header) {
+  std::error_code error;
+  const bool removed = std::filesystem::remove(header, error);
+  if (removed && !discarded_.insert(header).second)
+    failed_.insert(header);  // Building it again did not help.
+}
+
+std::vector<std::string> PrecompiledHeaders::includes_of(const CompileSetup& setup) {
+  return leading_includes(workspace_, setup.source, setup.arguments);
+}
+
+std::string PrecompiledHeaders::path_of(const CompileSetup& setup,
+                                        const std::vector<std::string>& includes) const {
+  Hasher key;
+  for (const auto* list : {&setup.arguments, &setup.watched, &includes}) {
+    key.add(list->size());
+    for (const std::string& word : *list) key.add(word);
+  }
+  return cache_.path(key.value(), ".pch");
+}
+
+}  // namespace ara::server

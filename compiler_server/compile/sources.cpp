@@ -1,0 +1,152 @@
+#include "compiler_server/compile/sources.hpp"
+
+#include <algorithm>
+
+#include "compiler_server/project/paths.hpp"
+
+namespace ara::server {
+namespace {
+
+std::vector<ModuleFacts> facts_of(const Project& project) {
+  std::vector<ModuleFacts> all;
+  for (const Module& module : project.modules) {
+    ModuleFacts& facts = all.emplace_back(
+        ModuleFacts{.name = module.name, .hot = module.manifest.hot, .manifest = module.manifest_hash});
+    for (const Setting& dependency : module.manifest.depends) facts.depends.push_back(dependency.text);
+    for (const NativeLibrary& library : module.libraries) {
+      facts.libraries[library.loadable] = library.contents;
+      facts.load_order.push_back(library.loadable);
+    }
+  }
+  return all;
+}
+
+}  // namespace
+
+void Sources::follow_project() {
+  program_.set_modules(facts_of(project_), project_.manifest_hash);
+  drop_unlisted();
+  for (const Module& module : project_.modules) {
+    for (const std::string& path : module.sources) {
+      const auto [entry, is_new] = sources_.try_emplace(path);
+      Source& source = entry->second;
+      CompileSetup setup = setup_for(project_, module, path);
+      setup.unit = is_new ? program_.unit_number(path, workspace_.contents(path).hash) : source.setup.unit;
+      const bool same_setup = setup_hash(setup) == setup_hash(source.setup);
+      source.setup = std::move(setup);
+      readers_[path].insert(path);
+      if (same_setup) {
+        check_surroundings(source);
+      } else {
+        source.cache_tried = false;
+        start_afresh(source);
+      }
+    }
+  }
+  retry_failures();
+}
+
+void Sources::drop_unlisted() {
+  std::set<std::string> listed;
+  for (const Module& module : project_.modules) listed.insert(module.sources.begin(), module.sources.end());
+  const auto unlisted = [&](const std::string& path) { return !listed.contains(path); };
+  for (const std::string& path : program_.sources()) {
+    if (unlisted(path)) program_.remove(path);
+  }
+  std::erase_if(sources_, [&](const auto& entry) { return unlisted(entry.first); });
+  for (auto* paths : {&stale_, &failing_, &unconfirmed_}) std::erase_if(*paths, unlisted);
+  for (auto* index : {&readers_, &seekers_}) {
+    for (auto& [key, sources] : *index) std::erase_if(sources, unlisted);
+    std::erase_if(*index, [](const auto& entry) { return entry.second.empty(); });
+  }
+}
+
+Effect Sources::file_changed(const std::string& path, Admitted admitted) {
+  bool changed = false;
+  if (const auto readers = readers_.find(path); admitted.contents_changed && readers != readers_.end()) {
+    for (const std::string& reader : readers->second) make_stale(sources_.at(reader));
+    if (const auto own = sources_.find(path); own != sources_.end()) own->second.edited = Clock::now();
+    changed = true;
+  }
+  if (const auto seekers = seekers_.find(std::string(file_name(path)));
+      admitted.listing_changed && seekers != seekers_.end()) {
+    for (const std::string& seeker : seekers->second) changed |= check_surroundings(sources_.at(seeker));
+  }
+  if (!changed && !may_end_failure(path)) return Effect::none;
+  retry_failures();
+  return changed ? Effect::change : Effect::retry;
+}
+
+bool Sources::check_surroundings(Source& source) {
+  if (!source.built) return false;
+  const Unit& unit = *program_.unit(source.path());
+  if (surroundings_of(workspace_, project_, unit, source.path()) == source.surroundings) return false;
+  start_afresh(source);
+  return true;
+}
+
+bool Sources::may_end_failure(const std::string& path) const {
+  return std::ranges::any_of(failing_, [&](const std::string& failing) {
+    const auto names_it = [&](const Diagnostic& diagnostic) {
+      return diagnostic.message.find(std::string(file_name(path)) + "' file not found") != std::string::npos;
+    };
+    const std::optional<Failure>& failure = sources_.at(failing).failure;
+    return uses(path) || is_header(path) || (failure && std::ranges::any_of(failure->diagnostics, names_it));
+  });
+}
+
+std::vector<std::string> Sources::note_inputs(const Source& source, const Inputs& inputs) {
+  std::vector<std::string> first_read;
+  for (const auto& [path, hash] : inputs) {
+    if (!uses(path)) first_read.push_back(path);
+    readers_[path].insert(source.path());
+  }
+  return first_read;
+}
+
+void Sources::note_built(Source& source) {
+  const Unit& unit = *program_.unit(source.path());
+  source.built = true;
+  source.surroundings = surroundings_of(workspace_, project_, unit, source.path());
+  for (const std::string& name : names_looked_for(workspace_, unit, source.path()))
+    seekers_[name].insert(source.path());
+}
+
+void Sources::fail(Source& source, Failure failure) {
+  source.failure = std::move(failure);
+  failing_.insert(source.path());
+}
+
+void Sources::clear_failure(Source& source) {
+  source.failure.reset();
+  failing_.erase(source.path());
+}
+
+void Sources::retry_failures() {
+  for (const std::string& path : failing_) make_stale(sources_.at(path));
+}
+
+void Sources::make_stale(Source& source) {
+  stale_.insert(source.path());
+  source.setbacks = {};
+  // A precompiled header does not depend on the project's files, and an edit's result must never be lost.
+  if (source.task && source.task->step != Step::precompile && source.task->step != Step::edit)
+    source.task.reset();
+}
+
+void Sources::start_afresh(Source& source) {
+  source.built = false;
+  source.task.reset();
+  source.resident.reset();
+  make_stale(source);
+}
+
+std::vector<Source*> Sources::latest_edited_first() {
+  std::vector<Source*> ordered;
+  ordered.reserve(sources_.size());
+  for (auto& [path, source] : sources_) ordered.push_back(&source);
+  std::ranges::sort(ordered, edited_later);
+  return ordered;
+}
+
+}  // namespace ara::server

@@ -1,0 +1,110 @@
+#include "compiler_server/compile/workers.hpp"
+
+#include <utility>
+
+namespace ara::server {
+namespace {
+
+constexpr std::chrono::milliseconds measuring_period{500};
+/// A worker that has a job and uses no processor time for this long is stuck.
+constexpr std::chrono::seconds stuck_after{10};
+
+Loss past_limit(const std::string& amount, const std::string& key) {
+  return {"compiling this file took more than " + amount + "; if it needs that, raise [compiler] " + key +
+          " in ara.project.toml"};
+}
+
+}  // namespace
+
+Worker::Worker(WorkerPool& pool, SocketPair sockets)
+    : pool_(pool),
+      group_(pool.groups_.start(pool.program_, sockets.theirs.get())),
+      pipe_(
+          pool.loop_, std::move(sockets.ours),
+          [this](std::string bytes) { finish(decode_result(std::move(bytes))); },
+          [this] { lose({"the compiler crashed on this file", true}); }) {
+  pool_.workers_[group_] = this;
+}
+
+Worker::~Worker() {
+  if (alive_) pool_.groups_.kill(group_);
+  std::erase_if(pool_.workers_, [this](const auto& entry) { return entry.second == this; });
+}
+
+void Worker::run(const Job& job, std::function<void(JobOutcome)> on_outcome) {
+  on_outcome_ = std::move(on_outcome);
+  seconds_before_job_ = usage_.seconds;
+  last_progress_ = Clock::now();
+  pipe_.send(encode(job));
+  pool_.measure_soon();
+}
+
+void Worker::finish(JobOutcome outcome) {
+  measured_ = false;
+  if (on_outcome_) std::exchange(on_outcome_, nullptr)(std::move(outcome));
+}
+
+void Worker::lose(Loss loss) {
+  if (!std::exchange(alive_, false)) return;
+  pool_.groups_.kill(group_);
+  usage_ = {};
+  finish(std::move(loss));
+}
+
+void Worker::check(Usage usage, Instant now) {
+  if (usage.seconds != usage_.seconds) last_progress_ = now;
+  usage_ = usage;
+  measured_ = true;
+  if (!on_outcome_) return;
+  if (usage.memory > pool_.memory_limit()) {
+    lose(past_limit(std::to_string(pool_.memory_limit() >> 20) + " MB of memory", "memory_mb"));
+  } else if (usage.seconds - seconds_before_job_ > pool_.limits_.seconds) {
+    lose(past_limit(std::to_string(static_cast<int>(pool_.limits_.seconds)) + " s", "seconds"));
+  } else if (now - last_progress_ > stuck_after) {
+    lose({"the compiler stopped answering while it compiled this file", true});
+  }
+}
+
+WorkerPool::WorkerPool(Loop& loop, std::string program, std::function<void()> on_measured)
+    : loop_(loop),
+      program_(std::move(program)),
+      on_measured_(std::move(on_measured)),
+      groups_(loop),
+      timer_(loop) {}
+
+std::uint64_t WorkerPool::memory() const {
+  std::uint64_t total = own_memory_;
+  for (const auto& [group, worker] : workers_) total += worker->memory();
+  return total;
+}
+
+std::unique_ptr<Worker> WorkerPool::take() {
+  keep_one_ready();
+  return std::move(ready_);
+}
+
+void WorkerPool::keep_one_ready() {
+  if (!ready_ || !ready_->is_alive()) ready_ = std::make_unique<Worker>(*this, make_socket_pair());
+}
+
+void WorkerPool::measure_soon() {
+  if (!std::exchange(timer_set_, true)) timer_.start(measuring_period, [this] { measure_now(); });
+}
+
+void WorkerPool::measure_now() {
+  timer_set_ = false;
+  std::set<GroupId> wanted;
+  for (const auto& [group, worker] : workers_) {
+    if (worker->on_outcome_) measure_soon();
+    if (worker->alive_ && (worker->on_outcome_ || !worker->measured_)) wanted.insert(group);
+  }
+  own_memory_ = own_memory();
+  const Instant now = Clock::now();
+  for (const auto& [group, usage] : measure(wanted)) {
+    // An earlier check's callback may have ended it.
+    if (const auto worker = workers_.find(group); worker != workers_.end()) worker->second->check(usage, now);
+  }
+  on_measured_();
+}
+
+}  // namespace ara::server

@@ -1,0 +1,92 @@
+// The worker processes that run Clang, and the limits on their time and memory.
+#pragma once
+
+#include <functional>
+
+#include "compiler_server/compile/process_groups.hpp"
+#include "compiler_server/project/manifest.hpp"
+#include "compiler_server/unit/job.hpp"
+#include "compiler_server/watch/file_change.hpp"
+#include "runtime/loop/pipe.hpp"
+
+namespace ara::server {
+
+/// Why a job gave no result.
+struct Loss {
+  std::string message;
+  bool worth_retrying = false;  // It may have been no fault of the source.
+};
+
+using JobOutcome = std::variant<JobResult, Loss>;
+
+class WorkerPool;
+
+/// Destroying it ends its processes, and its job is never answered. That may be done from the job's callback.
+class Worker {
+ public:
+  Worker(WorkerPool& pool, SocketPair sockets);
+  ~Worker();
+  Worker(const Worker&) = delete;
+  Worker& operator=(const Worker&) = delete;
+
+  /// One job at a time.
+  void run(const Job& job, std::function<void(JobOutcome)> on_outcome);
+  void lower_priority() const { run_only_when_idle(group_); }
+  bool is_alive() const { return alive_; }
+  /// As last measured.
+  std::uint64_t memory() const { return usage_.memory; }
+
+ private:
+  friend class WorkerPool;
+
+  void finish(JobOutcome outcome);
+  void lose(Loss loss);
+  void check(Usage usage, Instant now);
+
+  WorkerPool& pool_;
+  GroupId group_;
+  Pipe pipe_;
+  bool alive_ = true;
+  std::function<void(JobOutcome)> on_outcome_;  // Set while a job runs.
+  bool measured_ = true;
+  Usage usage_;
+  double seconds_before_job_ = 0;
+  Instant last_progress_;
+};
+
+/// Must outlive its workers.
+class WorkerPool {
+ public:
+  /// `on_measured` comes twice a second while there is work, and once after it.
+  WorkerPool(Loop& loop, std::string program, std::function<void()> on_measured);
+
+  void set_limits(const CompilerLimits& limits) { limits_ = limits; }
+  std::size_t job_limit() const { return static_cast<std::size_t>(limits_.jobs); }
+  std::uint64_t memory_limit() const { return static_cast<std::uint64_t>(limits_.memory_mb) << 20; }
+  /// Of the server and all workers, as last measured.
+  std::uint64_t memory() const;
+
+  /// One that has had no job yet.
+  std::unique_ptr<Worker> take();
+  /// Starts the next one now, so that a save need not wait for Clang's libraries to load.
+  void keep_one_ready();
+
+ private:
+  friend class Worker;
+
+  void measure_soon();
+  void measure_now();
+
+  Loop& loop_;
+  std::string program_;
+  std::function<void()> on_measured_;
+  CompilerLimits limits_;
+  ProcessGroups groups_;
+  std::map<GroupId, Worker*> workers_;
+  std::uint64_t own_memory_ = 0;
+  Timer timer_;
+  bool timer_set_ = false;
+  std::unique_ptr<Worker> ready_;  // Last: a worker leaves `workers_` and `groups_` when it goes.
+};
+
+}  // namespace ara::server

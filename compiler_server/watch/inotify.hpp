@@ -1,0 +1,54 @@
+// The kernel's notices of what happens in folders. The watcher's only use of the platform.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace ara::server {
+
+class Inotify {
+ public:
+  using Watch = int;
+
+  enum class Kind : std::uint8_t {
+    created,   // Its writer, if it has one, has yet to close it.
+    modified,  // Likewise.
+    closed,    // By a writer.
+    moved_in,
+    removed,      // Deleted, or moved away.
+    folder_gone,  // The watched folder itself.
+    overflow,     // Notices have been lost.
+  };
+
+  struct Notice {
+    Kind kind;
+    Watch watch;
+    std::string name;
+  };
+
+  /// Throws, naming the limit to raise, if the user has no inotify instance left.
+  Inotify();
+  ~Inotify();
+  Inotify(const Inotify&) = delete;
+  Inotify& operator=(const Inotify&) = delete;
+
+  /// Readable while there are notices.
+  int descriptor() const { return descriptor_; }
+
+  /// A folder has one watch, by whichever path it is reached.
+  struct Added {
+    Watch watch = -1;  // Negative if there is none.
+    bool limit_reached = false;
+  };
+  Added add(const std::string& folder) const;
+  void remove(Watch watch) const;
+
+  /// Every notice so far. Does not block.
+  std::vector<Notice> read() const;
+
+ private:
+  int descriptor_;
+};
+
+}  // namespace ara::server

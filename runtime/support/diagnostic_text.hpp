@@ -1,0 +1,24 @@
+// Diagnostics as plain lines, for the places that have no supervisor to print them.
+#pragma once
+
+#include <array>
+
+#include "runtime/support/diagnostic.hpp"
+
+namespace ara {
+
+/// "game/ship.cpp:3:5", or as much of it as is known.
+inline std::string line_of(const Location& where) {
+  std::string text = where.file;
+  if (where.line != 0) text += ":" + std::to_string(where.line);
+  if (where.column != 0) text += ":" + std::to_string(where.column);
+  return text;
+}
+
+inline std::string line_of(const Diagnostic& diagnostic) {
+  constexpr std::array severities{"note: ", "warning: ", "error: "};
+  const std::string place = diagnostic.where.file.empty() ? "" : line_of(diagnostic.where) + ": ";
+  return place + severities.at(static_cast<std::size_t>(diagnostic.severity)) + diagnostic.message;
+}
+
+}  // namespace ara
