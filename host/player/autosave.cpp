@@ -8,6 +8,7 @@
 
 #include "host/guard/call_guard.hpp"
 #include "host/live/environment.hpp"
+#include "runtime/support/files.hpp"
 
 namespace ara::host {
 namespace {
@@ -16,8 +17,10 @@ constexpr unsigned writer_limit_seconds = 120;
 constexpr int writer_niceness = 10;
 
 /// In the forked process. It exits with an errno value.
-[[noreturn]] void write_and_exit(Game& game, const std::string& file) {
-  close_range(STDERR_FILENO + 1, ~0U, 0);
+[[noreturn]] void write_and_exit(Game& game, const std::string& file, const Descriptor& lock) {
+  constexpr int kept = STDERR_FILENO + 1;
+  dup2(lock.get(), kept);
+  close_range(kept + 1, ~0U, 0);
   alarm(writer_limit_seconds);  // It could be waiting for a lock that another thread held at the fork.
   setpriority(PRIO_PROCESS, 0, writer_niceness);
   try {
@@ -47,8 +50,15 @@ void Autosave::save(Game& game) {
   if (file_.empty() || writer_busy()) return;
   saved_at_ = Clock::now();
   if (debugger_attached()) return;  // It would announce every fork, or follow one.
+  // The writer inherits the lock, for which the supervisor waits before it names the file to the user.
+  const std::filesystem::path folder = std::filesystem::path(file_).parent_path();
+  std::error_code error;
+  std::filesystem::create_directories(folder, error);
+  if (error) return record_result(error.value());
+  const Descriptor lock = lock_folder(folder, WhenLocked::give_up);
+  if (!lock) return;
   const pid_t child = fork();
-  if (child == 0) write_and_exit(game, file_);
+  if (child == 0) write_and_exit(game, file_, lock);
   if (child < 0) return record_result(errno);
   writer_ = child;
 }

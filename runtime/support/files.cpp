@@ -1,6 +1,7 @@
 #include "runtime/support/files.hpp"
 
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -63,6 +64,12 @@ void write_file_atomically(const std::filesystem::path& path, std::string_view b
   error.assign(errno, std::generic_category());
   ::unlink(scratch.c_str());
   throw std::system_error(error, "cannot write " + path.string());
+}
+
+Descriptor lock_folder(const std::filesystem::path& folder, WhenLocked when_locked) {
+  Descriptor lock(::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  if (!lock || ::flock(lock.get(), when_locked == WhenLocked::wait ? LOCK_EX : LOCK_EX | LOCK_NB) != 0) return {};
+  return lock;
 }
 
 }  // namespace ara
