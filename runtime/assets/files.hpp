@@ -22,4 +22,12 @@ FileSource project_files(std::filesystem::path root);
 /// The bytes must outlive the source.
 FileSource embedded_files(std::map<std::string, std::string_view> table);
 
+struct FileContents {
+  std::optional<std::string> bytes;
+  bool missing = false;
+  std::string error;  // Without bytes: "assets/a.png does not exist", or why it cannot be read.
+};
+
+FileContents fetch(const FileSource& files, const std::string& path);
+
 }  // namespace ara

@@ -18,14 +18,11 @@
 #include "runtime/game/draw_list.hpp"
 #include "runtime/game/guard.hpp"
 #include "runtime/messages/report.hpp"
-#include "runtime/reflection/schema.hpp"
+#include "runtime/reflection/layout.hpp"
 
 namespace ara {
 
 class World;
-
-/// The lasting address of a function, by linker name; null if there is none.
-using SymbolResolver = std::function<void*(const std::string& name)>;
 
 /// An asset or the scene was taken in, or was refused and keeps its last good value.
 struct AssetReport {
@@ -85,6 +82,9 @@ class Game {
   std::vector<std::string> disabled() const;
   /// For each applied L1 or L2. finish_swap does it by itself.
   void enable_all();
+  /// False while the world is moving values, when a jump out of module code would damage it: a watchdog
+  /// should try again shortly. May be called from a signal handler on the tick thread.
+  bool interruptible() const;
 
   // An L3, in four steps. Old and new code share addresses, so the caller switches between them before each
   // step. If either of the first two gives a fault, or the caller changes its mind between them, it goes back
@@ -112,7 +112,7 @@ class Game {
   /// Only copies the world. The result makes the snapshot's text, on any thread and at any later time.
   std::function<std::string()> snapshot_later();
   /// These two run the unload hooks on the old world and the load hooks on the new one. They throw.
-  void restore(std::string_view snapshot);
+  void restore(std::string_view snapshot, const std::string& name = "the snapshot");
   void reset();
 
   /// A file was saved, built by a rule or deleted. `path` is the name that code loads, or the scene's. The

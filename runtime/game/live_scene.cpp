@@ -1,0 +1,61 @@
+#include "runtime/game/live_scene.hpp"
+
+#include "runtime/scene/apply.hpp"
+
+namespace ara {
+
+void LiveScene::populate() {
+  SceneReading reading = read();
+  refused_ = !reading.valid();
+  if (refused_) {
+    reading.scene = reread_scene(simulation_.program->layouts, applied_text_);
+  } else {
+    applied_text_ = std::move(reading.text);
+  }
+  apply({}, reading.scene);
+  if (!reading.diagnostics.empty()) report(!refused_, std::move(reading.diagnostics));
+}
+
+void LiveScene::adopt() {
+  // Even one with errors: types may have changed since the snapshot's world took it in.
+  if (applied_text_.empty()) applied_text_ = read().text;
+}
+
+void LiveScene::update() { update(Voice::always); }
+
+void LiveScene::retry() {
+  if (refused_) update(Voice::on_success);
+}
+
+void LiveScene::update(Voice voice) {
+  SceneReading reading = read();
+  if (!reading.valid()) {
+    refused_ = true;
+    if (voice == Voice::always) report(false, std::move(reading.diagnostics));
+    return;
+  }
+  if (!refused_ && reading.text == applied_text_) return;
+  refused_ = false;
+  apply(reread_scene(simulation_.program->layouts, applied_text_), reading.scene);
+  applied_text_ = std::move(reading.text);
+  report(true, std::move(reading.diagnostics));
+}
+
+SceneReading LiveScene::read() {
+  const GameOptions& options = simulation_.options;
+  if (options.scene.empty()) return {};
+  return read_scene(simulation_.program->layouts, options.files, options.scene);
+}
+
+void LiveScene::apply(const Scene& before, const Scene& after) {
+  simulation_.caller.run(simulation_.options.scene, [&] {
+    apply_scene(simulation_.world, before, after, simulation_.history.scene_ids);
+  });
+}
+
+void LiveScene::report(bool applied, std::vector<Diagnostic> diagnostics) const {
+  const GameOptions& options = simulation_.options;
+  if (options.on_asset) options.on_asset({options.scene, applied, std::move(diagnostics)});
+}
+
+}  // namespace ara
