@@ -16,21 +16,34 @@ Player::Player(Descriptor supervisor)
     : session_(std::move(supervisor), {.hang_seconds = hang_seconds()}, hooks()),
       autosave_(session_.launch().autosave, [this](const std::string& message) {
         session_.notify({.severity = Severity::warning, .message = message});
-      }) {}
+      }) {
+  screen_.emplace(session_);
+}
 
 SessionHooks Player::hooks() {
-  return {.before_swap = [this](const Patch& patch) -> std::optional<std::string> {
+  const auto announce = [this](const auto& event) { screen_->announce(event); };
+  const auto before_swap = [this](const Patch& patch) -> std::optional<std::string> {
     if (patch.schema) autosave_.save(*session_.game());
     return std::nullopt;
-  }};
+  };
+  const auto serve = [this](const Action& action) -> std::optional<std::string> {
+    if (action.name != "screenshot") return std::nullopt;
+    return screen_->screenshot(action.arguments);
+  };
+  return {.before_swap = before_swap,
+          .on_reload = announce,
+          .on_fault = announce,
+          .on_asset = announce,
+          .serve = serve};
 }
 
 int Player::run(const std::atomic<bool>& terminated) {
   while (!session_.exit_status() && !terminated) {
     session_.poll();
     Game* game = session_.game();
-    if (game == nullptr || session_.exit_status()) {
-      session_.wait_until(Clock::now() + idle_period);
+    if (session_.exit_status()) break;
+    if (game == nullptr) {
+      show_and_wait(Clock::now() + idle_period);
     } else if (session_.launch().ticks) {
       run_counted_ticks(*game);
     } else {
@@ -48,9 +61,14 @@ void Player::play_frame(Game& game) {
   if (session_.paused()) {
     pacer_.pause();
   } else if (pacer_.take_tick(now, session_.tick_rate())) {
-    session_.tick();
+    session_.tick(screen_->begin_tick());
   }
-  session_.wait_until(std::min(pacer_.next_tick(), now + idle_period));
+  show_and_wait(std::min(pacer_.next_tick(), now + idle_period));
+}
+
+void Player::show_and_wait(Clock::time_point until) {
+  screen_->refresh(until <= Clock::now());
+  session_.wait_until(std::min(until, screen_->next_frame()));
 }
 
 void Player::run_counted_ticks(Game& game) {

@@ -6,6 +6,7 @@
 #include "host/live/session.hpp"
 #include "host/player/autosave.hpp"
 #include "host/player/pacer.hpp"
+#include "host/player/screen.hpp"
 
 namespace ara::host {
 
@@ -19,9 +20,11 @@ class Player {
  private:
   SessionHooks hooks();
   void play_frame(Game& game);
+  void show_and_wait(Clock::time_point until);
   void run_counted_ticks(Game& game);
   int finish_counted_ticks(Game& game);
 
+  std::optional<Screen> screen_;  // Outlives session_, whose unload hooks may still announce a fault.
   Session session_;
   Autosave autosave_;
   Pacer pacer_;

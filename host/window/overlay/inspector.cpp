@@ -151,35 +151,35 @@ std::optional<Json> read(Game& game, std::string_view action, const Json& argume
 
 }  // namespace
 
-void Inspector::draw_resources() {
+void Inspector::draw_resources(Game& game) {
   draw_failure();
-  for (const auto& [name, type] : game_.schema().types) {
+  for (const auto& [name, type] : game.schema().types) {
     if (type.role != TypeRole::resource || !ImGui::TreeNodeEx(name.c_str(), ImGuiTreeNodeFlags_Framed))
       continue;
     const Json target{{"resource", name}};
-    if (auto answer = read(game_, "get", target))
-      edit_fields(game_, name, target, (*answer)["fields"], failure_);
+    if (auto answer = read(game, "get", target))
+      edit_fields(game, name, target, (*answer)["fields"], failure_);
     ImGui::TreePop();
   }
 }
 
-void Inspector::draw_entities() {
+void Inspector::draw_entities(Game& game) {
   draw_failure();
-  draw_component_choice();
+  draw_component_choice(game.schema());
   const Json components = component_.empty() ? Json::array() : Json::array({component_});
   auto page =
-      read(game_, "query", {{"components", components}, {"limit", page_size}, {"after", pages_.back()}});
+      read(game, "query", {{"components", components}, {"limit", page_size}, {"after", pages_.back()}});
   if (!page) return;
   Json& entities = (*page)["entities"];
   draw_pages((*page)["total"], entities.size() < page_size ? 0 : entities.back()["id"].get<std::uint64_t>());
-  for (Json& entity : entities) edit_entity(game_, entity, failure_);
+  for (Json& entity : entities) edit_entity(game, entity, failure_);
 }
 
-void Inspector::draw_component_choice() {
+void Inspector::draw_component_choice(const Schema& schema) {
   if (!ImGui::BeginCombo("with", component_.empty() ? "anything" : component_.c_str())) return;
   const std::string before = component_;
   if (ImGui::Selectable("anything")) component_.clear();
-  for (const auto& [name, type] : game_.schema().types) {
+  for (const auto& [name, type] : schema.types) {
     const bool on_entities = type.role == TypeRole::component || type.role == TypeRole::behaviour;
     if (on_entities && ImGui::Selectable(name.c_str())) component_ = name;
   }

@@ -12,17 +12,14 @@ namespace ara {
 
 class Inspector {
  public:
-  explicit Inspector(Game& game) : game_(game) {}
-
-  void draw_resources();
-  void draw_entities();
+  void draw_resources(Game& game);
+  void draw_entities(Game& game);
 
  private:
-  void draw_component_choice();
+  void draw_component_choice(const Schema& schema);
   void draw_pages(std::uint64_t total, std::uint64_t last_id);
   void draw_failure() const;
 
-  Game& game_;
   std::string component_;                   // Lists the entities that have it; all of them if empty.
   std::vector<std::uint64_t> pages_ = {0};  // The id after which each page so far begins.
   std::string failure_;                     // Why the last edit was refused.

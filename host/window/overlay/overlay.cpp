@@ -23,16 +23,15 @@ void draw_tab(const char* name, const std::function<void()>& draw_contents) {
 }  // namespace
 
 struct Overlay::Parts {
-  Parts(Window& window, Game& game, Transport transport)
-      : game(game), transport(std::move(transport)), gui(window.renderer()), inspector(game) {}
+  Parts(Window& window, OverlayHooks hooks) : hooks(std::move(hooks)), gui(window.renderer()) {}
 
-  std::uint64_t tick() const { return game.started() ? game.ticks() : 0; }
+  std::uint64_t tick() const { return hooks.game() != nullptr ? hooks.game()->ticks() : 0; }
 
   void draw_transport() const {
-    const bool paused = transport.paused();
-    if (ImGui::Button(paused ? "Resume" : "Pause", {70, 0})) transport.set_paused(!paused);
+    const bool paused = hooks.paused();
+    if (ImGui::Button(paused ? "Resume" : "Pause", {70, 0})) hooks.set_paused(!paused);
     ImGui::SameLine();
-    if (ImGui::Button("Step", {70, 0})) transport.step();
+    if (ImGui::Button("Step", {70, 0})) hooks.step();
     ImGui::SameLine();
     ImGui::TextDisabled("tick %" PRIu64 ", %.0f frames a second", tick(), ImGui::GetIO().Framerate);
   }
@@ -41,20 +40,20 @@ struct Overlay::Parts {
     ImGui::SetNextWindowPos({left, 0});
     ImGui::SetNextWindowSize({panel_width, height});
     ImGui::Begin("panel", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove);
-    if (game.started()) draw_transport();
+    Game* game = hooks.game();
+    if (game != nullptr) draw_transport();
     if (ImGui::BeginTabBar("views")) {
       draw_tab("Reloads", [&] { timeline.draw(); });
-      if (game.started()) {
-        draw_tab("Resources", [&] { inspector.draw_resources(); });
-        draw_tab("Entities", [&] { inspector.draw_entities(); });
+      if (game != nullptr) {
+        draw_tab("Resources", [&] { inspector.draw_resources(*game); });
+        draw_tab("Entities", [&] { inspector.draw_entities(*game); });
       }
       ImGui::EndTabBar();
     }
     ImGui::End();
   }
 
-  Game& game;
-  Transport transport;
+  OverlayHooks hooks;
   Gui gui;
   Notices notices;
   Timeline timeline;
@@ -62,8 +61,8 @@ struct Overlay::Parts {
   bool panel_open = false;
 };
 
-Overlay::Overlay(Window& window, Game& game, Transport transport)
-    : parts_(std::make_unique<Parts>(window, game, std::move(transport))) {}
+Overlay::Overlay(Window& window, OverlayHooks hooks)
+    : parts_(std::make_unique<Parts>(window, std::move(hooks))) {}
 Overlay::~Overlay() = default;
 
 void Overlay::add(const ReloadReport& report) {

@@ -11,8 +11,9 @@
 
 namespace ara {
 
-/// The panel's buttons call these while it is drawn, after the game's own picture is complete.
-struct Transport {
+/// The panel calls these while it is drawn, after the game's own picture is complete.
+struct OverlayHooks {
+  std::function<Game*()> game;  // Null until the first load.
   std::function<bool()> paused;
   std::function<void(bool)> set_paused;
   std::function<void()> step;
@@ -20,8 +21,8 @@ struct Transport {
 
 class Overlay : public Layer {
  public:
-  /// The window and the game must outlive the overlay.
-  Overlay(Window& window, Game& game, Transport transport);
+  /// The window must outlive the overlay.
+  Overlay(Window& window, OverlayHooks hooks);
   ~Overlay() override;
 
   /// Applied or refused.

@@ -1,0 +1,44 @@
+// Edits a sample module at random, as a programmer might. One seed always gives the same edits.
+#pragma once
+
+#include <random>
+#include <string>
+#include <vector>
+
+#include "tests/differential/sample.hpp"
+
+namespace ara::differential {
+
+class Editor {
+ public:
+  /// Begins with one piece of every pattern.
+  explicit Editor(unsigned seed);
+
+  const Sample& sample() const { return sample_; }
+  /// Changes the text of at least one file, and says what it did.
+  std::string edit();
+
+ private:
+  std::string attempt();
+  std::string turn_knob(Piece& piece);
+  std::string add_piece(const Pattern& pattern);
+  std::string remove_piece();
+  std::string reorder();
+  std::string move_piece();
+  std::string rename_file();
+  std::string change_comment();
+  std::string make_mistake();
+  std::string fix_mistakes();
+  std::string revert();
+
+  /// Not a standard distribution, since those differ between libraries.
+  int below(std::size_t limit) { return int(random_() % limit); }
+  Piece& any_piece() { return sample_.pieces[below(sample_.pieces.size())]; }
+
+  std::mt19937 random_;
+  Sample sample_;
+  std::vector<Sample> history_;  // The samples that were not broken.
+  int next_id_ = 1;
+};
+
+}  // namespace ara::differential
