@@ -119,7 +119,7 @@ void undo_held(const Call& call) {
 
 CallGuard::CallGuard(GuardOptions options) {
   if (!options.catch_signals) return;
-  handlers_ = std::make_unique<SignalHandlers>(options.module_code);
+  handlers_ = std::make_unique<SignalHandlers>(options.module_code, std::move(options.interruptible));
   earlier_terminate = std::set_terminate(on_terminate);
   if (options.hang_limit.count() > 0) {
     watchdog_ = std::make_unique<Watchdog>(options.hang_limit, std::move(options.blocked));

@@ -27,6 +27,8 @@ struct GuardOptions {
   AddressRange module_code;   // Where a hung call may be abandoned: no library is part way through its work.
   bool catch_signals = true;  // Without them, only exceptions and failed assertions are caught.
   std::chrono::milliseconds hang_limit{5000};  // Zero turns the watchdog off.
+  /// If set, a hung call is ended only while this is true. It is called in a signal handler.
+  std::function<bool()> interruptible;
   /// Told, on the watchdog's thread, of a hung call that cannot be interrupted.
   std::function<void(const CaughtFault&)> blocked;
 };

@@ -20,6 +20,7 @@ constexpr std::size_t handler_stack_size = std::size_t{256} << 10;
 constexpr std::uintptr_t stack_margin = std::uintptr_t{64} << 10;
 
 AddressRange module_code_range;
+std::function<bool()> hang_may_end;
 std::array<struct sigaction, NSIG> earlier_handlers;
 
 int hang_signal() { return SIGRTMIN + 5; }
@@ -67,9 +68,13 @@ void pass_on(int signal, siginfo_t* info, void* context) {
   }
 }
 
+bool safe_to_abandon(Ending ending, Interrupted code) {
+  return code.in_module_code() && (ending != Ending::hang || !hang_may_end || hang_may_end());
+}
+
 /// Leaving a library half way could keep malloc's lock for good, so it runs on, an instruction at a time.
 void abandon_when_safe(Call& call, Ending ending, Interrupted code) {
-  if (code.in_module_code()) abandon(call, ending);
+  if (safe_to_abandon(ending, code)) abandon(call, ending);
   call.ending_when_safe = ending;
   call.steps_left = most_steps;
   code.single_step(code.can_step());
@@ -77,7 +82,7 @@ void abandon_when_safe(Call& call, Ending ending, Interrupted code) {
 
 void take_step(Call* call, Interrupted code) {
   const bool wanted = call != nullptr && call->ending_when_safe != Ending::none;
-  if (wanted && code.in_module_code()) abandon(*call, call->ending_when_safe);
+  if (wanted && safe_to_abandon(call->ending_when_safe, code)) abandon(*call, call->ending_when_safe);
   code.single_step(wanted && --call->steps_left > 0 && code.can_step());
 }
 
@@ -151,7 +156,8 @@ class HandlerStack {
 
 }  // namespace
 
-SignalHandlers::SignalHandlers(AddressRange module_code) {
+SignalHandlers::SignalHandlers(AddressRange module_code, std::function<bool()> interruptible) {
+  hang_may_end = std::move(interruptible);
   module_code_range = module_code;
   for (const int signal : crash_signals) install(signal, on_crash);
   install(hang_signal(), on_hang);

@@ -10,7 +10,7 @@ namespace ara::host {
 /// before.
 class SignalHandlers {
  public:
-  explicit SignalHandlers(AddressRange module_code);
+  SignalHandlers(AddressRange module_code, std::function<bool()> interruptible);
   ~SignalHandlers();
   SignalHandlers(const SignalHandlers&) = delete;
   SignalHandlers& operator=(const SignalHandlers&) = delete;

@@ -15,12 +15,13 @@ bool in_project(const StackFrame& frame) { return !frame.where.file.empty() && f
 }  // namespace
 
 ModuleGuard::ModuleGuard(const Linker& linker, std::filesystem::path root, FaultPolicy policy,
-                         std::function<void(const Fault&)> blocked)
+                         std::function<bool()> interruptible, std::function<void(const Fault&)> blocked)
     : linker_(linker),
       root_(std::move(root)),
       guard_({.module_code = linker.module_code(),
               .catch_signals = policy.signal_handlers,
               .hang_limit = std::chrono::milliseconds(static_cast<std::int64_t>(policy.hang_seconds * 1000)),
+              .interruptible = std::move(interruptible),
               .blocked = [this, blocked = std::move(blocked)](const CaughtFault& caught) {
                 blocked(*explain(caught));
               }}) {}

@@ -17,7 +17,7 @@ class ModuleGuard final : public Guard {
  public:
   /// `blocked` is called on another thread, for a hung call that cannot be interrupted.
   ModuleGuard(const Linker& linker, std::filesystem::path root, FaultPolicy policy,
-              std::function<void(const Fault&)> blocked);
+              std::function<bool()> interruptible, std::function<void(const Fault&)> blocked);
 
   std::optional<Fault> run(const std::function<void()>& work) override;
   std::optional<Fault> run_in_background(const std::function<void()>& work) override;

@@ -24,11 +24,12 @@ Session::Session(Descriptor socket, FaultPolicy faults, SessionHooks hooks)
     : hooks_(std::move(hooks)),
       connection_(std::move(socket)),
       launch_(connection_.receive_launch()),
-      guard_(linker_, launch_.root, faults,
-             [this](const Fault& fault) {
-               const std::string name = fault.backtrace.empty() ? "a call" : fault.backtrace.back().function;
-               connection_.send(FaultEvent{ticks_, name, fault.message, fault.backtrace});
-             }),
+      guard_(
+          linker_, launch_.root, faults, [this] { return !game_ || game_->interruptible(); },
+          [this](const Fault& fault) {
+            const std::string name = fault.backtrace.empty() ? "a call" : fault.backtrace.back().function;
+            connection_.send(FaultEvent{ticks_, name, fault.message, fault.backtrace});
+          }),
       paused_(launch_.paused),
       loader_(
           linker_, retired_code_budget(),

@@ -195,7 +195,8 @@ void Session::notify(Severity severity, std::string message) {
 
 /// The newest snapshot that the game can go on from.
 void Session::mention_snapshot() {
-  lock_folder(options_.project.autosave().parent_path(), WhenLocked::wait);  // Its writer outlives the player.
+  lock_folder(options_.project.autosave().parent_path(),
+              WhenLocked::wait);  // Its writer outlives the player.
   std::filesystem::path newest;
   auto newest_time = std::filesystem::file_time_type::min();
   for (const auto& path : {options_.project.autosave(), options_.project.restart_snapshot()}) {

@@ -68,7 +68,8 @@ void write_file_atomically(const std::filesystem::path& path, std::string_view b
 
 Descriptor lock_folder(const std::filesystem::path& folder, WhenLocked when_locked) {
   Descriptor lock(::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-  if (!lock || ::flock(lock.get(), when_locked == WhenLocked::wait ? LOCK_EX : LOCK_EX | LOCK_NB) != 0) return {};
+  if (!lock || ::flock(lock.get(), when_locked == WhenLocked::wait ? LOCK_EX : LOCK_EX | LOCK_NB) != 0)
+    return {};
   return lock;
 }
 
