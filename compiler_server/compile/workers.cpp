@@ -41,7 +41,11 @@ void Worker::run(const Job& job, std::function<void(JobOutcome)> on_outcome) {
 
 void Worker::finish(JobOutcome outcome) {
   measured_ = false;
-  if (on_outcome_) std::exchange(on_outcome_, nullptr)(std::move(outcome));
+  if (on_outcome_) {
+    std::exchange(on_outcome_, nullptr)(std::move(outcome));
+  } else if (alive_) {
+    lose({});  // A result that nobody asked for: later ones could not be matched to their jobs.
+  }
 }
 
 void Worker::lose(Loss loss) {
