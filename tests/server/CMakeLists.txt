@@ -1,2 +1,2 @@
-ara_add_test(server_test SOURCES project_test.cpp watch_test.cpp LIBRARIES ara_compile ara_test_scratch)
-ara_add_test(files_test SOURCES building_test.cpp saving_test.cpp LIBRARIES ara_test_game)
+ara_add_test(server_tests SOURCES project_test.cpp watch_test.cpp LIBRARIES ara_compile ara_test_scratch)
+ara_add_test(files_tests SOURCES building_test.cpp saving_test.cpp LIBRARIES ara_test_game)

@@ -58,12 +58,14 @@ TEST_CASE("an asset rule runs when its input or tool changes, and a failure keep
 }
 
 void build_archive(const Game& game, int number) {
-  game.save("lib/wind.c", "static int calls; int wind(void) { return " + std::to_string(number) + " + calls++; }");
+  game.save("lib/wind.c",
+            "static int calls; int wind(void) { return " + std::to_string(number) + " + calls++; }");
   REQUIRE(run({"cc", "-fPIC", "-c", "wind.c"}, "", game.root / "lib").status == 0);
   REQUIRE(run({"ar", "rcs", "libwind.a", "wind.o"}, "", game.root / "lib").status == 0);
 }
 
-TEST_CASE("a static library keeps its state through reloads, restarts the player when it changes, and ships") {
+TEST_CASE(
+    "a static library keeps its state through reloads, restarts the player when it changes, and ships") {
   Game game;
   game.create("extern \"C\" int wind();\nARA_COMMAND int value() { return wind(); }",
               {{"game/ara.module.toml", manifest("game", "[build]\nlibraries = ['../lib/libwind.a']")}});
@@ -94,7 +96,8 @@ TEST_CASE("the cache gives way to every change made between two starts, and to d
   CHECK(value_after([&] { game.save("game/n.hpp", "#define N 3\n"); }) == 3);
   CHECK(value_after([&] { game.save("game/n.hpp", "#define N 4\n"); }) == 4);
   CHECK(value_after([&] {
-          for (const auto& file : fs::directory_iterator(game.root / ".ara/cache")) fs::resize_file(file, file.file_size() / 2);
+          for (const auto& file : fs::directory_iterator(game.root / ".ara/cache"))
+            fs::resize_file(file, file.file_size() / 2);
         }) == 4);
 }
 

@@ -49,9 +49,13 @@ struct Loaded {
   Project project;
 };
 
-std::string module_findings(const std::string& text) { return Loaded({{"game/ara.module.toml", text}}).findings(); }
+std::string module_findings(const std::string& text) {
+  return Loaded({{"game/ara.module.toml", text}}).findings();
+}
 
-std::string project_findings(const std::string& text) { return Loaded({{"ara.project.toml", text}}).findings(); }
+std::string project_findings(const std::string& text) {
+  return Loaded({{"ara.project.toml", text}}).findings();
+}
 
 TEST_CASE("a manifest reads the same with a byte order mark, Windows line ends and accents") {
   std::vector<Diagnostic> diagnostics;
@@ -64,12 +68,14 @@ TEST_CASE("a manifest reads the same with a byte order mark, Windows line ends a
 
 TEST_CASE("a manifest's mistakes are named, each at its place") {
   CHECK(contains(module_findings(module_named("game", "hot = yes")), "game/ara.module.toml:3:7: error"));
-  CHECK(contains(module_findings(module_named("game", "hot = 1")), ":3:7: error: 'hot' must be true or false"));
+  CHECK(
+      contains(module_findings(module_named("game", "hot = 1")), ":3:7: error: 'hot' must be true or false"));
   CHECK(contains(module_findings(module_named("game", "depends = 'core'")), "'depends' must be a list"));
   CHECK(contains(module_findings(""), "[module] needs a 'name'"));
   CHECK(contains(module_findings(module_named("game", "dependz = []")),
                  ":3:1: warning: unknown [module] key 'dependz'; the nearest are: depends"));
-  CHECK(contains(module_findings(module_named("game", "[Build]")), "unknown section 'Build'; the nearest are: build"));
+  CHECK(contains(module_findings(module_named("game", "[Build]")),
+                 "unknown section 'Build'; the nearest are: build"));
   CHECK(contains(project_findings("[project]\ntick_rate = 0"), "'tick_rate' must be a number from"));
   CHECK(contains(project_findings("[project]\ntick_rate = nan"), "'tick_rate' must be a number from"));
   CHECK(contains(project_findings("[asset_rule]\nmatch = '*'"), "written [[asset_rule]]"));
@@ -91,7 +97,9 @@ TEST_CASE("modules come after what they depend on, and own the sources nearest t
 
 TEST_CASE("cycles, unknown modules and two of one name are refused") {
   const auto with_b = [](const std::string& manifest) {
-    return Loaded({{"a/ara.module.toml", module_named("a", "depends = ['b']")}, {"b/ara.module.toml", manifest}}).findings();
+    return Loaded(
+               {{"a/ara.module.toml", module_named("a", "depends = ['b']")}, {"b/ara.module.toml", manifest}})
+        .findings();
   };
   CHECK(contains(with_b(module_named("b", "depends = ['a']")), "b/ara.module.toml:3:12: error"));
   CHECK(contains(with_b(module_named("b", "depends = ['a']")), "a -> b -> a"));
@@ -101,25 +109,30 @@ TEST_CASE("cycles, unknown modules and two of one name are refused") {
 
 TEST_CASE("build settings pass to dependents, whose own win") {
   const Loaded loaded(
-      {{"core/ara.module.toml", module_named("core", "[build]\ndefines = ['N=1']\nflags = ['-I', '../vendor']")},
+      {{"core/ara.module.toml",
+        module_named("core", "[build]\ndefines = ['N=1']\nflags = ['-I', '../vendor']")},
        {"game/ara.module.toml", module_named("game", "depends = ['core']\n[build]\ndefines = ['N=2']")}});
   const Words& arguments = loaded.project.modules.at(1).arguments;
-  CHECK(Words(arguments.end() - 6, arguments.end()) == Words{"-I" + loaded.at("game"), "-I" + loaded.at("core"),
-                                                             "-I" + loaded.at("vendor"), "-DENGINE=1", "-DN=1", "-DN=2"});
+  CHECK(Words(arguments.end() - 6, arguments.end()) ==
+        Words{"-I" + loaded.at("game"), "-I" + loaded.at("core"), "-I" + loaded.at("vendor"), "-DENGINE=1",
+              "-DN=1", "-DN=2"});
 }
 
 TEST_CASE("libraries are found by name or package, and missing ones are named") {
-  const Loaded loaded({{"game/ara.module.toml", module_named("game", "[build]\nlibraries = ['m', 'z']\npackages = ['zlib']")}});
+  const Loaded loaded({{"game/ara.module.toml",
+                        module_named("game", "[build]\nlibraries = ['m', 'z']\npackages = ['zlib']")}});
   REQUIRE(loaded.findings().empty());
   REQUIRE(loaded.project.modules[0].libraries.size() == 1);
   CHECK(file_name(loaded.project.modules[0].libraries[0].loadable) == "libz.so");
   CHECK(contains(module_findings(module_named("game", "[build]\nlibraries = ['nosuch']")),
                  ":4:14: error: cannot use the library 'nosuch'"));
-  CHECK(contains(module_findings(module_named("game", "[build]\npackages = ['nosuch']")), "cannot use the package 'nosuch'"));
+  CHECK(contains(module_findings(module_named("game", "[build]\npackages = ['nosuch']")),
+                 "cannot use the package 'nosuch'"));
 }
 
 TEST_CASE("an asset rule matches by folder, and fills in its placeholders once") {
-  AssetRule rule{.match = "assets/*.csv", .output = "{dir}/{stem}.table", .command = {"bake", "{input}", "-o={output}"}};
+  AssetRule rule{
+      .match = "assets/*.csv", .output = "{dir}/{stem}.table", .command = {"bake", "{input}", "-o={output}"}};
   CHECK(matches(rule, "assets/my waves.csv"));
   CHECK_FALSE(matches(rule, "assets/old/waves.csv"));
   CHECK(output_name(rule, "assets/a.b.csv") == "assets/a.b.table");
@@ -127,8 +140,9 @@ TEST_CASE("an asset rule matches by folder, and fills in its placeholders once")
   rule.match = "./assets/**/*.csv";
   CHECK(matches(rule, "assets/waves.csv"));
   CHECK(matches(rule, "assets/a/b/waves.csv"));
-  CHECK(contains(project_findings("[[asset_rule]]\nmatch = '*'\noutput = '../{stem}'\ncommand = ['cp', '{output}']"),
-                 "'output' must be a relative path"));
+  CHECK(contains(
+      project_findings("[[asset_rule]]\nmatch = '*'\noutput = '../{stem}'\ncommand = ['cp', '{output}']"),
+      "'output' must be a relative path"));
 }
 
 TEST_CASE("only the library headers that nothing can affect are precompiled") {
@@ -136,24 +150,29 @@ TEST_CASE("only the library headers that nothing can affect are precompiled") {
     Loaded loaded({{"game/a.cpp", source}, {"game/a.hpp", header}});
     return leading_includes(loaded.workspace, loaded.at("game/a.cpp"), {"-I" + loaded.at("game")});
   };
-  const std::string source = "\xEF\xBB\xBF// a\r\n#include <map> /* b\n */\n#include <a.hpp>\n# include<set>\nint x;\n#include <list>";
+  const std::string source =
+      "\xEF\xBB\xBF// a\r\n#include <map> /* b\n */\n#include <a.hpp>\n# include<set>\nint x;\n#include "
+      "<list>";
   CHECK(leading(source, "#pragma once\n#include <map>\n#include <array>\n") == Words{"map", "array", "set"});
-  CHECK(leading(source, "#ifndef A_HPP\n#define A_HPP\n#include <array>\n#endif // A\n") == Words{"map", "array", "set"});
+  CHECK(leading(source, "#ifndef A_HPP\n#define A_HPP\n#include <array>\n#endif // A\n") ==
+        Words{"map", "array", "set"});
   CHECK(leading(source, "#include <array>\nstruct A;\n") == Words{"map", "array"});
   CHECK(leading(source, "#ifndef NDEBUG\n#define NDEBUG\n#include <cassert>\n#endif\n") == Words{"map"});
   CHECK(leading("#define X\n#include <map>\n", "").empty());
 }
 
 TEST_CASE("an agent reaches modules, assets and the scene, and nothing else") {
-  const Loaded loaded({{"ara.project.toml", "[project]\nscene = 'main.json'"}, {"game/ara.module.toml", module_named("game")}});
+  const Loaded loaded({{"ara.project.toml", "[project]\nscene = 'main.json'"},
+                       {"game/ara.module.toml", module_named("game")}});
   const test::Scratch outside;
   std::filesystem::create_directory_symlink(outside.path(), loaded.at("game/link"));
   std::filesystem::create_symlink(outside.path() / "new", loaded.at("game/dangling"));
   for (const std::string path : {"game/new/a.cpp", "assets/a.txt", "main.json", "./game/../main.json"}) {
     CHECK_NOTHROW(plan_writes(loaded.project, {{.path = path}}));
   }
-  for (const std::string& path : Words{"", "game", "../a.cpp", "game/../../a.cpp", loaded.at("game/a.cpp"), "game/link/a.cpp",
-                                       "game/dangling", "game/.git/config", "ara.project.toml", ".ara/a", "loose.cpp"}) {
+  for (const std::string& path :
+       Words{"", "game", "../a.cpp", "game/../../a.cpp", loaded.at("game/a.cpp"), "game/link/a.cpp",
+             "game/dangling", "game/.git/config", "ara.project.toml", ".ara/a", "loose.cpp"}) {
     INFO(path);
     CHECK_THROWS(plan_writes(loaded.project, {{.path = path}}));
     CHECK_THROWS(read_for_agent(loaded.project, path));
@@ -161,7 +180,8 @@ TEST_CASE("an agent reaches modules, assets and the scene, and nothing else") {
 }
 
 TEST_CASE("a replacement must stand once, and keeps Windows line ends") {
-  const Loaded loaded({{"game/ara.module.toml", module_named("game")}, {"game/a.cpp", "one\r\ntwo\r\naaa\r\n"}});
+  const Loaded loaded(
+      {{"game/ara.module.toml", module_named("game")}, {"game/a.cpp", "one\r\ntwo\r\naaa\r\n"}});
   const auto replace = [&](const std::string& old, const std::string& text) {
     return plan_writes(loaded.project, {{"game/a.cpp", FileEdit::Kind::replace, text, old}}).at(0).after;
   };

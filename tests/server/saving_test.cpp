@@ -10,7 +10,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string value(int number) { return "ARA_COMMAND int value() { return " + std::to_string(number) + "; }\n"; }
+std::string value(int number) {
+  return "ARA_COMMAND int value() { return " + std::to_string(number) + "; }\n";
+}
 
 void check_one_l1(Game& game, int number) {
   const Json reports = game.events("reload");
@@ -43,10 +45,12 @@ TEST_CASE("each way of saving is one reload") {
   fs::last_write_time(file, time);
   check_one_l1(game, 4);
 
-  game.save(main_file, "\xEF\xBB\xBF#include <ara/ara.hpp>\r\nARA_COMMAND int value() {\r\n  return 5;\r\n}\r\n");
+  game.save(main_file,
+            "\xEF\xBB\xBF#include <ara/ara.hpp>\r\nARA_COMMAND int value() {\r\n  return 5;\r\n}\r\n");
   check_one_l1(game, 5);
 
-  for (const char* path : {"game/.#game.cpp", "game/game.cpp.orig", "game/node_modules/x.cpp", "build/x.cpp"}) {
+  for (const char* path :
+       {"game/.#game.cpp", "game/game.cpp.orig", "game/node_modules/x.cpp", "build/x.cpp"}) {
     game.save(path, "not C++");
   }
   CHECK(game.events("reload").empty());
@@ -102,7 +106,8 @@ TEST_CASE("a failure is reported once, holds back other files, and ends with its
 }
 
 TEST_CASE("an agent's files are one reload, and a save absorbs them") {
-  Game game("int helper();\nARA_COMMAND int value() { return helper(); }", {{"game/old.cpp", "int helper() { return 1; }"}});
+  Game game("int helper();\nARA_COMMAND int value() { return helper(); }",
+            {{"game/old.cpp", "int helper() { return 1; }"}});
   const Json files = Json::array({{{"path", "game/old.cpp"}, {"text", nullptr}},
                                   {{"path", "game/new.cpp"}, {"text", "int helper() { return 2; }"}}});
   CHECK(game.act("write", {{"files", files}, {"wait", true}})["report"]["origin"] == "agent");

@@ -94,7 +94,9 @@ TEST_CASE_METHOD(Watched, "a deletion is believed only if the file stays away") 
 }
 
 TEST_CASE_METHOD(Watched, "left-out folders are silent, but only the root's build is one") {
-  for (const char* path : {".git/x", "game/.x.swp", "game/node_modules/x", "build/x", "dist/x", "game/build/x"}) write(path);
+  for (const char* path :
+       {".git/x", "game/.x.swp", "game/node_modules/x", "build/x", "dist/x", "game/build/x"})
+    write(path);
   CHECK(after() == Words{"game/build/x"});
 }
 
@@ -108,11 +110,14 @@ TEST_CASE_METHOD(Watched, "a folder that is replaced is watched in its new self"
   CHECK(after(1s) == Words{"game/c.cpp"});
 }
 
-TEST_CASE_METHOD(Watched, "extra folders and single files are watched before they exist, and after they are wiped") {
+TEST_CASE_METHOD(Watched,
+                 "extra folders and single files are watched before they exist, and after they are wiped") {
   watcher->set_extra_folders({at("../shared/headers")});
   watcher->watch_file(at("build/lib/libx.so"));
   for (int round = 0; round < 2; ++round) {
-    for (const char* path : {"../shared/headers/x.hpp", "../shared/other", "build/lib/libx.so", "build/lib/other"}) write(path);
+    for (const char* path :
+         {"../shared/headers/x.hpp", "../shared/other", "build/lib/libx.so", "build/lib/other"})
+      write(path);
     CHECK(after() == Words{"build/lib/libx.so", "../shared/headers/x.hpp"});
     fs::remove_all(at("../shared"));
     fs::remove_all(at("build"));
@@ -171,7 +176,9 @@ TEST_CASE_METHOD(Watched, "after any run of changes the index equals a full walk
   }
 }
 
-Batch edit_of(const std::string& module, RequestId request) { return {{module}, {{module + "/a.cpp"}}, {request}}; }
+Batch edit_of(const std::string& module, RequestId request) {
+  return {{module}, {{module + "/a.cpp"}}, {request}};
+}
 
 TEST_CASE("an agent's edits to a module wait until 150 ms pass without another") {
   EditQueue queue;

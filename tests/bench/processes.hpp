@@ -1,0 +1,17 @@
+// What a game's compile server and its workers use, read from /proc.
+#pragma once
+
+#include "tests/support/game.hpp"
+
+namespace ara::bench {
+
+struct ServerUsage {
+  double megabytes = 0;  // Shared pages are divided among those who share them.
+  double cpu_ms = 0;
+};
+
+ServerUsage server_usage(test::Game& game);
+/// Until the server has warmed its workers and optimized the code, and has had nothing to do for a while.
+void wait_until_settled(test::Game& game);
+
+}  // namespace ara::bench
