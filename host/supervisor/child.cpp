@@ -10,7 +10,7 @@ Child::Child(Loop& loop, ProcessOptions options, Callbacks callbacks) : exit_not
   process_.emplace(loop, options, [this, on_exit = std::move(callbacks.on_exit)](ExitStatus status) {
     // By a timer, so that nothing is called if one of the last messages destroys this object.
     exit_notice_.start({}, [on_exit, status] { on_exit(status); });
-    pipe_->drain();
+    if (pipe_) pipe_->drain();
   });
   pipe_.emplace(loop, std::move(sockets.ours), std::move(callbacks.on_message), [] {});
 }

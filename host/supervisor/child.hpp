@@ -21,7 +21,11 @@ class Child {
   /// Our parent, on our own descriptor 3. It counts as having exited once it closes the channel.
   Child(Loop& loop, Callbacks callbacks);
 
-  void send(std::string_view bytes) { pipe_->send(bytes); }
+  void send(std::string_view bytes) {
+    if (pipe_) pipe_->send(bytes);
+  }
+  /// Closes the channel, which tells it to exit.
+  void hang_up() { pipe_.reset(); }
   int pid() const { return process_ ? process_->pid() : ::getppid(); }
 
  private:

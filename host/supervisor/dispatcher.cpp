@@ -141,7 +141,7 @@ void Dispatcher::on_session_end() {
 void Dispatcher::read(const Json& arguments, const OnAnswer& answer) {
   const std::uint64_t line = std::max<std::uint64_t>(arguments.value("line", 1ULL), 1);
   const std::uint64_t limit = arguments.value("limit", unlimited);
-  session_.server()->read(arguments.at("path"), [=](const ReadReply& reply) {
+  session_.server().read(arguments.at("path"), [=](const ReadReply& reply) {
     answer(reply.error.empty() ? success(page_of(reply, line, limit)) : Answer::failure(reply.error));
   });
 }
@@ -161,7 +161,7 @@ void Dispatcher::write(const Json& arguments, const OnAnswer& answer) {
       answer(success(result));
     });
   };
-  session_.server()->write(std::move(request), std::move(on_reply));
+  session_.server().write(std::move(request), std::move(on_reply));
 }
 
 /// With its `seq` and `tick`, if it is the latest reload event.

@@ -20,7 +20,11 @@ void Session::try_restart(Patch patch) {
                                     refuse_restart("a new player " + status.describe() + " while it linked");
                                   }};
   const Launch launch{.root = options_.launch.root, .headless = true, .check_only = true};
-  trial_player_ = std::make_unique<PlayerLink>(loop_, PlayerKind::child, launch, std::move(callbacks));
+  try {
+    trial_player_ = std::make_unique<PlayerLink>(loop_, PlayerKind::child, launch, std::move(callbacks));
+  } catch (const std::system_error& error) {
+    return refuse_restart(error.what());
+  }
   introduce_project(*trial_player_);
   trial_player_->send(*restart_patch_);
 }

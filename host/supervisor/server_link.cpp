@@ -10,6 +10,7 @@ using namespace std::chrono_literals;
 constexpr int deaths_tolerated = 4;
 constexpr auto pulse_period = 3s;
 constexpr int pulses_tolerated = 5;
+constexpr auto time_to_exit = 2s;
 
 std::optional<std::uint64_t> token_of(const FromServer& message) {
   return std::visit(
@@ -78,6 +79,12 @@ void ServerLink::start_over() {
   schedule_launch();
 }
 
+void ServerLink::close(std::function<void()> on_closed) {
+  on_closed_ = std::move(on_closed);
+  if (child_) child_->hang_up();
+  timer_.start(child_ ? time_to_exit : 0s, [this] { on_death(""); });
+}
+
 void ServerLink::send(const ToServer& message) {
   if (child_) child_->send(encode_to_server(message));
 }
@@ -107,9 +114,10 @@ void ServerLink::receive(std::string bytes) {
   callbacks_.on_message(std::move(message));
 }
 
-/// Counts pulses, not seconds, so that a suspended machine or terminal does not look like a hang.
+/// Counts pulses, not seconds, so that a suspended machine or terminal does not look like a hang. Each
+/// replacement gets longer, in case the last was only slow.
 void ServerLink::check_pulse() {
-  if (++missed_pulses_ > pulses_tolerated) return on_death("stopped answering");
+  if (++missed_pulses_ > pulses_tolerated * (1 + deaths_)) return on_death("stopped answering");
   send(ReadRequest{});  // Refused at once, and with no token that anyone waits for.
   timer_.start(pulse_period, [this] { check_pulse(); });
 }
@@ -117,6 +125,7 @@ void ServerLink::check_pulse() {
 void ServerLink::on_death(const std::string& cause) {
   child_.reset();
   timer_.cancel();
+  if (on_closed_) return on_closed_();
   ++deaths_;
   const std::string message = "the compile server " + cause;
   fail_requests(message);

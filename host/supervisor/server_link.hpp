@@ -32,6 +32,8 @@ class ServerLink {
   void set_debugger(bool attached);
   /// In place of a verdict, when the player runs no code any more: the next patch is a first load.
   void start_over();
+  /// Gives the server a moment to write its cache and end its workers, and calls once it has gone.
+  void close(std::function<void()> on_closed);
 
  private:
   struct Request {
@@ -60,6 +62,7 @@ class ServerLink {
   std::optional<JournalEntry> offered_;  // Of the patch that awaits its verdict.
   std::map<std::uint64_t, Request> requests_;
   std::uint64_t last_token_ = 0;
+  std::function<void()> on_closed_;
   int deaths_ = 0;
   int missed_pulses_ = 0;
   Timer timer_;  // The next pulse; or, with no child, the next launch.

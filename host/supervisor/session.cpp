@@ -10,7 +10,7 @@ namespace {
 /// Long enough for the player's watchdog to end an unload hook that hangs.
 constexpr std::chrono::seconds time_to_stop{8};
 
-bool has_error(const std::vector<Diagnostic>& diagnostics) {
+bool has_errors(const std::vector<Diagnostic>& diagnostics) {
   return std::ranges::count(diagnostics, Severity::error, &Diagnostic::severity) > 0;
 }
 
@@ -49,7 +49,7 @@ Status Session::status() const {
           .loaded = phase_ != Phase::loading,
           .state = player_ ? player_->state() : PlayerState{},
           .pid = player_ ? player_->pid() : 0,
-          .server_pid = server_ ? server_->pid() : 0,
+          .server_pid = server_->pid(),
           .modules = modules_};
 }
 
@@ -125,7 +125,7 @@ void Session::handle(Refusal& refusal) {
 }
 
 void Session::handle(AssetChanged& change) {
-  const bool failed = has_error(change.diagnostics);
+  const bool failed = has_errors(change.diagnostics);
   if (!failed && !change.deleted) assets_[change.name] = change;
   if (failed && options_.launch.check_only) {
     asset_failed_ = true;
@@ -154,7 +154,7 @@ void Session::handle(Verdict& verdict) {
 
   if (!options_.launch.check_only) return;
   player_.reset();
-  if (applied) end(asset_failed_ || has_error(verdict.report.diagnostics) ? 1 : 0);
+  if (applied) end(asset_failed_ || has_errors(verdict.report.diagnostics) ? 1 : 0);
 }
 
 void Session::handle(FaultEvent& fault) { events_.publish(fault.tick, fault); }
@@ -218,8 +218,7 @@ void Session::end(int exit_status) {
   stop_deadline_.start({}, [this, exit_status] {
     trial_player_.reset();
     player_.reset();
-    server_.reset();
-    on_end_(exit_status);
+    server_->close([this, exit_status] { on_end_(exit_status); });
   });
 }
 

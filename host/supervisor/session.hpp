@@ -38,8 +38,7 @@ class Session {
   Status status() const;
   /// As the server's, and then waits for the player to settle assets and the scene.
   void sync(std::function<void(const Synced&)> on_synced);
-  /// Null once the session has ended.
-  ServerLink* server() { return server_.get(); }
+  ServerLink& server() { return *server_; }
   /// Held back during the first load and an L4. Gives an id for cancel().
   std::uint64_t act(std::string name, std::string arguments, std::function<void(const Reply&)> on_reply);
   void cancel(std::uint64_t id);

@@ -68,7 +68,6 @@ TEST_CASE("a player that is killed leaves a snapshot, and nothing in the way") {
   game.step();
   const int server = pid_of(game, "server_pid");
   const fs::path snapshot = game.root / ".ara/snapshots/auto.json";
-  while (!fs::exists(snapshot)) game.act("schema");  // It is written in the background.
   ::kill(pid_of(game, "pid"), SIGKILL);
   CHECK(game.wait() == 1);
   CHECK_FALSE(exists(server));
