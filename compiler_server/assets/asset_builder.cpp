@@ -61,12 +61,6 @@ void AssetBuilder::file_changed(const FileChange& change) {
   }
 }
 
-bool AssetBuilder::uses(const std::string& path) const {
-  return std::ranges::any_of(rules_, [&](const AssetRule& rule) {
-    return matches(rule, shown_path(workspace_.root(), path)) || std::ranges::count(tools_of(rule), path) > 0;
-  });
-}
-
 void AssetBuilder::advance() {
   while (!run_ && !stale_.empty()) {
     const std::string name = stale_.extract(stale_.begin()).value();
@@ -89,7 +83,7 @@ std::vector<Diagnostic> AssetBuilder::errors() const {
 }
 
 void AssetBuilder::add_targets(const std::string& path) {
-  if (!is_inside(path, workspace_.root())) return;
+  if (!is_inside(path, workspace_.root()) || is_scratch_name(file_name(path))) return;
   const std::string input = shown_path(workspace_.root(), path);
   for (const AssetRule& rule : rules_) {
     if (!matches(rule, input)) continue;

@@ -20,8 +20,6 @@ class AssetBuilder {
 
   void set_rules(const std::vector<AssetRule>& rules);
   void file_changed(const FileChange& change);
-  /// Whether the file is an input, or a tool that a command names.
-  bool uses(const std::string& path) const;
   /// Whether a rule makes the asset of this name.
   bool makes(const std::string& name) const { return targets_.contains(name); }
 

@@ -73,10 +73,7 @@ bool Compiler::start_chore() {
   for (Source* source : sources) {
     const bool parse = should_parse(*source);
     if (!parse && !source->has_resident()) continue;
-    if (const std::optional<std::string> header = build_.headers.missing_for(source->setup)) {
-      jobs_.precompile(*source, *header, true);
-      return true;
-    }
+    if (start_better_header(*source)) return true;
     if (parse) {
       jobs_.parse(*source, true);
       return true;
@@ -93,6 +90,14 @@ bool Compiler::start_chore() {
     }
   }
   return false;
+}
+
+bool Compiler::start_better_header(Source& source) {
+  if (source.chores.precompiled) return false;
+  const std::optional<std::string> header = build_.headers.missing_for(source.setup);
+  if (header) jobs_.precompile(source, *header, true);
+  source.chores.precompiled = !header;
+  return header.has_value();
 }
 
 bool Compiler::has_chore() const {

@@ -30,6 +30,7 @@ class Compiler {
   bool compile_in_full(Source& source);
   bool has_free_slot() const;
 
+  bool start_better_header(Source& source);
   bool should_cache(const Source& source) const;
   bool should_parse(const Source& source) const;
   bool should_optimize(const Source& source) const;

@@ -77,8 +77,7 @@ std::size_t lines_of(const Build& build, const Module& module) {
 std::vector<Diagnostic> compile_errors(const Build& build) {
   std::vector<Diagnostic> all;
   for (const std::string& path : build.sources.failing()) {
-    if (const std::optional<Failure>& failure = build.sources.all().at(path).failure)
-      add_new(all, failure->diagnostics);
+    add_new(all, build.sources.all().at(path).errors);
   }
   if (build.program.is_loaded()) add_broken_dependents(build, all);
   return all;

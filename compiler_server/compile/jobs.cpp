@@ -151,7 +151,7 @@ void Jobs::finish_parse(Source& source, Task task, JobOutcome outcome) {
     source.chores.parsed = task.background;
     source.resident = build_.expects_edits ? std::move(task.worker) : nullptr;
   } else if (is_newest) {
-    build_.sources.fail(source, {std::move(result.change.inputs), std::move(result.diagnostics)});
+    build_.sources.fail(source, std::move(result.diagnostics));
     build_.sources.stale().erase(source.path());
   }
 }
@@ -166,7 +166,7 @@ void Jobs::finish_lost_parse(Source& source, const Task& task, const Loss& loss)
   const Diagnostic error{.module = source.setup.module,
                          .where = {shown_path(source.setup.root, source.path())},
                          .message = loss.message};
-  build_.sources.fail(source, {.diagnostics = {error}});
+  build_.sources.fail(source, {error});
   build_.sources.stale().erase(source.path());
 }
 
@@ -174,8 +174,6 @@ void Jobs::finish_lost_parse(Source& source, const Task& task, const Loss& loss)
 void Jobs::finish_edit(Source& source, JobOutcome outcome) {
   if (JobResult* done = result_with(JobStatus::done, outcome)) {
     accept(source, std::move(*done), false);
-  } else if (JobResult* failed = result_with(JobStatus::failed, outcome)) {
-    build_.sources.fail(source, {std::move(failed->change.inputs), std::move(failed->diagnostics)});
   } else {
     source.setbacks.edit_declined = true;
     build_.sources.stale().insert(source.path());

@@ -90,8 +90,7 @@ bool Sources::may_end_failure(const std::string& path) const {
     const auto names_it = [&](const Diagnostic& diagnostic) {
       return diagnostic.message.find(std::string(file_name(path)) + "' file not found") != std::string::npos;
     };
-    const std::optional<Failure>& failure = sources_.at(failing).failure;
-    return uses(path) || is_header(path) || (failure && std::ranges::any_of(failure->diagnostics, names_it));
+    return uses(path) || is_header(path) || std::ranges::any_of(sources_.at(failing).errors, names_it);
   });
 }
 
@@ -112,13 +111,17 @@ void Sources::note_built(Source& source) {
     seekers_[name].insert(source.path());
 }
 
-void Sources::fail(Source& source, Failure failure) {
-  source.failure = std::move(failure);
+void Sources::fail(Source& source, std::vector<Diagnostic> diagnostics) {
+  if (!has_errors(diagnostics)) {
+    diagnostics.push_back(
+        {.where = {shown_path(project_.root, source.path())}, .message = "this file did not compile"});
+  }
+  source.errors = std::move(diagnostics);
   failing_.insert(source.path());
 }
 
 void Sources::clear_failure(Source& source) {
-  source.failure.reset();
+  source.errors.clear();
   failing_.erase(source.path());
 }
 

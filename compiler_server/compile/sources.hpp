@@ -16,11 +16,6 @@ struct Task {
   std::string header;              // The precompiled header that it builds or uses.
 };
 
-struct Failure {
-  Inputs inputs;
-  std::vector<Diagnostic> diagnostics;
-};
-
 /// What has gone wrong on the way to compiling the source's present text.
 struct Setbacks {
   bool edit_declined = false;
@@ -31,6 +26,7 @@ struct Setbacks {
 /// What has been done or tried for the unit as it now is.
 struct Chores {
   bool cached = false;
+  bool precompiled = false;
   bool parsed = false;
   bool optimized = false;
 };
@@ -41,7 +37,7 @@ struct Source {
   bool cache_tried = false;
   Hash surroundings = 0;
   std::vector<Diagnostic> warnings;
-  std::optional<Failure> failure;
+  std::vector<Diagnostic> errors;  // With their notes and warnings. Empty unless it is failing.
   Setbacks setbacks;
   Chores chores;
   Instant edited;
@@ -78,7 +74,7 @@ class Sources {
   std::vector<std::string> note_inputs(const Source& source, const Inputs& inputs);
   /// Records that Program's unit is of the source's present setup and surroundings.
   void note_built(Source& source);
-  void fail(Source& source, Failure failure);
+  void fail(Source& source, std::vector<Diagnostic> diagnostics);
   void clear_failure(Source& source);
   void retry_failures();
   /// Ends any compile of it that has become pointless.

@@ -169,13 +169,13 @@ void Server::take_batch(const Batch& batch, Origin origin, Instant now) {
 // True if it bears on the code.
 bool Server::admit(const FileChange& change, Origin origin, Instant now) {
   const Admitted admitted = workspace_.admit(change);
+  libraries_.forget(change.path);
   Effect effect = sources_.file_changed(change.path, admitted);
   const bool is_library = project_.library_files.contains(change.path);
   const bool is_listed =
       is_manifest(change.path) || (is_source(change.path) && project_.module_of(change.path) != nullptr);
   if (is_library || (is_listed && admitted.listing_changed) ||
       (is_manifest(change.path) && admitted.contents_changed)) {
-    libraries_.forget(change.path);
     project_is_stale_ = true;
     effect = Effect::change;
   } else if (effect == Effect::none && is_code(change.path) &&
@@ -198,6 +198,7 @@ void Server::begin_change(Origin origin, const std::string& file, Instant now) {
 }
 
 void Server::pass_on_asset(const FileChange& change) {
+  if (is_scratch_name(file_name(change.path))) return;
   assets_.file_changed(change);
   if (!is_inside(change.path, project_.root) || is_code(change.path) || !build_.expects_edits) return;
   const std::string name = shown_path(project_.root, change.path);
@@ -253,7 +254,7 @@ void Server::build() {
   const bool assets_decide = !build_.expects_edits && !has_errors(project_.diagnostics);
   reloader_.conclude(assets_decide ? assets_.errors() : project_.diagnostics, Clock::now());
   if (!first_load || !reloader_.has_offer()) return;
-  compiler_.cache_all_units();  // While the player links.
+  compiler_.cache_all_units();  // Now, because a short session never gets to its chores.
   trim_cache();
 }
 
