@@ -1,4 +1,6 @@
 add_subdirectory(unit)
+add_subdirectory(worker)
+add_subdirectory(program)
 
 add_subdirectory(project)
 add_subdirectory(watch)

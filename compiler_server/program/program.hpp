@@ -4,20 +4,11 @@
 
 #include <memory>
 
+#include "compiler_server/program/module_facts.hpp"
+#include "compiler_server/program/schema_merge.hpp"
 #include "compiler_server/unit/unit.hpp"
 
 namespace ara::server {
-
-struct ModuleFacts {
-  std::string name;
-  bool hot = false;  // As its manifest says.
-  std::vector<std::string> depends;
-  Hash manifest = 0;
-  std::map<std::string, Hash> libraries;  // The shared object to load, and a hash of what it was made from.
-  std::vector<std::string> load_order;    // The keys of `libraries`.
-  bool operator==(const ModuleFacts&) const = default;
-  ARA_FIELDS(name, hot, depends, manifest, libraries, load_order)
-};
 
 struct PlanOptions {
   bool debugger = false;  // Every edit takes L3.
@@ -69,13 +60,5 @@ class Program {
   struct State;
   std::unique_ptr<State> state_;
 };
-
-/// One schema for the program, from its units' in module and path order. Two types or commands of one name
-/// are errors.
-struct SchemaPart {
-  const Schema* schema;
-  const std::map<std::string, Location>* reflected_at;
-};
-Schema merge_schemas(const std::vector<SchemaPart>& parts, std::vector<Diagnostic>& errors);
 
 }  // namespace ara::server

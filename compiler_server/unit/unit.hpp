@@ -52,6 +52,7 @@ struct Symbol {
   DeclarationId declaration = 0;      // Its own, or for a vtable its class's.
   std::optional<VariableFacts> variable;
   Location where;  // Inside the project only.
+  bool operator==(const Symbol&) const = default;
   ARA_FIELDS(name, kind, hash, placement, object, size, alignment, strong, root, uses, addresses, owners,
              declaration, variable, where)
 };

@@ -27,6 +27,9 @@ enum class SymbolKind : std::uint8_t {
   per_thread,  // As a variable, but code passes its address to __ara_thread_local for the thread's own copy.
 };
 
+/// The names of thread-local variables begin with this, so that the player can tell a native library's.
+inline constexpr std::string_view thread_local_prefix = "__ara_native_tls.";
+
 /// From now on the name means this object's symbol. Data takes the object's bytes, whatever it held before.
 struct Definition {
   std::string name;

@@ -1,0 +1,190 @@
+#include "compiler_server/program/classifier.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+namespace ara::server {
+namespace {
+
+/// Among reasons for the same level, the one that is nearest to what the user typed is given.
+enum class Weight : std::uint8_t { none, vague, derived, named, direct };
+
+std::string file_name(const std::string& path) { return std::filesystem::path(path).filename(); }
+
+std::optional<std::string> first_missing(const std::vector<std::string>& names, const std::vector<std::string>& from) {
+  for (const std::string& name : names) {
+    if (std::ranges::find(from, name) == from.end()) return name;
+  }
+  return std::nullopt;
+}
+
+class Classifier {
+ public:
+  Classifier(const Difference& difference, const Running& running) : difference_(difference), running_(running) {}
+
+  Classification run() {
+    for (const std::string& file : difference_.files) {
+      raise(Level::bodies, Weight::vague, file_name(file) + " changed, but none of its code");
+    }
+    for (const std::string& file : difference_.added_files) raise(Level::additions, Weight::derived, file_name(file) + " was added");
+    for (const std::string& file : difference_.removed_files) raise(Level::swap, Weight::direct, file_name(file) + " was removed");
+    for (const std::string& module : difference_.changed_manifests) {
+      raise(Level::swap, Weight::direct, "the manifest of " + module + " changed");
+    }
+    if (difference_.project_manifest) raise(Level::swap, Weight::direct, "ara.project.toml changed");
+    for (const DeclarationChange& change : difference_.declarations) declaration(change);
+    for (const SymbolChange& change : difference_.symbols) symbol(change);
+    if (difference_.schema && running_.schema) reflection(*running_.schema, *difference_.schema);
+    return std::move(found_);
+  }
+
+ private:
+  void raise(Level level, Weight weight, const std::string& reason) {
+    if (std::pair(level, weight) <= std::pair(found_.level, weight_)) return;
+    found_.level = level;
+    found_.reason = reason;
+    weight_ = weight;
+  }
+
+  void invalidate(DeclarationId type) {
+    found_.changed_types.insert(type);
+    found_.layout_changed = true;
+  }
+
+  void declaration(const DeclarationChange& change) {
+    if (!change.before) {
+      if (!change.after->implicit) raise(Level::additions, Weight::named, change.after->name + " was added");
+    } else if (!change.after) {
+      removed(change.id, *change.before);
+    } else {
+      changed(change.id, *change.before, *change.after);
+    }
+  }
+
+  void removed(DeclarationId id, const Declaration& before) {
+    if (before.kind == DeclarationKind::closure && is_stored(id)) {
+      found_.changed_types.insert(id);
+      found_.closure_changed = true;
+      raise(Level::swap, Weight::named, before.name + " changed, and can outlive the call");
+    }
+    if (before.implicit) return;
+    if (before.kind == DeclarationKind::type) invalidate(id);
+    if (before.kind == DeclarationKind::enumerator) invalidate(before.owner);
+    found_.coroutine_changed |= before.coroutine;
+    bool replaced = before.kind == DeclarationKind::function &&
+                    std::ranges::any_of(difference_.declarations, [&](const DeclarationChange& other) {
+                      return !other.before && other.after->name == before.name;
+                    });
+    raise(Level::swap, Weight::named, replaced ? "the signature of " + before.name + " changed" : before.name + " was removed");
+  }
+
+  void changed(DeclarationId id, const Declaration& before, const Declaration& after) {
+    if (before.shape != after.shape) reshaped(id, before, after);
+    if (before.recipe == after.recipe) return;
+    found_.coroutine_changed |= before.coroutine;
+    raise(Level::swap, Weight::named,
+          before.kind == DeclarationKind::type ? "the defaults of " + after.name + " changed"
+          : before.coroutine || after.coroutine ? "the coroutine " + after.name + " changed"
+                                                : after.name + " changed what it makes");
+  }
+
+  void reshaped(DeclarationId id, const Declaration& before, const Declaration& after) {
+    if (after.kind == DeclarationKind::function) return raise(Level::swap, Weight::named, "the signature of " + after.name + " changed");
+    if (after.kind == DeclarationKind::enumerator) {
+      invalidate(after.owner);
+      return raise(Level::swap, Weight::direct, "the value of " + after.name + " changed");
+    }
+    invalidate(id);
+    Weight weight = after.implicit ? Weight::derived : Weight::direct;
+    if (auto field = first_missing(after.fields, before.fields)) {
+      raise(Level::swap, weight, after.name + " gained the field " + *field);
+    } else if (auto lost = first_missing(before.fields, after.fields)) {
+      raise(Level::swap, weight, after.name + " lost the field " + *lost);
+    } else {
+      raise(Level::swap, std::min(weight, Weight::named), "the layout or vtable of " + after.name + " changed");
+    }
+  }
+
+  /// A lambda can be reached after its function has returned only through a pointer to code that is made of
+  /// it, or through a variable of its type. Whatever took that pointer or has that type has changed with it.
+  bool is_stored(DeclarationId closure) const {
+    auto made_of_it = [&](SymbolId id) {
+      auto target = running_.symbols.find(id);
+      if (target == running_.symbols.end()) return false;
+      const Symbol& symbol = target->second.symbol;
+      bool is_code = symbol.kind == SymbolKind::function || symbol.name.starts_with("_ZTV");
+      return is_code && std::ranges::count(symbol.owners, closure) > 0;
+    };
+    return std::ranges::any_of(difference_.symbols, [&](const SymbolChange& change) {
+      if (!change.before) return false;
+      const Symbol& before = change.before->symbol;
+      return std::ranges::any_of(before.addresses, made_of_it) ||
+             (before.kind != SymbolKind::constant && before.variable && std::ranges::count(before.variable->leads_to, closure) > 0);
+    });
+  }
+
+  void symbol(const SymbolChange& change) {
+    const Symbol* before = change.before ? &change.before->symbol : nullptr;
+    const Symbol* after = change.after.symbol;
+    if (!after) {
+      if (before->strong && before->kind == SymbolKind::function) {
+        raise(Level::swap, Weight::derived, "the definition of " + readable(before->name) + " was removed");
+      }
+      return;
+    }
+    bool is_state = after->kind != SymbolKind::constant && after->variable && !after->variable->name.empty();
+    if (!before) {
+      if (is_state && !after->owners.empty()) raise(Level::additions, Weight::named, after->variable->name + " was added");
+      if (after->strong) raise(Level::additions, Weight::derived, readable(after->name) + " was added");
+    } else if (is_state && before->variable && before->variable->type != after->variable->type) {
+      raise(Level::swap, Weight::derived, "the type of " + after->variable->name + " changed");
+    } else if (is_state && before->variable && before->variable->initial_value != after->variable->initial_value) {
+      raise(Level::bodies, Weight::direct, "the initializer of " + after->variable->name + " changed");
+    } else if (before->hash != after->hash && found_.level == Level::bodies) {
+      Weight weight = after->declaration != 0 ? Weight::named : Weight::derived;
+      if (weight <= weight_) return;  // Spares demangling each of many.
+      raise(Level::bodies, weight, (after->variable ? "the value of " : "the body of ") + readable(after->name) + " changed");
+    }
+  }
+
+  void reflection(const Schema& before, const Schema& after) {
+    raise(Level::swap, Weight::vague, "the order of the marked functions changed");
+    for (const auto& [name, type] : after.types) {
+      auto known = before.types.find(name);
+      if (known == before.types.end()) {
+        if (type.role != TypeRole::plain) raise(Level::swap, Weight::named, name + " was added, and is reflected");
+      } else if (known->second != type) {
+        raise(Level::swap, Weight::derived, "what is reflected of " + name + " changed");
+      }
+    }
+    for (const auto& [name, type] : before.types) {
+      if (type.role != TypeRole::plain && !after.types.contains(name)) raise(Level::swap, Weight::derived, name + " is no longer reflected");
+    }
+    for (const Function& function : after.functions) {
+      auto known = std::ranges::find(before.functions, function.symbol, &Function::symbol);
+      if (known == before.functions.end()) {
+        raise(Level::swap, Weight::named, function.name + " was added, and is reflected");
+      } else if (*known != function) {
+        raise(Level::swap, Weight::derived, "what is reflected of " + function.name + " changed");
+      }
+    }
+    for (const Function& function : before.functions) {
+      if (std::ranges::find(after.functions, function.symbol, &Function::symbol) == after.functions.end()) {
+        raise(Level::swap, Weight::derived, function.name + " is no longer reflected");
+      }
+    }
+  }
+
+  const Difference& difference_;
+  const Running& running_;
+  Classification found_;
+  Weight weight_ = Weight::none;
+};
+
+}  // namespace
+
+Classification classify(const Difference& difference, const Running& running) {
+  return Classifier(difference, running).run();
+}
+
+}  // namespace ara::server

@@ -1,0 +1,53 @@
+// How the newest code differs from the running code. Says nothing of what to do about it.
+#pragma once
+
+#include "compiler_server/program/running.hpp"
+#include "compiler_server/program/sources.hpp"
+
+namespace ara::server {
+
+/// The definition that counts, of those that the sources have for a name.
+struct Chosen {
+  const Symbol* symbol = nullptr;
+  const Source* source = nullptr;
+};
+
+struct SymbolChange {
+  SymbolId id = 0;
+  const RunningSymbol* before = nullptr;
+  Chosen after;
+};
+
+struct DeclarationChange {
+  DeclarationId id = 0;
+  const Declaration* before = nullptr;
+  std::optional<Declaration> after;
+};
+
+struct Difference {
+  std::vector<SymbolChange> symbols;
+  std::vector<DeclarationChange> declarations;
+  std::optional<Schema> schema;  // If it has changed.
+
+  // Paths are absolute.
+  std::set<std::string> files;
+  std::vector<std::string> added_files;  // Sources, and headers that a source did not include before.
+  std::vector<std::string> removed_files;
+  std::set<std::string> edited_modules;     // Those with a changed file of their own, or changed code.
+  std::set<std::string> changed_manifests;  // By module; added and removed ones too.
+  bool project_manifest = false;
+
+  std::vector<Diagnostic> errors;  // What a linker would refuse.
+};
+
+Chosen choose(const Sources& sources, SymbolId id);
+Difference compare(const Sources& sources, const Touched& touched, const Running& running);
+
+/// One error for each name, at a function that uses it.
+std::vector<Diagnostic> undefined_errors(const Sources& sources, const std::vector<std::string>& names,
+                                         bool only_if_used);
+
+/// A symbol's name as the user wrote it.
+std::string readable(const std::string& linker_name);
+
+}  // namespace ara::server

@@ -1,0 +1,36 @@
+#include "compiler_server/program/running.hpp"
+
+#include "runtime/support/binary.hpp"
+
+namespace ara::server {
+namespace {
+
+template <class Map, class Keys>
+void amend(Map& map, const Keys& removed, Map& added) {
+  for (const auto& key : removed) map.erase(key);
+  for (auto& [key, value] : added) map[key] = std::move(value);
+}
+
+}  // namespace
+
+void advance(Running& running, Step step) {
+  if (step.from_nothing) running = {};
+  Running& added = step.added;
+  running.loaded = true;
+  running.modules = std::move(added.modules);
+  running.project_manifest = added.project_manifest;
+  running.edited_modules = std::move(added.edited_modules);
+  if (added.schema) running.schema = std::move(added.schema);
+  amend(running.units, step.removed_units, added.units);
+  amend(running.symbols, step.removed_symbols, added.symbols);
+  amend(running.declarations, step.removed_declarations, added.declarations);
+  amend(running.optimized, step.withdrawn, added.optimized);
+  for (const std::string& name : step.no_longer_retired) running.retired.erase(name);
+  running.retired.merge(added.retired);
+  running.objects.merge(added.objects);
+}
+
+std::string encode(const Step& step) { return to_binary(step); }
+Step decode_step(std::string bytes) { return from_binary<Step>(std::move(bytes)); }
+
+}  // namespace ara::server

@@ -1,0 +1,65 @@
+// The code that the player has confirmed, and the steps by which it got there.
+#pragma once
+
+#include <set>
+#include <unordered_set>
+
+#include "compiler_server/program/module_facts.hpp"
+#include "compiler_server/unit/unit.hpp"
+
+namespace ara::server {
+
+struct RunningSymbol {
+  Symbol symbol;
+  std::string module;
+  ARA_FIELDS(symbol, module)
+};
+
+struct RunningUnit {
+  Hash number = 0;
+  std::string module;
+  std::map<std::string, Hash> inputs;
+  ARA_FIELDS(number, module, inputs)
+};
+
+struct RunningOptimized {
+  Hash object = 0;
+  bool any_thread = false;
+  bool operator==(const RunningOptimized&) const = default;
+  ARA_FIELDS(object, any_thread)
+};
+
+struct Running {
+  bool loaded = false;
+  std::vector<ModuleFacts> modules;
+  Hash project_manifest = 0;
+  std::set<std::string> edited_modules;
+  std::map<std::string, RunningUnit> units;
+  // A variable stays here while it is declared, used or not, and a type for as long as objects of it may live.
+  std::unordered_map<SymbolId, RunningSymbol> symbols;
+  std::unordered_map<DeclarationId, Declaration> declarations;
+  std::set<std::string> retired;  // Functions that are no longer in the program, but may still be pointed to.
+  std::map<Hash, RunningOptimized> optimized;
+  std::unordered_set<Hash> objects;
+  std::optional<Schema> schema;
+  ARA_FIELDS(loaded, modules, project_manifest, edited_modules, units, symbols, declarations, retired, optimized,
+             objects, schema)
+};
+
+/// One applied patch: an entry of the journal.
+struct Step {
+  bool from_nothing = false;
+  Running added;  // Its maps and sets are merged in; the rest replaces what was.
+  std::vector<std::string> removed_units;
+  std::vector<SymbolId> removed_symbols;
+  std::vector<DeclarationId> removed_declarations;
+  std::vector<std::string> no_longer_retired;
+  std::vector<Hash> withdrawn;
+  ARA_FIELDS(from_nothing, added, removed_units, removed_symbols, removed_declarations, no_longer_retired, withdrawn)
+};
+
+void advance(Running& running, Step step);
+std::string encode(const Step& step);
+Step decode_step(std::string bytes);
+
+}  // namespace ara::server

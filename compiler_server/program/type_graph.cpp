@@ -1,0 +1,26 @@
+#include "compiler_server/program/type_graph.hpp"
+
+#include <algorithm>
+
+namespace ara::server {
+
+std::set<DeclarationId> could_hold(const Running& running, const std::set<DeclarationId>& types) {
+  // A pointer to a base may point to any class derived from it, but those do not hold each other. So `inside`
+  // has the types whose own members lead there, and `holders` also their bases.
+  std::set<DeclarationId> inside = types;
+  std::set<DeclarationId> holders = types;
+  for (std::size_t known = 0; known != inside.size() + holders.size();) {
+    known = inside.size() + holders.size();
+    for (const auto& [id, type] : running.declarations) {
+      if (std::ranges::any_of(type.leads_to, [&](DeclarationId member) { return holders.contains(member); }) ||
+          std::ranges::any_of(type.bases, [&](DeclarationId base) { return inside.contains(base); })) {
+        inside.insert(id);
+        holders.insert(id);
+      }
+      if (holders.contains(id)) holders.insert(type.bases.begin(), type.bases.end());
+    }
+  }
+  return holders;
+}
+
+}  // namespace ara::server

@@ -1,0 +1,30 @@
+find_library(ARA_CLANG_LIBRARY clang-cpp REQUIRED HINTS ${LLVM_LIBRARY_DIRS} NO_DEFAULT_PATH)
+
+add_executable(ara-worker
+  alignment.cpp
+  backend.cpp
+  closures.cpp
+  codegen.cpp
+  data_types.cpp
+  declarations.cpp
+  editor.cpp
+  fingerprints.cpp
+  ir_hash.cpp
+  jobs.cpp
+  lowering.cpp
+  main.cpp
+  outline.cpp
+  reflection.cpp
+  session.cpp
+  source_log.cpp
+  spare.cpp
+  symbols.cpp
+  visibility.cpp)
+target_include_directories(ara-worker SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+target_precompile_headers(ara-worker PRIVATE clang.hpp)
+target_link_libraries(ara-worker PRIVATE ara_unit ara_messages ${ARA_CLANG_LIBRARY} LLVM)
+# The time goes into Clang's own libraries. Optimizing the code around them only slows the build.
+target_compile_options(ara-worker PRIVATE -O1)
+set_target_properties(ara-worker PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY ${ARA_LIBEXEC_DIR}
+  INSTALL_RPATH_USE_LINK_PATH ON)

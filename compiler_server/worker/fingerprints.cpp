@@ -1,0 +1,311 @@
+#include "compiler_server/worker/fingerprints.hpp"
+
+namespace ara::worker {
+using namespace clang;
+
+namespace {
+
+bool erases_types(const CXXRecordDecl* record) {
+  static const std::set<StringRef> names = {"function", "any",           "coroutine_handle", "thread",
+                                            "jthread",  "packaged_task", "exception_ptr",    "future",
+                                            "promise",  "shared_future", "move_only_function"};
+  return record->getIdentifier() && names.contains(record->getName());
+}
+
+bool in_standard_library(const Decl* decl) {
+  for (const DeclContext* context = decl->getDeclContext(); context; context = context->getParent()) {
+    const auto* space = dyn_cast<NamespaceDecl>(context);
+    if (space && (space->isStdNamespace() || space->getName() == "__gnu_cxx")) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+const FunctionDecl* outermost_function(const Decl* decl) {
+  const FunctionDecl* outermost = nullptr;
+  for (const DeclContext* context = decl->getDeclContext(); context; context = context->getParent()) {
+    if (const auto* function = dyn_cast<FunctionDecl>(context)) outermost = function;
+  }
+  return outermost;
+}
+
+bool stands_alone(const FunctionDecl* function) {
+  const auto* method = dyn_cast<CXXMethodDecl>(function);
+  return !function->isTemplated() && function->getTemplatedKind() == FunctionDecl::TK_NonTemplate &&
+         !function->isConstexpr() && !function->getDeclaredReturnType()->getContainedDeducedType() &&
+         !isa<CXXConstructorDecl, CXXDestructorDecl>(function) && !function->hasAttr<AlwaysInlineAttr>() &&
+         !function->isDefaulted() && !function->isDeleted() && !function->isImplicit() &&
+         !function->isMultiVersion() && !outermost_function(function) && !(method && method->getParent()->isLambda()) &&
+         !isa<ClassTemplateSpecializationDecl>(function->getLexicalDeclContext());
+}
+
+const AnnotateAttr* marker(const Decl* decl, StringRef name) {
+  for (const AnnotateAttr* attribute : decl->specific_attrs<AnnotateAttr>()) {
+    if (attribute->getAnnotation() == name) return attribute;
+  }
+  return nullptr;
+}
+
+bool is_behaviour(const CXXRecordDecl* record) {
+  return record->hasDefinition() && std::ranges::any_of(record->bases(), [](const CXXBaseSpecifier& base) {
+           const CXXRecordDecl* parent = base.getType()->getAsCXXRecordDecl();
+           return parent && (parent->getQualifiedNameAsString() == "ara::Behaviour" || is_behaviour(parent));
+         });
+}
+
+Fingerprints::Fingerprints(Session& session)
+    : session_(session), mangler_(session.context().createMangleContext()), policy_(session.context().getLangOpts()) {
+  policy_.SuppressUnwrittenScope = true;
+  policy_.SuppressTagKeyword = true;
+  policy_.AnonymousTagLocations = false;
+  policy_.FullyQualifiedName = true;
+  policy_.UsePreferredNames = false;
+  policy_.SplitTemplateClosers = false;
+}
+
+std::string Fingerprints::mangled(QualType type) {
+  std::string name;
+  llvm::raw_string_ostream stream(name);
+  mangler_->mangleCanonicalTypeName(type.getCanonicalType(), stream);
+  return name.substr(std::strlen("_ZTS"));
+}
+
+std::string Fingerprints::mangled(const NamedDecl* decl) {
+  if (!mangler_->shouldMangleDeclName(decl)) return decl->getNameAsString();
+  GlobalDecl global;
+  if (const auto* constructor = dyn_cast<CXXConstructorDecl>(decl)) {
+    global = GlobalDecl(constructor, Ctor_Complete);
+  } else if (const auto* destructor = dyn_cast<CXXDestructorDecl>(decl)) {
+    global = GlobalDecl(destructor, Dtor_Complete);
+  } else {
+    global = GlobalDecl(decl);
+  }
+  std::string name;
+  llvm::raw_string_ostream stream(name);
+  mangler_->mangleName(global, stream);
+  return name;
+}
+
+std::string Fingerprints::file_suffix() const { return ".__uniq." + std::to_string(session_.setup().unit); }
+
+std::string Fingerprints::linker_name(const FunctionDecl* function) {
+  return function->isExternallyVisible() ? mangled(function) : mangled(function) + file_suffix();
+}
+
+std::string Fingerprints::spelling(QualType type) const {
+  std::string text = type.getCanonicalType().getAsString(policy_);
+  constexpr std::string_view long_form = "std::basic_string<char>";
+  for (std::size_t at = 0; (at = text.find(long_form, at)) != std::string::npos;) {
+    text.replace(at, long_form.size(), "std::string");
+  }
+  return text;
+}
+
+std::string Fingerprints::spelling(const NamedDecl* decl) const {
+  std::string name;
+  llvm::raw_string_ostream stream(name);
+  decl->printQualifiedName(stream, policy_);
+  return name;
+}
+
+DeclarationId Fingerprints::type_id(std::string_view mangled_type, bool internal) const {
+  return Hasher().add(mangled_type).add(internal ? session_.setup().unit : 0).value();
+}
+
+DeclarationId Fingerprints::id(const NamedDecl* decl) {
+  const auto* record = dyn_cast<CXXRecordDecl>(decl);
+  if (record && record->isLambda() && session_.log().in_project(decl)) return record->getLambdaManglingNumber();
+  const auto* tag = dyn_cast<TagDecl>(decl);
+  const auto* function = dyn_cast<FunctionDecl>(decl);
+  const auto* variable = dyn_cast<VarDecl>(decl);
+  if (tag && !tag->isDependentType() && (tag->hasNameForLinkage() || tag->getDeclContext()->isRecord())) {
+    return type_id(mangled(session_.context().getCanonicalTagType(tag)), !tag->isExternallyVisible());
+  }
+  Hasher hasher;
+  if (function && !function->isTemplated()) {
+    hasher.add(mangled(function));
+  } else {
+    hasher.add(spelling(decl)).add(tag != nullptr);
+    if (function) hasher.add(spelling(function->getType()));
+    if (tag) hasher.add(spelling(session_.context().getCanonicalTagType(tag)));
+    if (const auto* owner = outermost_function(decl)) hasher.add(id(owner));
+    // A type with no name goes by its first member.
+    if (tag && !tag->hasNameForLinkage()) {
+      auto named = llvm::find_if(tag->decls(), [](const Decl* member) { return isa<ValueDecl>(member); });
+      if (named != tag->decls_end()) hasher.add(cast<ValueDecl>(*named)->getNameAsString());
+    }
+  }
+  const NamedDecl* linked = outermost_function(decl) ? outermost_function(decl) : decl;
+  if ((tag || function || variable) && !linked->isExternallyVisible()) hasher.add(session_.setup().unit);
+  return hasher.value();
+}
+
+Hash Fingerprints::layout(QualType type) {
+  Hasher hasher;
+  const clang::Type* element = type->getBaseElementTypeUnsafe();
+  const CXXRecordDecl* record = element->getAsCXXRecordDecl();
+  bool unnamed = element->getAsTagDecl() && !element->getAsTagDecl()->hasNameForLinkage() &&
+                 !(record && record->isLambda());
+  hasher.add(unnamed ? spelling(type) : mangled(type));
+  if (record && record->hasDefinition()) hasher.add(record_layout(record->getDefinition()));
+  if (const EnumDecl* enumeration = element->getAsEnumDecl()) hasher.add(spelling(enumeration->getIntegerType()));
+  return hasher.value();
+}
+
+Hash Fingerprints::capture_layout(QualType type) {
+  Hasher hasher;
+  hasher.add(spelling(type));
+  const CXXRecordDecl* record = type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  if (!record || !record->hasDefinition()) return hasher.value();
+  for (const CXXBaseSpecifier& base : record->bases()) hasher.add(capture_layout(base.getType()));
+  for (const FieldDecl* field : record->getDefinition()->fields()) {
+    hasher.add(field->getName()).add(capture_layout(field->getType()));
+  }
+  return hasher.value();
+}
+
+Hash Fingerprints::record_layout(const CXXRecordDecl* record) {
+  if (auto known = layouts_.find(record); known != layouts_.end()) return known->second;
+  ASTContext& context = session_.context();
+  const ASTRecordLayout& placed = context.getASTRecordLayout(record);
+  Hasher hasher;
+  hasher.add(placed.getSize().getQuantity()).add(placed.getAlignment().getQuantity());
+  hasher.add(record->canPassInRegisters());
+  for (const CXXBaseSpecifier& base : record->bases()) hasher.add(layout(base.getType())).add(base.isVirtual());
+  for (const FieldDecl* field : record->fields()) {
+    hasher.add(field->getName()).add(placed.getFieldOffset(field->getFieldIndex())).add(layout(field->getType()));
+    if (field->isBitField()) hasher.add(field->getBitWidthValue());
+  }
+  if (session_.log().in_project(record)) {
+    for (const CXXMethodDecl* method : record->methods()) {
+      if (!method->isVirtual() || method->isImplicit()) continue;
+      hasher.add(mangled(method)).add(spelling(method->getReturnType())).add(method->isPureVirtual());
+    }
+  }
+  return layouts_[record] = hasher.value();
+}
+
+class Fingerprints::ConstantFinder : public ConstDynamicRecursiveASTVisitor {
+ public:
+  ConstantFinder(Fingerprints& prints, Hasher& hasher) : prints_(prints), hasher_(hasher) {}
+
+  bool VisitDeclRefExpr(const DeclRefExpr* reference) override { return use(reference->getDecl()); }
+  bool VisitMemberExpr(const MemberExpr* member) override { return use(member->getMemberDecl()); }
+
+  bool VisitUnaryExprOrTypeTraitExpr(const UnaryExprOrTypeTraitExpr* trait) override {
+    if (trait->isValueDependent()) return true;
+    if (auto number = trait->getIntegerConstantExpr(prints_.session_.context())) hasher_.add(number->getZExtValue());
+    return true;
+  }
+
+ private:
+  bool use(const ValueDecl* decl) {
+    if (!prints_.session_.log().in_project(decl)) return true;
+    if (const auto* enumerator = dyn_cast<EnumConstantDecl>(decl)) {
+      hasher_.add(enumerator->getInitVal().getLimitedValue());
+    } else if (const auto* variable = dyn_cast<VarDecl>(decl)) {
+      if (!isa<ParmVarDecl>(variable) && variable->getType().isConstant(variable->getASTContext())) {
+        hasher_.add(prints_.value(variable->getAnyInitializer()));
+      }
+    } else if (const auto* function = dyn_cast<FunctionDecl>(decl)) {
+      for (const ParmVarDecl* parameter : function->parameters()) hasher_.add(prints_.spelling(parameter->getType()));
+      if (function->isConstexpr()) hasher_.add(prints_.value(function->getBody()));
+    }
+    return true;
+  }
+
+  Fingerprints& prints_;
+  Hasher& hasher_;
+};
+
+Hash Fingerprints::value(const Stmt* code) {
+  if (!code) return 0;
+  if (auto [known, is_new] = values_.try_emplace(code); !is_new) return known->second;  // 0 within a recursion.
+
+  // An assert holds its own line number, which is no part of the value.
+  struct SkipAsserts : PrinterHelper {
+    bool handledStmt(Stmt* statement, llvm::raw_ostream&) override {
+      const auto* call = dyn_cast<CallExpr>(statement);
+      const FunctionDecl* callee = call ? call->getDirectCallee() : nullptr;
+      return callee && callee->getIdentifier() && callee->getName() == "__assert_fail";
+    }
+  } skip_asserts;
+  std::string text;
+  llvm::raw_string_ostream stream(text);
+  code->printPretty(stream, &skip_asserts, policy_);
+  Hasher hasher;
+  hasher.add(text);
+  ConstantFinder(*this, hasher).TraverseStmt(code);
+  return values_[code] = hasher.value();
+}
+
+struct Fingerprints::Reach {
+  std::set<DeclarationId> types;
+  std::set<const TagDecl*> seen;
+};
+
+void Fingerprints::reach(llvm::ArrayRef<TemplateArgument> arguments, Reach& found) {
+  for (const TemplateArgument& argument : arguments) {
+    if (argument.getKind() == TemplateArgument::Pack) reach(argument.pack_elements(), found);
+    if (argument.getKind() == TemplateArgument::Type) reach(argument.getAsType(), found);
+  }
+}
+
+void Fingerprints::reach(QualType qualified, Reach& found) {
+  const clang::Type* type = qualified->getBaseElementTypeUnsafe()->getUnqualifiedDesugaredType();
+  if (type->isVoidPointerType()) found.types.insert(any_type);
+  if (const auto* member = dyn_cast<MemberPointerType>(type)) {
+    reach(session_.context().getCanonicalTagType(member->getMostRecentCXXRecordDecl()), found);
+  }
+  if (QualType pointee = type->getPointeeType(); !pointee.isNull()) return reach(pointee, found);
+  if (const auto* function = dyn_cast<FunctionProtoType>(type)) {
+    found.types.insert(any_closure);
+    for (QualType parameter : function->param_types()) reach(parameter, found);
+    return reach(function->getReturnType(), found);
+  }
+
+  const TagDecl* tag = type->getAsTagDecl();
+  if (!tag || !found.seen.insert(tag->getCanonicalDecl()).second) return;
+  const auto* record = dyn_cast<CXXRecordDecl>(tag);
+  const auto* instance = dyn_cast<ClassTemplateSpecializationDecl>(tag);
+  if (instance) reach(instance->getTemplateArgs().asArray(), found);
+  if (session_.log().in_project(tag)) {
+    found.types.insert(id(tag));
+  } else if (record && in_standard_library(record)) {
+    bool shares_void = instance && instance->getName().ends_with("_ptr") &&
+                       instance->getTemplateArgs()[0].getKind() == TemplateArgument::Type &&
+                       instance->getTemplateArgs()[0].getAsType()->isVoidType();
+    if (erases_types(record) || shares_void) found.types.insert(any_type);
+    if (record->hasDefinition() && record->isPolymorphic()) found.types.insert(id(record));
+  } else if (record && record->hasDefinition()) {
+    found.types.insert(id(record));  // The project may derive from it.
+    for (const CXXBaseSpecifier& base : record->bases()) reach(base.getType(), found);
+    for (const FieldDecl* field : record->getDefinition()->fields()) reach(field->getType(), found);
+  }
+}
+
+std::vector<DeclarationId> Fingerprints::leads_to(QualType type) {
+  Reach found;
+  reach(type, found);
+  return {found.types.begin(), found.types.end()};
+}
+
+bool Fingerprints::has_own_destructor(QualType type) {
+  const CXXRecordDecl* record = type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  if (!record || !record->hasDefinition() || record->hasTrivialDestructor()) return false;
+  if (const auto* instance = dyn_cast<ClassTemplateSpecializationDecl>(record);
+      instance && !session_.log().in_project(record)) {
+    return std::ranges::any_of(instance->getTemplateArgs().asArray(), [&](const TemplateArgument& argument) {
+      const CXXRecordDecl* held =
+          argument.getKind() == TemplateArgument::Type ? argument.getAsType()->getAsCXXRecordDecl() : nullptr;
+      return held && session_.log().in_project(held) && held->hasDefinition() && held->hasUserDeclaredDestructor();
+    });
+  }
+  if (!session_.log().in_project(record)) return false;
+  return record->hasUserDeclaredDestructor() ||
+         std::ranges::any_of(record->bases(), [&](const auto& base) { return has_own_destructor(base.getType()); }) ||
+         std::ranges::any_of(record->fields(), [&](const auto* field) { return has_own_destructor(field->getType()); });
+}
+
+}  // namespace ara::worker

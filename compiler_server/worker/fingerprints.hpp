@@ -1,0 +1,62 @@
+// Names and hashes for types, declarations and values that come out the same in every parse of the same
+// program, whatever has moved in the file.
+#pragma once
+
+#include "compiler_server/worker/session.hpp"
+
+namespace ara::worker {
+
+class Fingerprints {
+ public:
+  explicit Fingerprints(Session& session);
+
+  DeclarationId id(const clang::NamedDecl* decl);
+  DeclarationId type_id(std::string_view mangled_type, bool internal) const;
+  std::string mangled(clang::QualType type);
+  /// The name that the player knows a function by.
+  std::string linker_name(const clang::FunctionDecl* function);
+  /// What sets this file's internal symbols apart from those of others.
+  std::string file_suffix() const;
+  std::string spelling(clang::QualType type) const;
+  std::string spelling(const clang::NamedDecl* decl) const;
+
+  /// Covers all that lies within an object of the type, and its vtable.
+  Hash layout(clang::QualType type);
+  /// Likewise, but without mangled names, for use before lambdas have their numbers.
+  Hash capture_layout(clang::QualType type);
+  /// Covers the code as written and the project's constants that it uses.
+  Hash value(const clang::Stmt* code);
+  /// The types that an object of this one could hold, stopping at the project's own.
+  std::vector<DeclarationId> leads_to(clang::QualType type);
+  /// Whether destroying it runs a destructor that is written in the project.
+  bool has_own_destructor(clang::QualType type);
+
+  const clang::PrintingPolicy& policy() const { return policy_; }
+
+ private:
+  class ConstantFinder;
+  struct Reach;
+  std::string mangled(const clang::NamedDecl* decl);
+  Hash record_layout(const clang::CXXRecordDecl* record);
+  void reach(clang::QualType type, Reach& found);
+  void reach(llvm::ArrayRef<clang::TemplateArgument> arguments, Reach& found);
+
+  Session& session_;
+  std::unique_ptr<clang::MangleContext> mangler_;
+  clang::PrintingPolicy policy_;
+  llvm::DenseMap<const clang::Decl*, Hash> layouts_;
+  llvm::DenseMap<const clang::Stmt*, Hash> values_;
+};
+
+/// The outermost function that a declaration is local to, or null.
+const clang::FunctionDecl* outermost_function(const clang::Decl* decl);
+
+/// Whether a function's body matters to its callers only when it runs, so that it can be compiled alone.
+bool stands_alone(const clang::FunctionDecl* function);
+
+/// The marker of that name from <ara/markers.hpp>, or null.
+const clang::AnnotateAttr* marker(const clang::Decl* decl, llvm::StringRef name);
+
+bool is_behaviour(const clang::CXXRecordDecl* record);
+
+}  // namespace ara::worker

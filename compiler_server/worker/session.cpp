@@ -1,0 +1,349 @@
+#include "compiler_server/worker/session.hpp"
+
+#include <clang/AST/ASTMutationListener.h>
+#include <clang/Driver/CreateInvocationFromArgs.h>
+#include <clang/Frontend/FrontendActions.h>
+#include <clang/Lex/HeaderSearch.h>
+#include <clang/Lex/PreprocessorOptions.h>
+#include <clang/Parse/Parser.h>
+#include <clang/Sema/Sema.h>
+#include <clang/Serialization/ASTReader.h>
+
+namespace ara::worker {
+using namespace clang;
+
+namespace {
+
+constexpr std::size_t longest_source_line = 400;
+
+class Collector : public DiagnosticConsumer {
+ public:
+  Collector(const CompileSetup& setup, std::vector<Diagnostic>& found) : setup_(setup), found_(found) {}
+
+  void HandleDiagnostic(DiagnosticsEngine::Level level, const clang::Diagnostic& info) override {
+    DiagnosticConsumer::HandleDiagnostic(level, info);
+    llvm::SmallString<128> message;
+    info.FormatDiagnostic(message);
+    Diagnostic diagnostic{.severity = level >= DiagnosticsEngine::Error     ? Severity::error
+                                      : level == DiagnosticsEngine::Warning ? Severity::warning
+                                                                            : Severity::note,
+                          .module = setup_.module,
+                          .message = std::string(message)};
+    if (info.hasSourceManager() && info.getLocation().isValid()) {
+      locate(diagnostic, info.getSourceManager(), info.getLocation());
+    }
+    found_.push_back(std::move(diagnostic));
+  }
+
+ private:
+  void locate(Diagnostic& diagnostic, const SourceManager& sources, SourceLocation location) const {
+    location = sources.getFileLoc(location);
+    PresumedLoc presumed = sources.getPresumedLoc(location);
+    if (presumed.isInvalid()) return;
+    diagnostic.where = {path_from_root(normal_path(presumed.getFilename(), setup_.root), setup_.root),
+                        presumed.getLine(), presumed.getColumn()};
+    auto [file, offset] = sources.getDecomposedLoc(location);
+    StringRef line =
+        sources.getBufferData(file).substr(offset - (presumed.getColumn() - 1), longest_source_line);
+    diagnostic.source_line = line.split('\n').first.rtrim('\r');
+  }
+
+  const CompileSetup& setup_;
+  std::vector<Diagnostic>& found_;
+};
+
+/// Null if the flags are wrong; the collector then has the reason.
+std::shared_ptr<CompilerInvocation> make_invocation(const CompileSetup& setup, Purpose purpose,
+                                                    const char* language, DiagnosticConsumer& collector) {
+  std::vector<const char*> words;
+  for (const std::string& word : setup.arguments) words.push_back(word.c_str());
+  words.insert(words.end(), {"-fPIC", "-fno-finite-loops", "-fvisibility=default"});
+  if (purpose == Purpose::ship) {
+    words.insert(words.end(), {"-O2", "-DNDEBUG", "-g0"});
+  } else {
+    words.insert(words.end(), {"-O0", "-UNDEBUG", "-gdwarf-4", "-fpch-instantiate-templates"});
+  }
+  words.insert(words.end(),
+               {"-working-directory", setup.root.c_str(), "-c", "-x", language, setup.source.c_str()});
+
+  DiagnosticOptions options;
+  CreateInvocationOptions how;
+  how.Diags =
+      CompilerInstance::createDiagnostics(*llvm::vfs::getRealFileSystem(), options, &collector, false);
+  std::shared_ptr<CompilerInvocation> invocation = createInvocation(words, how);
+  if (!invocation || how.Diags->hasErrorOccurred()) return nullptr;
+
+  invocation->getDiagnosticOpts().ShowCarets = false;  // Else Clang prints a count of its own.
+  invocation->getFrontendOpts().DisableFree = false;
+  CodeGenOptions& generation = invocation->getCodeGenOpts();
+  generation.DisableFree = false;
+  generation.ClearASTBeforeBackend = false;
+  if (purpose == Purpose::play) {
+    generation.CXXCtorDtorAliases = false;  // Each name needs code of its own, to be replaced on its own.
+    generation.RegisterGlobalDtorsWithAtExit = true;
+    generation.setDebugInfo(llvm::codegenoptions::LimitedDebugInfo);
+  }
+  return invocation;
+}
+
+std::unique_ptr<CompilerInstance> make_compiler(std::shared_ptr<CompilerInvocation> invocation,
+                                                DiagnosticConsumer& collector) {
+  auto compiler = std::make_unique<CompilerInstance>(std::move(invocation));
+  compiler->createVirtualFileSystem();
+  compiler->createDiagnostics(&collector, false);
+  compiler->createFileManager();
+  // Volatile: a mapped file would change under the parser when an editor writes it in place.
+  compiler->setSourceManager(llvm::makeIntrusiveRefCnt<SourceManager>(
+      compiler->getDiagnostics(), compiler->getFileManager(), /*UserFilesAreVolatile=*/true));
+  return compiler;
+}
+
+/// These warnings speak of the whole file, which a parse that skips bodies has not seen.
+void ignore_whole_file_warnings(DiagnosticsEngine& engine) {
+  for (const char* group : {"unused-function", "unused-member-function", "unused-const-variable",
+                            "unused-template", "unneeded-internal-declaration", "unused-private-field",
+                            "undefined-internal", "undefined-inline", "unused-variable"}) {
+    engine.setSeverityForGroup(diag::Flavor::WarningOrError, group, diag::Severity::Ignored);
+  }
+}
+
+class PrecompileAction : public GeneratePCHAction {
+ public:
+  explicit PrecompileAction(const CompileSetup& setup) : setup_(setup) {}
+
+  bool BeginSourceFileAction(CompilerInstance& compiler) override {
+    log_ = std::make_unique<SourceLog>(setup_, compiler.getPreprocessor());
+    compiler.getPreprocessor().setTokenWatcher(nullptr);
+    return GeneratePCHAction::BeginSourceFileAction(compiler);
+  }
+
+  void EndSourceFileAction() override {
+    log_->inputs.erase(setup_.source);
+    usable =
+        log_->inputs.empty() && std::ranges::all_of(log_->direct_includes, [&](FileEntryRef file) {
+          StringRef name = llvm::sys::path::filename(file.getName());
+          return name == "cassert" || name == "assert.h" || name == "stddef.h" || name == "stdarg.h" ||
+                 getCompilerInstance().getPreprocessor().getHeaderSearchInfo().isFileMultipleIncludeGuarded(
+                     file);
+        });
+    outside_inputs = log_->outside_inputs;
+    outside_inputs.erase(setup_.source);
+    GeneratePCHAction::EndSourceFileAction();
+  }
+
+  bool usable = false;
+  std::map<std::string, Hash> outside_inputs;
+
+ private:
+  const CompileSetup& setup_;
+  std::unique_ptr<SourceLog> log_;
+};
+
+}  // namespace
+
+class Session::Consumer : public ASTConsumer, public ASTMutationListener {
+ public:
+  explicit Consumer(Session& session) : session_(session) {}
+
+  bool HandleTopLevelDecl(DeclGroupRef group) override {
+    for (Decl* decl : group) finish({Finished::declaration, decl});
+    return true;
+  }
+  void HandleInlineFunctionDefinition(FunctionDecl* decl) override { finish({Finished::declaration, decl}); }
+  void HandleCXXStaticMemberVarInstantiation(VarDecl* decl) override {
+    finish({Finished::static_member, decl});
+  }
+  void HandleVTable(CXXRecordDecl* decl) override { finish({Finished::vtable, decl}); }
+
+  ASTMutationListener* GetASTMutationListener() override { return this; }
+  void CompletedTagDefinition(const TagDecl* decl) override {
+    if (session_.log_ && session_.log_->in_project(decl))
+      session_.types.push_back(const_cast<TagDecl*>(decl));
+  }
+
+  bool shouldSkipFunctionBody(Decl* decl) override {
+    const auto* function = dyn_cast<FunctionDecl>(decl);
+    bool skip = function && session_.skip_ && session_.skip_(session_, function);
+    session_.skipped_bodies |= skip;
+    return skip;
+  }
+
+ private:
+  void finish(Finished item) {
+    session_.finished.push_back(item);
+    if (session_.on_finished) session_.on_finished(item);
+  }
+
+  Session& session_;
+};
+
+class Session::Action : public ASTFrontendAction {
+ public:
+  explicit Action(Session& session) : session_(session) {}
+
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance&, StringRef) override {
+    return std::make_unique<Consumer>(session_);
+  }
+
+ private:
+  Session& session_;
+};
+
+Session::Session(CompileSetup setup, Purpose purpose, SkipRule skip)
+    : setup_(std::move(setup)),
+      skip_(std::move(skip)),
+      collector_(std::make_unique<Collector>(setup_, diagnostics)) {
+  std::shared_ptr<CompilerInvocation> invocation = make_invocation(setup_, purpose, "c++", *collector_);
+  if (!invocation) return;
+  bool precompiled = purpose == Purpose::play && !setup_.precompiled_header.empty();
+  if (precompiled) invocation->getPreprocessorOpts().ImplicitPCHInclude = setup_.precompiled_header;
+  compiler_ = make_compiler(std::move(invocation), *collector_);
+  if (skip_) ignore_whole_file_warnings(compiler_->getDiagnostics());
+
+  action_ = std::make_unique<Action>(*this);
+  if (!compiler_->createTarget() ||
+      !action_->BeginSourceFile(*compiler_, compiler_->getFrontendOpts().Inputs[0])) {
+    if (precompiled) throw Declined{"the precompiled header cannot be used"};
+    return;
+  }
+  Preprocessor& preprocessor = compiler_->getPreprocessor();
+  preprocessor.enableIncrementalProcessing();
+  log_ = std::make_unique<SourceLog>(setup_, preprocessor);
+  if (precompiled) note_precompiled_inputs();
+  compiler_->createSema(TU_Complete, nullptr);
+  parser_ = std::make_unique<Parser>(preprocessor, compiler_->getSema(), /*SkipFunctionBodies=*/bool(skip_));
+
+  preprocessor.EnterMainSourceFile();
+  if (ExternalASTSource* external = context().getExternalSource()) {
+    external->StartTranslationUnit(&compiler_->getASTConsumer());
+  }
+  parser_->Initialize();
+  compiler_->getSema().ActOnStartOfTranslationUnit();
+  while (parse_next(written)) {
+  }
+  std::erase_if(written, [&](const Decl* decl) { return !log_->in_project(decl); });
+  skip_ = {};
+}
+
+Session::~Session() = default;
+
+void Session::note_precompiled_inputs() {
+  bool stale = false;
+  ASTReader& reader = *compiler_->getASTReader();
+  reader.visitInputFiles(reader.getModuleManager().getPrimaryModule(), /*IncludeSystem=*/true,
+                         /*Complain=*/false, [&](const serialization::InputFile& input, bool) {
+                           OptionalFileEntryRef file = input.getFile();
+                           stale |= !file || input.isOutOfDate();
+                           if (file && !file->getName().starts_with(setup_.root + "/.ara/")) {
+                             log_->note_outside_input(file->getName().str());
+                           }
+                         });
+  if (stale) throw Declined{"a header has changed since it was precompiled"};
+}
+
+bool Session::parse_next(std::vector<Decl*>& parsed) {
+  Parser::DeclGroupPtrTy group;
+  Sema::ModuleImportState imports = Sema::ModuleImportState::NotACXX20Module;
+  if (parser_->ParseTopLevelDecl(group, imports)) return false;
+  if (!group) return true;
+  compiler_->getASTConsumer().HandleTopLevelDecl(group.get());
+  parsed.insert(parsed.end(), group.get().begin(), group.get().end());
+  return true;
+}
+
+FileID Session::add_buffer(std::string_view text, const std::string& name) {
+  return sources().createFileID(llvm::MemoryBuffer::getMemBufferCopy(text, name), SrcMgr::C_User, 0, 0,
+                                sources().getLocForEndOfFile(sources().getMainFileID()));
+}
+
+std::vector<Decl*> Session::parse_in(const DeclContext* context, FileID buffer) {
+  std::string opening;
+  std::string closing;
+  for (; !context->isTranslationUnit(); context = context->getLexicalParent()) {
+    const auto* space = dyn_cast<NamespaceDecl>(context);
+    opening.insert(0, !space ? (context->isExternCContext() ? "extern \"C\" {" : "extern \"C++\" {")
+                      : space->isInline() ? "inline namespace " + space->getName().str() + " {"
+                                          : "namespace " + space->getName().str() + " {");
+    closing += '}';
+  }
+  // The last one entered is read first.
+  for (FileID part : {add_buffer(closing, "<closing>"), buffer, add_buffer(opening, "<opening>")}) {
+    compiler_->getPreprocessor().EnterSourceFile(part, nullptr, {});
+  }
+  // Stops short of the end, where Clang would check the whole file again.
+  std::vector<Decl*> parsed;
+  while (parse_next(parsed) && parser_->getCurToken().isNot(tok::eof)) {
+  }
+  return parsed;
+}
+
+CachedTokens Session::preprocess(FileID buffer) {
+  Preprocessor& preprocessor = compiler_->getPreprocessor();
+  preprocessor.EnterSourceFile(buffer, nullptr, {});
+  CachedTokens tokens;
+  Token token;
+  for (preprocessor.Lex(token); token.isNot(tok::eof); preprocessor.Lex(token)) tokens.push_back(token);
+  return tokens;
+}
+
+void Session::parse_body(FunctionDecl* function, CachedTokens tokens) {
+  function->setBody(nullptr);
+  function->setHasSkippedBody(false);
+  for (Decl* local : llvm::to_vector(function->decls())) function->removeDecl(local);
+
+  // The preprocessor reads from these tokens until it is next asked for one, so they have to last.
+  Sema& sema = compiler_->getSema();
+  LateParsedTemplate& late = *late_bodies_.emplace_back(std::make_unique<LateParsedTemplate>(
+      LateParsedTemplate{std::move(tokens), function, sema.getCurFPFeatures()}));
+  sema.LateTemplateParser(sema.OpaqueParser, late);
+  if (parser_->getCurToken().isNot(tok::eof)) throw Declined{"the body ends early"};
+}
+
+void Session::instantiate_pending() {
+  Sema& sema = compiler_->getSema();
+  do {
+    sema.PerformPendingInstantiations();
+  } while (sema.DefineUsedVTables() && !failed());
+}
+
+bool Session::has_seen(StringRef identifier) {
+  IdentifierTable& table = compiler_->getPreprocessor().getIdentifierTable();
+  IdentifierInfoLookup* precompiled = table.getExternalIdentifierLookup();
+  return table.find(identifier) != table.end() || (precompiled && precompiled->get(identifier));
+}
+
+bool Session::reads_positions() {
+  return has_seen("source_location") || std::ranges::any_of(log_->tokens, [](const LoggedToken& token) {
+           return token.kind == tok::kw___builtin_LINE || token.kind == tok::kw___builtin_COLUMN;
+         });
+}
+
+void Session::error(SourceLocation location, const std::string& message) {
+  DiagnosticsEngine& engine = compiler_->getDiagnostics();
+  engine.Report(location, engine.getCustomDiagID(DiagnosticsEngine::Error, "%0")) << message;
+}
+
+JobResult precompile(const PrecompileJob& job) {
+  JobResult result{.status = JobStatus::failed};
+  Collector collector(job.setup, result.diagnostics);
+  std::shared_ptr<CompilerInvocation> invocation =
+      make_invocation(job.setup, Purpose::play, "c++-header", collector);
+  if (!invocation) return result;
+  invocation->getFrontendOpts().OutputFile = job.output;
+  std::unique_ptr<CompilerInstance> compiler = make_compiler(std::move(invocation), collector);
+  PrecompileAction action(job.setup);
+  if (compiler->ExecuteAction(action) && action.usable) {
+    result.status = JobStatus::done;
+    result.change.outside_inputs = std::move(action.outside_inputs);
+  } else {
+    std::ignore = llvm::sys::fs::remove(job.output);
+  }
+  return result;
+}
+
+void for_each_flattened(Decl* decl, const std::function<void(Decl*)>& visit) {
+  if (!isa<NamespaceDecl, LinkageSpecDecl>(decl)) return visit(decl);
+  for (Decl* inner : cast<DeclContext>(decl)->decls()) for_each_flattened(inner, visit);
+}
+
+}  // namespace ara::worker

@@ -1,0 +1,149 @@
+#include "compiler_server/worker/source_log.hpp"
+
+#include <filesystem>
+
+namespace ara::worker {
+using namespace clang;
+
+namespace {
+
+bool lies_in(std::string_view path, std::string_view folder) {
+  return path.size() > folder.size() && path.starts_with(folder) && path[folder.size()] == '/';
+}
+
+}  // namespace
+
+std::string normal_path(llvm::StringRef path, const std::string& root) {
+  return (std::filesystem::path(root) / std::string_view(path)).lexically_normal();
+}
+
+std::string path_from_root(const std::string& path, const std::string& root) {
+  return lies_in(path, root) ? path.substr(root.size() + 1) : path;
+}
+
+class SourceLog::Callbacks : public PPCallbacks {
+ public:
+  explicit Callbacks(SourceLog& log) : log_(log) {}
+
+  void LexedFileChanged(FileID file, LexedFileChangeReason reason, SrcMgr::CharacteristicKind, FileID,
+                        SourceLocation) override {
+    if (reason == LexedFileChangeReason::EnterFile) log_.note_file(file);
+  }
+
+  void InclusionDirective(SourceLocation hash, const Token&, StringRef, bool, CharSourceRange,
+                          OptionalFileEntryRef file, StringRef, StringRef, const Module*, bool,
+                          SrcMgr::CharacteristicKind) override {
+    if (!log_.preprocessor_.getSourceManager().isWrittenInMainFile(hash)) return;
+    log_.includes_and_pragmas.push_back(hash);
+    if (file) log_.direct_includes.push_back(*file);
+  }
+
+  void PragmaDirective(SourceLocation location, PragmaIntroducerKind) override {
+    if (!log_.in_project(location)) return;
+    const SourceManager& sources = log_.preprocessor_.getSourceManager();
+    StringRef line = StringRef(sources.getCharacterData(location)).split('\n').first.rtrim();
+    if (line.ends_with("once")) return;
+    log_.includes_and_pragmas.push_back(location);
+    log_.tokens.push_back({.location = location, .spelling = hash_of(line)});
+  }
+
+  void MacroExpands(const Token& name, const MacroDefinition&, SourceRange, const MacroArgs*) override {
+    if (!log_.in_project(name.getLocation())) return;
+    const IdentifierInfo* macro = name.getIdentifierInfo();
+    log_.expanded_macros.push_back(macro);
+    if (macro->isStr("__LINE__")) log_.line_uses.push_back(name.getLocation());
+    if (macro->isStr("__COUNTER__")) log_.uses_counter = true;
+  }
+
+  void MacroDefined(const Token& name, const MacroDirective*) override { changed(name); }
+  void MacroUndefined(const Token& name, const MacroDefinition&, const MacroDirective*) override { changed(name); }
+
+ private:
+  void changed(const Token& name) {
+    if (log_.in_project(name.getLocation())) {
+      log_.macro_changes.emplace_back(name.getIdentifierInfo(), name.getLocation());
+    }
+  }
+
+  SourceLog& log_;
+};
+
+SourceLog::SourceLog(const CompileSetup& setup, Preprocessor& preprocessor)
+    : setup_(setup), preprocessor_(preprocessor) {
+  preprocessor.addPPCallbacks(std::make_unique<Callbacks>(*this));
+  preprocessor.setTokenWatcher([this](const Token& token) { note_token(token); });
+}
+
+bool SourceLog::is_watched(std::string_view path) const {
+  if (lies_in(path, setup_.root + "/.ara")) return false;
+  return path == setup_.source ||
+         std::ranges::any_of(setup_.watched, [&](const std::string& folder) { return lies_in(path, folder); });
+}
+
+bool SourceLog::in_project(SourceLocation location) {
+  const SourceManager& sources = preprocessor_.getSourceManager();
+  if (location.isInvalid()) return false;
+  location = sources.getExpansionLoc(location);
+  if (sources.isLoadedSourceLocation(location)) return false;  // The precompiled header has libraries only.
+  auto [entry, is_new] = project_files_.try_emplace(sources.getFileID(location));
+  if (is_new) {
+    StringRef name = sources.getBufferName(location);
+    entry->second = !name.starts_with("<") && is_watched(normal_path(name, setup_.root));
+  }
+  return entry->second;
+}
+
+Location SourceLog::place(SourceLocation location) const {
+  const SourceManager& sources = preprocessor_.getSourceManager();
+  PresumedLoc presumed = sources.getPresumedLoc(sources.getFileLoc(location));
+  if (presumed.isInvalid()) return {};
+  return {path_from_root(normal_path(presumed.getFilename(), setup_.root), setup_.root), presumed.getLine(),
+          presumed.getColumn()};
+}
+
+std::string SourceLog::module_at(SourceLocation location) const {
+  std::string path = normal_path(place(location).file, setup_.root);
+  std::string module = setup_.module;
+  for (const auto& [folder, name] : setup_.module_folders) {  // A nested folder sorts after its parent.
+    if (lies_in(path, folder)) module = name;
+  }
+  return module;
+}
+
+void SourceLog::note_outside_input(const std::string& path) {
+  llvm::sys::fs::file_status status;
+  if (llvm::sys::fs::status(path, status)) return;
+  outside_inputs[path] =
+      Hasher().add(status.getSize()).add(status.getLastModificationTime().time_since_epoch().count()).value();
+}
+
+void SourceLog::note_file(FileID id) {
+  const SourceManager& sources = preprocessor_.getSourceManager();
+  OptionalFileEntryRef file = sources.getFileEntryRefForID(id);
+  if (!file) return;
+  std::string path = normal_path(file->getName(), setup_.root);
+  if (is_watched(path)) {
+    inputs[path] = hash_of(sources.getBufferData(id));
+  } else {
+    note_outside_input(file->getName().str());
+  }
+}
+
+void SourceLog::note_token(const Token& token) {
+  if (token.isAnnotation() || token.is(tok::eof)) return;
+  Hash spelling = token.getKind();
+  if (const IdentifierInfo* name = token.getIdentifierInfo()) {
+    spelling = hash_of(name->getName());
+  } else if (token.isLiteral()) {
+    llvm::SmallString<64> buffer;
+    spelling = hash_of(preprocessor_.getSpelling(token, buffer));
+  }
+  if (in_project(token.getLocation())) {
+    tokens.push_back({token.getLocation(), token.getKind(), spelling, token.getIdentifierInfo()});
+  } else {
+    library_tokens.add(spelling);
+    if (token.is(tok::identifier)) library_names.insert(spelling);
+  }
+}
+
+}  // namespace ara::worker

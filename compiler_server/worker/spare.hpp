@@ -1,0 +1,36 @@
+// A copy of the worker, forked while it is idle, that takes its place if an edit goes wrong. An error can
+// leave Clang's state subtly broken, so a process that has seen one is never used again.
+#pragma once
+
+#include <sys/types.h>
+
+#include <string>
+
+namespace ara::worker {
+
+class Spare {
+ public:
+  /// Forks. Returns at once in the original. Returns in the copy only when the original has ended without
+  /// dismissing it.
+  Spare();
+  /// Dismisses the copy.
+  ~Spare();
+  Spare(const Spare&) = delete;
+  Spare& operator=(const Spare&) = delete;
+
+  bool has_taken_over() const { return copy_ == 0; }
+  /// In the original: ends it, and leaves the copy a last word.
+  [[noreturn]] void hand_over(const std::string& why) const;
+  /// In the copy: that word, which is empty after a crash.
+  const std::string& why() const { return why_; }
+
+ private:
+  pid_t copy_ = -1;
+  int lifeline_ = -1;
+  std::string why_;
+};
+
+/// Ends this process at once, without the time that freeing a parse would take.
+[[noreturn]] void leave();
+
+}  // namespace ara::worker

@@ -1,0 +1,37 @@
+// Text that is parsed into a finished file sees all of that file. A clean build would show it only what comes
+// before it. This declines the text whenever the difference could matter.
+#pragma once
+
+#include "compiler_server/worker/alignment.hpp"
+#include "compiler_server/worker/session.hpp"
+
+namespace ara::worker {
+
+class Visibility {
+ public:
+  explicit Visibility(Session& session);
+
+  /// An inserted declaration has an even order, and so comes before the text at the same offset.
+  static Order gap_order(std::size_t offset) { return 2 * Order{offset}; }
+  Order order_of(clang::SourceLocation location) const;
+  void place_buffer(clang::FileID buffer, Order order) { buffers_[buffer] = order; }
+  void note_declarations(llvm::ArrayRef<clang::Decl*> written);
+
+  // These throw Declined if text that can see only what is before `order` would be affected by the rest.
+  void check_name(const clang::IdentifierInfo* name, Order order) const;
+  void check_place(Order order) const;
+  /// Covers what the code reaches without naming it. What is in `own` buffer is its own.
+  void check_code(clang::Decl* decl, clang::FileID own, Order order) const;
+
+ private:
+  class Checker;
+  void note(const clang::Decl* decl);
+  void note_name(const clang::IdentifierInfo* name, clang::SourceLocation location);
+
+  Session& session_;
+  llvm::DenseMap<clang::FileID, Order> buffers_;
+  llvm::DenseMap<const clang::IdentifierInfo*, Order> last_change_;
+  Order last_barrier_ = 0;  // An #include, a pragma, a using-directive or a specialization.
+};
+
+}  // namespace ara::worker
