@@ -25,15 +25,15 @@ class Compiler {
   void evict_residents();
 
  private:
-  bool attend_to(Source& source);
-  bool optimize_for_first_load(Source& source);
-  bool compile_in_full(Source& source);
+  bool attend_to(SourceState& source);
+  bool optimize_for_first_load(SourceState& source);
+  bool compile_in_full(SourceState& source);
   bool has_free_slot() const;
 
-  bool start_better_header(Source& source);
-  bool should_cache(const Source& source) const;
-  bool should_parse(const Source& source) const;
-  bool should_optimize(const Source& source) const;
+  bool start_better_header(SourceState& source);
+  bool should_cache(const SourceState& source) const;
+  bool should_parse(const SourceState& source) const;
+  bool should_optimize(const SourceState& source) const;
   bool has_room_for_resident() const;
 
   Build& build_;

@@ -24,7 +24,7 @@ void add_new(std::vector<Diagnostic>& all, const std::vector<Diagnostic>& more) 
 }
 
 /// The other modules whose headers have changed since the source last compiled.
-std::set<std::string> changed_dependencies(const Build& build, const Source& source) {
+std::set<std::string> changed_dependencies(const Build& build, const SourceState& source) {
   std::set<std::string> names;
   const Unit* unit = build.program.unit(source.path());
   if (unit == nullptr) return names;
@@ -41,7 +41,7 @@ void add_broken_dependents(const Build& build, std::vector<Diagnostic>& all) {
     failing_modules.insert(build.sources.all().at(path).setup.module);
   std::set<std::pair<std::string, std::string>> pairs;
   for (const std::string& path : build.sources.failing()) {
-    const Source& source = build.sources.all().at(path);
+    const SourceState& source = build.sources.all().at(path);
     for (const std::string& cause : changed_dependencies(build, source)) {
       if (!failing_modules.contains(cause)) pairs.emplace(cause, source.setup.module);
     }

@@ -12,36 +12,36 @@ JobResult* result_with(JobStatus status, JobOutcome& outcome) {
   return result != nullptr && result->status == status ? result : nullptr;
 }
 
-Hash unit_key(const Source& source, Hash contents) {
+Hash unit_key(const SourceState& source, Hash contents) {
   return Hasher().add(setup_hash(source.setup)).add(contents).value();
 }
 
 }  // namespace
 
-void Jobs::precompile(Source& source, const std::string& header, bool background) {
-  run(source, {Step::precompile, background, build_.workers.take(), header},
+void Jobs::precompile(SourceState& source, const std::string& header, bool background) {
+  run(source, {TaskKind::precompile, background, build_.workers.take(), header},
       build_.headers.job_for(source.setup));
 }
 
-void Jobs::parse(Source& source, bool background) {
+void Jobs::parse(SourceState& source, bool background) {
   ParseJob job{.setup = setup_with_header(source),
                .previous = unit_without_objects(source),
                .whole = background || build_.debugger || !source.built};
-  Task task{Step::parse, background, build_.workers.take(), job.setup.precompiled_header};
+  Task task{TaskKind::parse, background, build_.workers.take(), job.setup.precompiled_header};
   run(source, std::move(task), std::move(job));
 }
 
-void Jobs::edit(Source& source) {
-  run(source, {Step::edit}, EditJob{build_.workspace.contents(source.path()).text});
+void Jobs::edit(SourceState& source) {
+  run(source, {TaskKind::edit}, EditJob{build_.workspace.contents(source.path()).text});
 }
 
-void Jobs::optimize(Source& source, bool background) {
-  Task task{Step::optimize, background, build_.workers.take()};
+void Jobs::optimize(SourceState& source, bool background) {
+  Task task{TaskKind::optimize, background, build_.workers.take()};
   if (background) task.worker->lower_priority();
   run(source, std::move(task), OptimizeJob{setup_with_header(source), unit_without_objects(source)});
 }
 
-bool Jobs::load_unit(Source& source) {
+bool Jobs::load_unit(SourceState& source) {
   Workspace& workspace = build_.workspace;
   std::optional<CachedUnit> cached =
       build_.cache.load_unit(unit_key(source, workspace.contents(source.path()).hash));
@@ -60,7 +60,7 @@ bool Jobs::load_unit(Source& source) {
   return true;
 }
 
-bool Jobs::load_optimized(Source& source) {
+bool Jobs::load_optimized(SourceState& source) {
   std::optional<Optimized> cached = build_.cache.load_optimized(optimized_key(source));
   if (!cached) return false;
   source.chores.optimized = true;
@@ -68,15 +68,15 @@ bool Jobs::load_optimized(Source& source) {
   return true;
 }
 
-void Jobs::store_unit(Source& source) {
+void Jobs::store_unit(SourceState& source) {
   const Unit& unit = *build_.program.unit(source.path());
   build_.cache.store(unit_key(source, unit.inputs.at(source.path())),
                      CachedUnit{unit, source.surroundings, source.warnings});
   source.chores.cached = true;
 }
 
-std::vector<Source*> Jobs::running() const {
-  std::vector<Source*> sources;
+std::vector<SourceState*> Jobs::running() const {
+  std::vector<SourceState*> sources;
   for (const std::string& path : started_) {
     const auto found = build_.sources.all().find(path);
     if (found != build_.sources.all().end() && found->second.task) sources.push_back(&found->second);
@@ -84,50 +84,50 @@ std::vector<Source*> Jobs::running() const {
   return sources;
 }
 
-void Jobs::run(Source& source, Task task, const Job& job) {
+void Jobs::run(SourceState& source, Task task, const Job& job) {
   Worker& worker = task.worker ? *task.worker : *source.resident;
   source.task = std::move(task);
   started_.insert(source.path());
   worker.run(job, [this, &source](JobOutcome outcome) { finish(source, std::move(outcome)); });
 }
 
-CompileSetup Jobs::setup_with_header(const Source& source) {
+CompileSetup Jobs::setup_with_header(const SourceState& source) {
   CompileSetup setup = source.setup;
   if (source.setbacks.suspect_header.empty()) setup.precompiled_header = build_.headers.best_for(setup);
   return setup;
 }
 
-Unit Jobs::unit_without_objects(const Source& source) const {
+Unit Jobs::unit_without_objects(const SourceState& source) const {
   const Unit* known = build_.program.unit(source.path());
   Unit unit = known != nullptr ? *known : Unit();
   unit.objects.clear();
   return unit;
 }
 
-void Jobs::finish(Source& source, JobOutcome outcome) {
+void Jobs::finish(SourceState& source, JobOutcome outcome) {
   if (!source.task) return;
   Task task = std::move(*source.task);
   source.task.reset();
   started_.erase(source.path());
-  if (!task.background && task.step != Step::edit) build_.sources.stale().insert(source.path());
-  switch (task.step) {
-    case Step::precompile:
+  if (!task.background && task.kind != TaskKind::edit) build_.sources.stale().insert(source.path());
+  switch (task.kind) {
+    case TaskKind::precompile:
       build_.headers.finish(task.header, result_with(JobStatus::done, outcome) != nullptr);
       break;
-    case Step::parse:
+    case TaskKind::parse:
       finish_parse(source, std::move(task), std::move(outcome));
       break;
-    case Step::edit:
+    case TaskKind::edit:
       finish_edit(source, std::move(outcome));
       break;
-    case Step::optimize:
+    case TaskKind::optimize:
       finish_optimize(source, std::move(outcome));
       break;
   }
   events_.task_ended();
 }
 
-void Jobs::finish_parse(Source& source, Task task, JobOutcome outcome) {
+void Jobs::finish_parse(SourceState& source, Task task, JobOutcome outcome) {
   source.chores.parsed = true;
   if (!source.has_resident()) source.resident.reset();
   if (const JobResult* declined = result_with(JobStatus::declined, outcome)) {
@@ -156,7 +156,7 @@ void Jobs::finish_parse(Source& source, Task task, JobOutcome outcome) {
   }
 }
 
-void Jobs::finish_lost_parse(Source& source, const Task& task, const Loss& loss) {
+void Jobs::finish_lost_parse(SourceState& source, const Task& task, const Loss& loss) {
   if (loss.worth_retrying && !task.header.empty()) {
     source.setbacks.suspect_header = task.header;
     source.chores.parsed = false;
@@ -171,7 +171,7 @@ void Jobs::finish_lost_parse(Source& source, const Task& task, const Loss& loss)
 }
 
 // If the text has changed again meanwhile, the source is among the stale ones already.
-void Jobs::finish_edit(Source& source, JobOutcome outcome) {
+void Jobs::finish_edit(SourceState& source, JobOutcome outcome) {
   if (JobResult* done = result_with(JobStatus::done, outcome)) {
     accept(source, std::move(*done), false);
   } else {
@@ -180,7 +180,7 @@ void Jobs::finish_edit(Source& source, JobOutcome outcome) {
   }
 }
 
-void Jobs::finish_optimize(Source& source, JobOutcome outcome) {
+void Jobs::finish_optimize(SourceState& source, JobOutcome outcome) {
   source.chores.optimized = true;
   JobResult* result = result_with(JobStatus::done, outcome);
   if (result == nullptr || !result->change.object) return;
@@ -190,7 +190,7 @@ void Jobs::finish_optimize(Source& source, JobOutcome outcome) {
   build_.program.offer_optimized(source.path(), std::move(optimized.object), std::move(optimized.functions));
 }
 
-void Jobs::accept(Source& source, JobResult result, bool background) {
+void Jobs::accept(SourceState& source, JobResult result, bool background) {
   build_.program.update(source.path(), source.setup.module, source.setup.unit, std::move(result.change));
   build_.sources.clear_failure(source);
   // The file compiles without that header, so it was the header that was at fault.
@@ -203,7 +203,7 @@ void Jobs::accept(Source& source, JobResult result, bool background) {
   events_.compiled(source.path());
 }
 
-void Jobs::watch_inputs(const Source& source, const Inputs& inputs) {
+void Jobs::watch_inputs(const SourceState& source, const Inputs& inputs) {
   for (const std::string& file : build_.sources.note_inputs(source, inputs)) events_.first_read(file);
 }
 
@@ -215,7 +215,7 @@ bool Jobs::read_newest(const Inputs& inputs) {
   return changed_inputs(build_.workspace, inputs).empty();
 }
 
-Hash Jobs::optimized_key(const Source& source) const {
+Hash Jobs::optimized_key(const SourceState& source) const {
   const Unit& unit = *build_.program.unit(source.path());
   Hasher key;
   key.add(setup_hash(source.setup));

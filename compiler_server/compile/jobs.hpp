@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compiler_server/compile/precompiled_headers.hpp"
-#include "compiler_server/compile/sources.hpp"
+#include "compiler_server/compile/source_states.hpp"
 
 namespace ara::server {
 
@@ -11,7 +11,7 @@ struct Build {
   Workspace& workspace;
   const Project& project;
   Program& program;
-  Sources& sources;
+  SourceStates& sources;
   WorkerPool& workers;
   Cache& cache;
   PrecompiledHeaders& headers;
@@ -30,34 +30,34 @@ class Jobs {
  public:
   Jobs(Build& build, JobEvents events) : build_(build), events_(std::move(events)) {}
 
-  void precompile(Source& source, const std::string& header, bool background);
-  void parse(Source& source, bool background);
-  void edit(Source& source);
-  void optimize(Source& source, bool background);
+  void precompile(SourceState& source, const std::string& header, bool background);
+  void parse(SourceState& source, bool background);
+  void edit(SourceState& source);
+  void optimize(SourceState& source, bool background);
 
   // These need no worker. False if the cache has nothing that still stands.
-  bool load_unit(Source& source);
-  bool load_optimized(Source& source);
-  void store_unit(Source& source);
+  bool load_unit(SourceState& source);
+  bool load_optimized(SourceState& source);
+  void store_unit(SourceState& source);
 
   /// The sources that have a task.
-  std::vector<Source*> running() const;
+  std::vector<SourceState*> running() const;
 
  private:
-  void run(Source& source, Task task, const Job& job);
-  CompileSetup setup_with_header(const Source& source);
-  Unit unit_without_objects(const Source& source) const;
+  void run(SourceState& source, Task task, const Job& job);
+  CompileSetup setup_with_header(const SourceState& source);
+  Unit unit_without_objects(const SourceState& source) const;
 
-  void finish(Source& source, JobOutcome outcome);
-  void finish_parse(Source& source, Task task, JobOutcome outcome);
-  void finish_lost_parse(Source& source, const Task& task, const Loss& loss);
-  void finish_edit(Source& source, JobOutcome outcome);
-  void finish_optimize(Source& source, JobOutcome outcome);
-  void accept(Source& source, JobResult result, bool background);
-  void watch_inputs(const Source& source, const Inputs& inputs);
+  void finish(SourceState& source, JobOutcome outcome);
+  void finish_parse(SourceState& source, Task task, JobOutcome outcome);
+  void finish_lost_parse(SourceState& source, const Task& task, const Loss& loss);
+  void finish_edit(SourceState& source, JobOutcome outcome);
+  void finish_optimize(SourceState& source, JobOutcome outcome);
+  void accept(SourceState& source, JobResult result, bool background);
+  void watch_inputs(const SourceState& source, const Inputs& inputs);
   bool read_newest(const Inputs& inputs);
 
-  Hash optimized_key(const Source& source) const;
+  Hash optimized_key(const SourceState& source) const;
 
   Build& build_;
   JobEvents events_;

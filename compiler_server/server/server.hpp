@@ -60,7 +60,7 @@ class Server {
   Cache cache_;
   PrecompiledHeaders headers_;
   WorkerPool workers_;  // Before sources_, which own its workers.
-  Sources sources_;
+  SourceStates sources_;
   Build build_;
   Compiler compiler_;
   Reloader reloader_;

@@ -1,4 +1,4 @@
-#include "compiler_server/compile/sources.hpp"
+#include "compiler_server/compile/source_states.hpp"
 
 #include <algorithm>
 
@@ -23,13 +23,13 @@ std::vector<ModuleFacts> facts_of(const Project& project) {
 
 }  // namespace
 
-void Sources::follow_project() {
+void SourceStates::follow_project() {
   program_.set_modules(facts_of(project_), project_.manifest_hash);
   drop_unlisted();
   for (const Module& module : project_.modules) {
     for (const std::string& path : module.sources) {
       const auto [entry, is_new] = sources_.try_emplace(path);
-      Source& source = entry->second;
+      SourceState& source = entry->second;
       CompileSetup setup = setup_for(project_, module, path);
       setup.unit = is_new ? program_.unit_number(path, workspace_.contents(path).hash) : source.setup.unit;
       const bool same_setup = setup_hash(setup) == setup_hash(source.setup);
@@ -46,7 +46,7 @@ void Sources::follow_project() {
   retry_failures();
 }
 
-void Sources::drop_unlisted() {
+void SourceStates::drop_unlisted() {
   std::set<std::string> listed;
   for (const Module& module : project_.modules) listed.insert(module.sources.begin(), module.sources.end());
   const auto unlisted = [&](const std::string& path) { return !listed.contains(path); };
@@ -61,7 +61,7 @@ void Sources::drop_unlisted() {
   }
 }
 
-Effect Sources::file_changed(const std::string& path, Admitted admitted) {
+Effect SourceStates::file_changed(const std::string& path, Admitted admitted) {
   bool changed = false;
   if (const auto readers = readers_.find(path); admitted.contents_changed && readers != readers_.end()) {
     for (const std::string& reader : readers->second) make_stale(sources_.at(reader));
@@ -77,7 +77,7 @@ Effect Sources::file_changed(const std::string& path, Admitted admitted) {
   return changed ? Effect::change : Effect::retry;
 }
 
-bool Sources::check_surroundings(Source& source) {
+bool SourceStates::check_surroundings(SourceState& source) {
   if (!source.built) return false;
   const Unit& unit = *program_.unit(source.path());
   if (surroundings_of(workspace_, project_, unit, source.path()) == source.surroundings) return false;
@@ -85,7 +85,7 @@ bool Sources::check_surroundings(Source& source) {
   return true;
 }
 
-bool Sources::may_end_failure(const std::string& path) const {
+bool SourceStates::may_end_failure(const std::string& path) const {
   return std::ranges::any_of(failing_, [&](const std::string& failing) {
     const auto names_it = [&](const Diagnostic& diagnostic) {
       return diagnostic.message.find(std::string(file_name(path)) + "' file not found") != std::string::npos;
@@ -94,7 +94,7 @@ bool Sources::may_end_failure(const std::string& path) const {
   });
 }
 
-std::vector<std::string> Sources::note_inputs(const Source& source, const Inputs& inputs) {
+std::vector<std::string> SourceStates::note_inputs(const SourceState& source, const Inputs& inputs) {
   std::vector<std::string> first_read;
   for (const auto& [path, hash] : inputs) {
     if (!uses(path)) first_read.push_back(path);
@@ -103,7 +103,7 @@ std::vector<std::string> Sources::note_inputs(const Source& source, const Inputs
   return first_read;
 }
 
-void Sources::note_built(Source& source) {
+void SourceStates::note_built(SourceState& source) {
   const Unit& unit = *program_.unit(source.path());
   source.built = true;
   source.surroundings = surroundings_of(workspace_, project_, unit, source.path());
@@ -111,7 +111,7 @@ void Sources::note_built(Source& source) {
     seekers_[name].insert(source.path());
 }
 
-void Sources::fail(Source& source, std::vector<Diagnostic> diagnostics) {
+void SourceStates::fail(SourceState& source, std::vector<Diagnostic> diagnostics) {
   if (!has_errors(diagnostics)) {
     diagnostics.push_back(
         {.where = {shown_path(project_.root, source.path())}, .message = "this file did not compile"});
@@ -120,32 +120,32 @@ void Sources::fail(Source& source, std::vector<Diagnostic> diagnostics) {
   failing_.insert(source.path());
 }
 
-void Sources::clear_failure(Source& source) {
+void SourceStates::clear_failure(SourceState& source) {
   source.errors.clear();
   failing_.erase(source.path());
 }
 
-void Sources::retry_failures() {
+void SourceStates::retry_failures() {
   for (const std::string& path : failing_) make_stale(sources_.at(path));
 }
 
-void Sources::make_stale(Source& source) {
+void SourceStates::make_stale(SourceState& source) {
   stale_.insert(source.path());
   source.setbacks = {};
   // A precompiled header does not depend on the project's files, and an edit's result must never be lost.
-  if (source.task && source.task->step != Step::precompile && source.task->step != Step::edit)
+  if (source.task && source.task->kind != TaskKind::precompile && source.task->kind != TaskKind::edit)
     source.task.reset();
 }
 
-void Sources::start_afresh(Source& source) {
+void SourceStates::start_afresh(SourceState& source) {
   source.built = false;
   source.task.reset();
   source.resident.reset();
   make_stale(source);
 }
 
-std::vector<Source*> Sources::latest_edited_first() {
-  std::vector<Source*> ordered;
+std::vector<SourceState*> SourceStates::latest_edited_first() {
+  std::vector<SourceState*> ordered;
   ordered.reserve(sources_.size());
   for (auto& [path, source] : sources_) ordered.push_back(&source);
   std::ranges::sort(ordered, edited_later);

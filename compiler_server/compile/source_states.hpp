@@ -7,10 +7,10 @@
 
 namespace ara::server {
 
-enum class Step : std::uint8_t { precompile, parse, edit, optimize };
+enum class TaskKind : std::uint8_t { precompile, parse, edit, optimize };
 
 struct Task {
-  Step step = Step::parse;
+  TaskKind kind = TaskKind::parse;
   bool background = false;         // Nobody waits for it, and any save ends it.
   std::unique_ptr<Worker> worker;  // Null for an edit, which the resident runs.
   std::string header;              // The precompiled header that it builds or uses.
@@ -31,7 +31,7 @@ struct Chores {
   bool optimized = false;
 };
 
-struct Source {
+struct SourceState {
   CompileSetup setup;
   bool built = false;  // Program's unit was made with this setup, in these surroundings.
   bool cache_tried = false;
@@ -49,7 +49,7 @@ struct Source {
 };
 
 /// The order in which sources deserve attention.
-inline bool edited_later(const Source* a, const Source* b) {
+inline bool edited_later(const SourceState* a, const SourceState* b) {
   return a->edited != b->edited ? a->edited > b->edited : a->path() < b->path();
 }
 
@@ -59,9 +59,9 @@ enum class Effect : std::uint8_t {
   change,
 };
 
-class Sources {
+class SourceStates {
  public:
-  Sources(Workspace& workspace, const Project& project, Program& program)
+  SourceStates(Workspace& workspace, const Project& project, Program& program)
       : workspace_(workspace), project_(project), program_(program) {}
 
   /// Call it whenever the project has been loaded without errors.
@@ -71,36 +71,36 @@ class Sources {
   bool uses(const std::string& path) const { return readers_.contains(path); }
 
   /// Records what a compile of the source has read. Returns the files that none had read before.
-  std::vector<std::string> note_inputs(const Source& source, const Inputs& inputs);
+  std::vector<std::string> note_inputs(const SourceState& source, const Inputs& inputs);
   /// Records that Program's unit is of the source's present setup and surroundings.
-  void note_built(Source& source);
-  void fail(Source& source, std::vector<Diagnostic> diagnostics);
-  void clear_failure(Source& source);
+  void note_built(SourceState& source);
+  void fail(SourceState& source, std::vector<Diagnostic> diagnostics);
+  void clear_failure(SourceState& source);
   void retry_failures();
   /// Ends any compile of it that has become pointless.
-  void make_stale(Source& source);
+  void make_stale(SourceState& source);
   /// The next compile of it is a whole parse.
-  void start_afresh(Source& source);
+  void start_afresh(SourceState& source);
 
-  std::map<std::string, Source>& all() { return sources_; }
-  const std::map<std::string, Source>& all() const { return sources_; }
+  std::map<std::string, SourceState>& all() { return sources_; }
+  const std::map<std::string, SourceState>& all() const { return sources_; }
   /// Those that may need compiling.
   std::set<std::string>& stale() { return stale_; }
   const std::set<std::string>& stale() const { return stale_; }
   const std::set<std::string>& failing() const { return failing_; }
   /// Those whose last compile the player has yet to take.
   std::set<std::string>& unconfirmed() { return unconfirmed_; }
-  std::vector<Source*> latest_edited_first();
+  std::vector<SourceState*> latest_edited_first();
 
  private:
   void drop_unlisted();
-  bool check_surroundings(Source& source);
+  bool check_surroundings(SourceState& source);
   bool may_end_failure(const std::string& path) const;
 
   Workspace& workspace_;
   const Project& project_;
   Program& program_;
-  std::map<std::string, Source> sources_;
+  std::map<std::string, SourceState> sources_;
   std::set<std::string> stale_;
   std::set<std::string> failing_;
   std::set<std::string> unconfirmed_;
