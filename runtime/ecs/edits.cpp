@@ -6,6 +6,9 @@
 namespace ara {
 namespace {
 
+/// Stops a runaway loop before it takes all memory.
+constexpr std::size_t most_entities = 10'000'000;
+
 void* stored_cell(const Place& place, const Kind& kind) {
   const Column* column = place.table ? place.table->column(kind) : nullptr;
   return column ? column->at(place.row) : nullptr;
@@ -59,6 +62,9 @@ std::vector<Kind*> Edits::kinds_of(Entity entity) const {
 
 Entity Edits::create() {
   if (closed_) throw std::logic_error("cannot spawn while the world is being replaced");
+  if (store_.population() >= most_entities) {
+    throw std::length_error("a world can hold at most " + std::to_string(most_entities) + " entities");
+  }
   const Entity entity{store_.next_id++};
   edit_of(entity, store_.add(entity));
   return entity;

@@ -173,11 +173,13 @@ void LiveWorld::unwind_to(Depth depth) {
 void LiveWorld::settle() {
   if (depth_.cursors != 0 || depth_.changes != 0) return;
   if (!edits_->empty()) {
-    begin_change();
+    ++depth_.changes;
     do {
+      consistent_.store(false, std::memory_order_relaxed);
       edits_->apply();
+      consistent_.store(true, std::memory_order_relaxed);
     } while (edits_->destroy_one());
-    unwind_to({.callbacks = depth_.callbacks});
+    --depth_.changes;
   }
   while (depth_.callbacks == 0 && !detached_.empty()) {
     const auto [layout, object] = detached_.back();

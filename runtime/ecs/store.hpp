@@ -57,6 +57,7 @@ class Store {
   /// Runs module code, unless the kind is flat or dormant.
   Capture capture(Kind& kind);
 
+  std::size_t population() const { return places_.size(); }
   Place* find(Entity entity);
   Place& add(Entity entity) { return places_[entity]; }
   void forget(Entity entity) { places_.erase(entity); }

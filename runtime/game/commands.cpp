@@ -45,6 +45,10 @@ std::vector<Argument> read_arguments(const Routine& routine, const Layouts& layo
     if (parameter.supply != Supply::argument) continue;
     Argument& argument = arguments.emplace_back(Argument{layouts.at(parameter.type)});
     if (const auto json = given.find(parameter.name); json != given.end()) {
+      if (argument.layout->kind == TypeKind::record && !argument.layout->construct &&
+          !argument.layout->is_flat()) {
+        throw std::runtime_error(parameter.type + " needs a default constructor to be a command's argument");
+      }
       argument.value = reader.read(command.name + ": argument " + parameter.name, *argument.layout, *json);
     } else if (routine.default_of(i)) {
       argument.make_default = routine.default_of(i);

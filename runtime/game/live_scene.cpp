@@ -17,8 +17,11 @@ void LiveScene::populate() {
 }
 
 void LiveScene::adopt() {
-  // Even one with errors: types may have changed since the snapshot's world took it in.
-  if (applied_text_.empty()) applied_text_ = read().text;
+  if (!applied_text_.empty()) return;
+  SceneReading reading = read();
+  refused_ = !reading.valid();
+  // Even one with errors, if the world took it in: types may have changed since.
+  if (!refused_ || !simulation_.history.scene_ids.empty()) applied_text_ = std::move(reading.text);
 }
 
 void LiveScene::update() { update(Voice::always); }

@@ -102,12 +102,16 @@ void Assigner::assign(const Layout& to, void* at, const Value& value, const Valu
       break;
     case TypeKind::array:
     case TypeKind::sequence:
-    case TypeKind::set:
     case TypeKind::optional:
       assign_list(to, static_cast<char*>(at), value, earlier);
       break;
+    case TypeKind::set:
+      assign_list(to, static_cast<char*>(at), value, earlier);
+      if (earlier) put_back_lost_keys(to, at, value, *earlier);
+      break;
     case TypeKind::map:
       assign_map(to, at, value, earlier);
+      if (earlier) put_back_lost_keys(to, at, value, *earlier);
       break;
     case TypeKind::variant:
       assign_variant(to, at, value, earlier);
@@ -200,6 +204,16 @@ void Assigner::assign_map(const Layout& to, void* at, const Value& value, const 
         {.value = &key,
          .mapped = &value.items[i + 1],
          .earlier = earlier ? before[identity_of(key)] : nullptr});
+  }
+}
+
+void Assigner::put_back_lost_keys(const Layout& to, void* at, const Value& value, const Value& earlier) {
+  const bool is_map = to.kind == TypeKind::map;
+  Assigner without_natives;
+  for (std::size_t i = 0; i < earlier.items.size(); i += is_map ? 2 : 1) {
+    const Value& key = earlier.items[i];
+    if (!is_lost_key(value.layout->element(), key) || is_lost_key(to.element(), key)) continue;
+    without_natives.put(to, at, {.value = &key, .mapped = is_map ? &earlier.items[i + 1] : nullptr});
   }
 }
 

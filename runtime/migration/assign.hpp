@@ -36,6 +36,7 @@ class Assigner {
   void keep_native(const Layout& to, std::size_t index, char* record, const Value& value) const;
   void assign_list(const Layout& to, char* at, const Value& value, const Value* earlier);
   void assign_map(const Layout& to, void* at, const Value& value, const Value* earlier);
+  void put_back_lost_keys(const Layout& to, void* at, const Value& value, const Value& earlier);
   void assign_variant(const Layout& to, void* at, const Value& value, const Value* earlier);
   void assign_dropped(const Layout& to, std::size_t index, char* record, const Value& earlier);
   void put(const Layout& to, void* at, const Element& element);

@@ -28,7 +28,7 @@ class SceneApplier {
     }
     for (const SceneEntity& entity : after.entities) {
       // Every id is given out before any value is written, since values refer to later entities.
-      if (!old_entities.contains(entity.id)) ids_[entity.id] = world_.spawn();
+      if (!old_entities.contains(entity.id) && !ids_.contains(entity.id)) ids_[entity.id] = world_.spawn();
     }
     update_resources(before.resources, after.resources);
     for (const SceneEntity& entity : after.entities) {

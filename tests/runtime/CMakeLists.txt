@@ -6,3 +6,5 @@ ara_add_test(runtime_tests
 set_target_properties(runtime_tests PROPERTIES UNITY_BUILD ON)
 
 ara_add_fuzzer(world_file_fuzzer world_file_fuzzer.cpp ara_runtime)
+
+ara_add_test(playing_tests SOURCES playing_test.cpp LIBRARIES ara_test_game)

@@ -104,6 +104,15 @@ TEST_CASE("a restarted game still knows which entities are the scene's") {
   CHECK(rig.all("Probe")[0]["x"] == 2);
 }
 
+TEST_CASE("a scene that is broken at a restart is applied once, when it is mended") {
+  const Rig::Files good{{"scene.json", scene({{9, R"({"x": 1})"}})}};
+  const Rig::Files bad{{"scene.json", GENERATE(std::string("{"), scene({{9, R"({"x": "far"})"}}))}};
+  Rig rig(probes(), bad, Rig(probes(), GENERATE(true, false) ? good : bad).game->snapshot());
+  rig.save("scene.json", scene({{9, R"({"x": 2})"}}));
+  REQUIRE(rig.all("Probe").size() == 1);
+  CHECK(rig.all("Probe")[0]["x"] == 2);
+}
+
 TEST_CASE("each mistake in a scene has its place") {
   const Names found = mistakes_in(R"({"format": 1, "entities": [
 {"id": 1, "components": {"Porbe": {}}},

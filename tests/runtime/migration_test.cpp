@@ -200,7 +200,7 @@ TEST_CASE("containers and enums migrate at every depth, and come back on undo") 
   Rig rig(bags<Item1>({"Calm", "Angry", "Sad"}));
   const Json first =
       json(R"({"items": [{"count": 1, "weight": 2}], "slots": {"belt": {"count": 3, "weight": 4}},
-                              "prize": {"Item": {"count": 5, "weight": 6}}, "mood": "Angry", "moods": ["Sad", 9]})");
+                              "prize": {"Item": {"count": 5, "weight": 6}}, "mood": "Angry", "moods": ["Angry", "Sad", 9]})");
   rig.act("set", {{"resource", "Bag"}, {"fields", first}});
 
   rig.swap(bags<Item2>({"Bored", "Sad", "Calm"}));
