@@ -18,6 +18,12 @@ void fail_assertion(const char* condition, const char* file, unsigned line, cons
   fail_guarded_call(std::string("assert(") + condition + ") failed at " + file + ":" + std::to_string(line));
 }
 
+/// Owns the destructors that the compiler could not give to a variable, a thread-local's too.
+struct {
+  PerThreadHeader header;
+  std::byte image{};
+} no_variable;
+
 Address find_shim(std::string_view name) {
   static const std::unordered_map<std::string_view, Address> shims{
       {"__ara_thread_local", address_of(thread_copy)},
@@ -27,7 +33,7 @@ Address find_shim(std::string_view name) {
       {"__cxa_guard_acquire", address_of(acquire_static_guard)},
       {"__cxa_guard_release", address_of(release_static_guard)},
       {"__cxa_thread_atexit", address_of(register_thread_destructor)},
-      {"__dso_handle", address_of(&shims)},
+      {"__dso_handle", address_of(&no_variable.image)},
       {"atexit", address_of(register_exit_function)},
       // glibc has these two only in its static part, where dlsym does not look.
       {"at_quick_exit", address_of(at_quick_exit)},
