@@ -247,7 +247,7 @@ bool Session::parse_next(std::vector<Decl*>& parsed) {
   if (parser_->ParseTopLevelDecl(group, imports)) return false;
   if (!group) return true;
   compiler_->getASTConsumer().HandleTopLevelDecl(group.get());
-  parsed.insert(parsed.end(), group.get().begin(), group.get().end());
+  llvm::append_range(parsed, group.get());
   return true;
 }
 
