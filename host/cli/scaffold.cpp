@@ -28,7 +28,7 @@ void create(const Files& files) {
   }
   for (const auto& [path, text] : files) {
     write_file_atomically(path, text);
-    std::cout << "created " << fs::proximate(path).string() << '\n';
+    std::cout << "created " << path.string() << '\n';
   }
 }
 
