@@ -272,7 +272,8 @@ std::vector<Decl*> Session::parse_in(const DeclContext* context, FileID buffer) 
   }
   // Stops short of the end, where Clang would check the whole file again.
   std::vector<Decl*> parsed;
-  while (parse_next(parsed) && parser_->getCurToken().isNot(tok::eof)) {
+  parser_->ConsumeToken();  // The end of what was parsed before.
+  while (parser_->getCurToken().isNot(tok::eof) && parse_next(parsed)) {
   }
   return parsed;
 }
