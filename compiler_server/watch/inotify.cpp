@@ -1,11 +1,15 @@
 #include "compiler_server/watch/inotify.hpp"
 
+#include <fcntl.h>
 #include <sys/inotify.h>
 #include <unistd.h>
 
 #include <array>
 #include <cerrno>
+#include <csignal>
 #include <system_error>
+
+#include "runtime/support/descriptor.hpp"
 
 namespace ara::server {
 namespace {
@@ -25,6 +29,13 @@ Inotify::Kind kind_of(std::uint32_t mask) {
 }
 
 }  // namespace
+
+// A read lease is granted only while there is no writer. It ends with the descriptor.
+bool may_have_writer(const std::string& path) {
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
+  fcntl(file.get(), F_SETSIG, SIGURG);  // For a writer that comes meanwhile; unlike SIGIO, it is ignored.
+  return fcntl(file.get(), F_SETLEASE, F_RDLCK) != 0;
+}
 
 Inotify::Inotify() : descriptor_(inotify_init1(IN_NONBLOCK | IN_CLOEXEC)) {
   if (descriptor_ < 0) {

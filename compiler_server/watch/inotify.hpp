@@ -7,13 +7,16 @@
 
 namespace ara::server {
 
+/// Whether some process has the file open for writing. True too if the system will not tell.
+bool may_have_writer(const std::string& path);
+
 class Inotify {
  public:
   using Watch = int;
 
   enum class Kind : std::uint8_t {
     created,   // Its writer, if it has one, has yet to close it.
-    modified,  // Likewise.
+    modified,  // Likewise. Setting its time counts.
     closed,    // By a writer.
     moved_in,
     removed,      // Deleted, or moved away.

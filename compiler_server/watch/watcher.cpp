@@ -165,7 +165,8 @@ void Watcher::handle(Inotify::Kind kind, const std::string& path) {
   if (kind == Inotify::Kind::removed) {
     lost(path);
   } else if (kind == Inotify::Kind::modified) {
-    open_[path] = now_ + stalled_writer;
+    const bool seen_open = open_.contains(path) && open_.at(path) > now_;
+    open_[path] = seen_open || may_have_writer(path) ? now_ + stalled_writer : now_;
     missing_.erase(path);
   } else if (kind == Inotify::Kind::created && !is_folder(path) && !is_link(path)) {
     // A hard link is created whole, and no writer ever closes it. If there is a writer, it says so next.

@@ -1,5 +1,8 @@
 // ara-worker: runs Clang for the compile server, one file to a process.
 #include <clang/Basic/Stack.h>
+#include <sys/prctl.h>
+
+#include <csignal>
 
 #include "compiler_server/worker/jobs.hpp"
 #include "compiler_server/worker/spare.hpp"
@@ -42,6 +45,7 @@ void answer(const JobResult& result) {
 
 int main() {
   using namespace ara::worker;
+  prctl(PR_SET_PDEATHSIG, SIGKILL);  // A long compile would not notice that the server has gone.
   clang::noteBottomOfStack();
   Worker worker;
   while (true) {

@@ -108,7 +108,8 @@ TEST_CASE("a compile that crashes or passes a limit is only an error") {
 
   game.save("ara.project.toml", "[compiler]\nseconds = 1\n");
   game.save("game/ara.module.toml", manifest("game", "[build]\nflags = ['-fconstexpr-steps=2000000000']"));
-  game.save(main_file, source("constexpr int spin() { for (;;) {} }\nconstexpr int never = spin();"));
+  game.save(main_file,
+            source("constexpr int spin() { for (;;) {} return 0; }\nconstexpr int never = spin();"));
   CHECK(says(game.refused(), "[compiler] seconds"));
 
   game.save("ara.project.toml", "");

@@ -80,6 +80,14 @@ TEST_CASE_METHOD(Watched, "a file counts once its writer closes it, or has stall
   SECTION("stalled") { CHECK(after(Watcher::stalled_writer) == Words{"game/a.cpp"}); }
 }
 
+TEST_CASE_METHOD(Watched, "a change that no writer will ever close counts at once") {
+  write("game/a.cpp", "newer");
+  fs::last_write_time(at("game/a.cpp"), fs::file_time_type::clock::now() - 1h);
+  CHECK(after() == Words{"game/a.cpp"});
+  fs::resize_file(at("game/a.cpp"), 1);
+  CHECK(after() == Words{"game/a.cpp"});
+}
+
 TEST_CASE_METHOD(Watched, "a deletion is believed only if the file stays away") {
   fs::rename(at("game/a.cpp"), at("game/.backup"));
   CHECK(after().empty());
