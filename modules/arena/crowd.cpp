@@ -7,6 +7,7 @@ constexpr float cell_size = 16;
 constexpr int columns = int(2 * core::arena_reach.x / cell_size) + 1;
 constexpr int rows = int(2 * core::arena_reach.y / cell_size) + 1;
 constexpr int cell_count = columns * rows;
+constexpr int wall_crowding = 6;
 
 int index_along(float position, float reach) {
   return int(std::fmin(std::fmax(position + reach, 0.0F), 2 * reach) / cell_size);
@@ -20,9 +21,11 @@ Crowd::Cell& Crowd::at(Vec2 position) {
 }
 
 Vec2 Crowd::pressure(Vec2 position) {
-  const auto along = [&](Vec2 step) {
-    return float(at(position - step).drones - at(position + step).drones);
+  const auto crowding = [&](Vec2 place) {
+    const bool outside = std::abs(place.x) > core::arena_reach.x || std::abs(place.y) > core::arena_reach.y;
+    return float(outside ? wall_crowding : at(place).drones);
   };
+  const auto along = [&](Vec2 step) { return crowding(position - step) - crowding(position + step); };
   return {along({cell_size / 2, 0}), along({0, cell_size / 2})};
 }
 

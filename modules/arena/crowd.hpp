@@ -17,7 +17,7 @@ struct ARA_RESOURCE Crowd {
   ARA_TRANSIENT std::vector<Cell> cells;
 
   Cell& at(Vec2 position);
-  /// Points from more drones to fewer.
+  /// Points from more drones to fewer, and away from the walls.
   Vec2 pressure(Vec2 position);
 };
 

@@ -18,11 +18,11 @@ ARA_DRAW void draw_floor(ara::Canvas& canvas) {
   const auto color = [](bool wall) { return ara::Color{0.3F, 0.45F, 1, wall ? 0.7F : 0.09F}; };
   for (int column = 0; column <= 31; ++column) {
     const float x = right * (float(column) / 15.5F - 1);
-    view.line({x, -bottom}, {x, bottom}, color(column % 31 == 0));
+    view.line({x, -bottom}, {x, bottom}, color(column % 31 == 0), 1.5F);
   }
   for (int row = 0; row <= 16; ++row) {
     const float y = bottom * (float(row) / 8 - 1);
-    view.line({-right, y}, {right, y}, color(row % 16 == 0));
+    view.line({-right, y}, {right, y}, color(row % 16 == 0), 1.5F);
   }
 }
 

@@ -14,10 +14,10 @@ constexpr Rgb green = 0x00FF00;
 constexpr Rgb blue = 0x0000FF;
 
 const std::string walker = R"(
-  struct ARA_RESOURCE Hero { bool lucky = false; int steps = 0; float aim = 0; };
+  struct ARA_RESOURCE Hero { bool lucky = false; int steps = 0; float where = 0; };
   ARA_SYSTEM void walk(Hero& hero, const ara::Input& input) {
     hero.steps += input.pressed("left");
-    if (input.down("mouse_left")) hero.aim = input.mouse.x;
+    if (input.down("mouse_left")) hero.where = input.mouse.x;
   }
   ARA_DRAW void draw(ara::Canvas& canvas) { canvas.clear({1, 0, 0}); }
 )";
@@ -80,7 +80,7 @@ TEST_CASE_METHOD(Windowed, "the window shows an edit, and a problem until it is 
 
 TEST_CASE_METHOD(Windowed, "the keyboard and the mouse reach the game") {
   display.click(300, 200);
-  CHECK(eventually([&] { return game.resource("Hero")["aim"] == 300; }));
+  CHECK(eventually([&] { return game.resource("Hero")["where"] == 300; }));
   display.send({"key", "Left"});
   CHECK(eventually([&] { return game.resource("Hero")["steps"] == 1; }));
 }
@@ -94,7 +94,21 @@ TEST_CASE_METHOD(Windowed, "F1 opens a panel that pauses and steps") {
   const int tick = game.act("status")["tick"];
   display.click(1005, 20);
   CHECK(eventually([&] { return game.act("status")["tick"] == tick + 1; }));
-  CHECK(game.resource("Hero")["aim"] == 0);  // The clicks were not the game's.
+  CHECK(game.resource("Hero")["where"] == 0);  // The clicks were not the game's.
+}
+
+TEST_CASE_METHOD(Windowed, "the inspector edits a resource") {
+  display.send({"key", "F1"});
+  REQUIRE(covers(1200, 600, red));
+  const auto click_until_painted = [&](int x, int y, int probe_x, int probe_y) {
+    const Rgb before = display.pixel(probe_x, probe_y);
+    display.click(x, y);
+    REQUIRE(covers(probe_x, probe_y, before));
+  };
+  click_until_painted(990, 45, 1200, 70);  // The tab Resources lists Hero,
+  click_until_painted(990, 70, 922, 95);   // whose first field is a check box.
+  display.click(922, 95);
+  CHECK(eventually([&] { return game.resource("Hero")["lucky"] == true; }));
 }
 
 TEST_CASE("with no display the game says so and plays headless") {
