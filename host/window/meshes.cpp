@@ -2,6 +2,12 @@
 
 namespace ara {
 
+bool is_software(SDL_Renderer* renderer) {
+  SDL_RendererInfo info{};
+  SDL_GetRendererInfo(renderer, &info);
+  return (info.flags & SDL_RENDERER_SOFTWARE) != 0;
+}
+
 sdl::Owner<SDL_Texture> upload_texture(SDL_Renderer* renderer, const void* pixels, int width, int height) {
   sdl::Owner<SDL_Texture> texture(
       SDL_CreateTexture(renderer, SDL_PIXELFORMAT_RGBA32, SDL_TEXTUREACCESS_STATIC, width, height));
@@ -24,6 +30,8 @@ sdl::Owner<SDL_Texture> upload_fonts(SDL_Renderer* renderer, ImFontAtlas& fonts)
 
 void draw_mesh(SDL_Renderer* renderer, const ImDrawList& mesh, SDL_BlendMode blend) {
   constexpr int stride = sizeof(ImDrawVert);
+  // The software renderer forgets the blend mode when it finds that two triangles make a rectangle.
+  const bool one_by_one = blend != SDL_BLENDMODE_BLEND && is_software(renderer);
   SDL_SetRenderDrawBlendMode(renderer, blend);
   for (const ImDrawCmd& command : mesh.CmdBuffer) {
     const ImVec4 box = command.ClipRect;
@@ -34,10 +42,13 @@ void draw_mesh(SDL_Renderer* renderer, const ImDrawList& mesh, SDL_BlendMode ble
     auto* texture = static_cast<SDL_Texture*>(command.TextureId);
     if (texture != nullptr) SDL_SetTextureBlendMode(texture, blend);
     const ImDrawVert* first = mesh.VtxBuffer.Data + command.VtxOffset;
-    SDL_RenderGeometryRaw(renderer, texture, &first->pos.x, stride,
-                          reinterpret_cast<const SDL_Color*>(&first->col), stride, &first->uv.x, stride,
-                          mesh.VtxBuffer.Size - int(command.VtxOffset),
-                          mesh.IdxBuffer.Data + command.IdxOffset, int(command.ElemCount), sizeof(ImDrawIdx));
+    const unsigned batch = texture == nullptr && one_by_one ? 3 : command.ElemCount;
+    for (unsigned done = 0; done < command.ElemCount; done += batch) {
+      SDL_RenderGeometryRaw(renderer, texture, &first->pos.x, stride,
+                            reinterpret_cast<const SDL_Color*>(&first->col), stride, &first->uv.x, stride,
+                            mesh.VtxBuffer.Size - int(command.VtxOffset),
+                            mesh.IdxBuffer.Data + command.IdxOffset + done, int(batch), sizeof(ImDrawIdx));
+    }
   }
   SDL_RenderSetClipRect(renderer, nullptr);
 }

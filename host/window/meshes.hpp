@@ -7,6 +7,8 @@
 
 namespace ara {
 
+bool is_software(SDL_Renderer* renderer);
+
 /// From red, green, blue and alpha bytes. Null if the renderer cannot hold an image of that size.
 sdl::Owner<SDL_Texture> upload_texture(SDL_Renderer* renderer, const void* pixels, int width, int height);
 

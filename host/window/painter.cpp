@@ -21,12 +21,6 @@ ImU32 packed(Color color) {
   return IM_COL32(byte_of(color.r), byte_of(color.g), byte_of(color.b), byte_of(color.a));
 }
 
-bool is_software(SDL_Renderer* renderer) {
-  SDL_RendererInfo info{};
-  SDL_GetRendererInfo(renderer, &info);
-  return (info.flags & SDL_RENDERER_SOFTWARE) != 0;
-}
-
 /// The smooth edge is made outside a clockwise outline only.
 void add_triangle(ImDrawList& mesh, ImVec2 a, ImVec2 b, ImVec2 c, ImU32 color) {
   if ((b.x - a.x) * (c.y - a.y) < (b.y - a.y) * (c.x - a.x)) std::swap(b, c);

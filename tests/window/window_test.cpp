@@ -1,6 +1,7 @@
 // The real window on a virtual display, and pictures without one.
 #include <stb_image.h>
 
+#include "runtime/support/files.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/eventually.hpp"
 #include "tests/support/game.hpp"
@@ -131,13 +132,13 @@ TEST_CASE("a screenshot shows every shape, in order") {
       canvas.line(0, 500, 100, 500, {0, 1, 0}, 6);
       canvas.triangle(600, 600, 600, 700, 700, 600, {1, 0, 0});
       canvas.text(800, 200, "|", {0, 1, 0}, 130);
-      canvas.texture(assets.load<ara::Texture>("assets/white.ppm"), 1000, 500, 100, 100, {0, 1, 0});
+      canvas.texture(assets.load<ara::Texture>("assets/glow.png"), 1000, 500, 100, 100, {0, 1, 0});
       canvas.texture(assets.load<ara::Texture>("assets/missing.png"), 0, 0, 1280, 720);
       canvas.rect(0, 0, NAN, 720, {1, 1, 1});
       canvas.additive(true);
       canvas.rect(1200, 0, 80, 50, {0, 1, 0});
     })",
-            {{"assets/white.ppm", "P6 1 1 255 \xFF\xFF\xFF"}});
+            {{"assets/glow.png", read_file(source_tree / "modules/assets/glow.png").value()}});
   const Screenshot picture(game);
   CHECK(picture.pixel(20, 20) == red);
   CHECK(picture.pixel(200, 80) == green);
@@ -146,7 +147,7 @@ TEST_CASE("a screenshot shows every shape, in order") {
   CHECK(picture.pixel(50, 500) == green);
   CHECK(picture.pixel(620, 620) == red);
   CHECK(picture.pixel(835, 260) == green);
-  CHECK(picture.pixel(1050, 550) == green);
+  CHECK((picture.pixel(1050, 550) & green) > 0xE000);
   CHECK(picture.pixel(1240, 20) == (red | green));
 }
 

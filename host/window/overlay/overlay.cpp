@@ -23,7 +23,8 @@ void draw_tab(const char* name, const std::function<void()>& draw_contents) {
 }  // namespace
 
 struct Overlay::Parts {
-  Parts(Window& window, OverlayHooks hooks) : hooks(std::move(hooks)), gui(window.renderer()) {}
+  Parts(Window& window, OverlayHooks hooks)
+      : window(window), hooks(std::move(hooks)), gui(window.renderer()) {}
 
   std::uint64_t tick() const { return hooks.game() != nullptr ? hooks.game()->ticks() : 0; }
 
@@ -53,6 +54,7 @@ struct Overlay::Parts {
     ImGui::End();
   }
 
+  Window& window;
   OverlayHooks hooks;
   Gui gui;
   Notices notices;
@@ -74,9 +76,14 @@ void Overlay::add(const FaultEvent& fault) { parts_->notices.add(fault); }
 void Overlay::add(const AssetEvent& asset) { parts_->notices.add(asset); }
 
 bool Overlay::take(const SDL_Event& event) {
-  if (event.type != SDL_KEYDOWN || event.key.keysym.sym != SDLK_F1) return parts_->gui.take(event);
-  if (event.key.repeat == 0) parts_->panel_open = !parts_->panel_open;
-  return true;
+  if (event.type == SDL_KEYDOWN && event.key.keysym.sym == SDLK_F1) {
+    if (event.key.repeat == 0) parts_->panel_open = !parts_->panel_open;
+    return true;
+  }
+  // ImGui knows only where the pointer was in the last frame.
+  const bool on_panel = event.type == SDL_MOUSEBUTTONDOWN && parts_->panel_open &&
+                        float(event.button.x) >= parts_->window.width() - panel_width;
+  return parts_->gui.take(event) || on_panel;
 }
 
 void Overlay::draw(float width, float height) {
