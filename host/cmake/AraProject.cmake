@@ -33,13 +33,13 @@ function(_ara_load_live)
   _ara_wrap_items(includes "${includes}" "R\"ara(" ")ara\"" "$<COMMA> ")
   _ara_wrap_items(defines "${defines}" "R\"ara(" ")ara\"" "$<COMMA> ")
   set(source "${generated}/project$<CONFIG>.cpp")
-  file(GENERATE OUTPUT "${source}" CONDITION "$<COMPILE_LANGUAGE:CXX>" TARGET ${target} CONTENT
+  file(GENERATE OUTPUT "${source}" CONTENT
 "// Written by ara_add_project.
 #include <ara/detail/embedded_project.hpp>
 
 [[maybe_unused]] static const bool registered = ara::detail::register_project(
     {R\"ara(${folder})ara\", R\"ara(${root})ara\", {${includes}}, {${defines}}});
-")
+" CONDITION "$<COMPILE_LANGUAGE:CXX>")
   target_sources(${target} PRIVATE "${source}")
   set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES Ara::host)
   set_target_properties(${target} PROPERTIES ENABLE_EXPORTS ON)

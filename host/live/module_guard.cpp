@@ -7,7 +7,7 @@ namespace {
 
 /// The compiler's thunks, through which Ara enters module code, mean nothing to the user.
 bool is_glue(const StackFrame& frame) {
-  return frame.function.starts_with("__ara") || frame.where.file.ends_with("ara/detail/thunks.hpp");
+  return frame.function.starts_with("__ara") || frame.function.starts_with("void ara::detail::");
 }
 
 bool in_project(const StackFrame& frame) { return !frame.where.file.empty() && frame.where.file[0] != '/'; }

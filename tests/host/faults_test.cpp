@@ -50,6 +50,7 @@ TEST_CASE("Each kind of fault disables its system, says where, and is cured by a
     CHECK(contains(events[0]["backtrace"][0]["function"], "stumble"));
     CHECK(events[0]["backtrace"][0]["file"] == main_file);
     CHECK(events[0]["backtrace"][0]["line"] == 4);
+    CHECK((code.starts_with("stumble") || events[0]["backtrace"].back()["function"] == "risky()"));
     CHECK(game.act("status")["disabled"] == Json{"risky"});
     game.edit(code + "/*end*/", "/*here*/");
     CHECK(game.act("status")["disabled"].empty());
