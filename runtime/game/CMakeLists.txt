@@ -2,7 +2,7 @@
 set(sources
   assets/decoder.cpp assets/files.cpp assets/kinds.cpp assets/library.cpp
   ecs/column.cpp ecs/cursor.cpp ecs/edits.cpp ecs/kind.cpp ecs/live_world.cpp ecs/store.cpp ecs/world_api.cpp
-  game/actions.cpp game/asset_reports.cpp game/behaviours.cpp game/caller.cpp game/commands.cpp
+  game/actions.cpp game/held_assets.cpp game/behaviours.cpp game/caller.cpp game/commands.cpp
   game/describe.cpp game/devices.cpp game/game.cpp game/guard.cpp game/live_scene.cpp game/program.cpp
   game/simulation.cpp
   json/document.cpp json/read_value.cpp json/types.cpp json/write_value.cpp

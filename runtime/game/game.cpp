@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "runtime/game/actions.hpp"
-#include "runtime/game/asset_reports.hpp"
+#include "runtime/game/held_assets.hpp"
 #include "runtime/game/live_scene.hpp"
 #include "runtime/game/simulation.hpp"
 #include "runtime/reflection/asset_paths.hpp"
@@ -138,6 +138,7 @@ void Game::restore(std::string_view snapshot, const std::string& name) {
   Simulation& simulation = parts_->running();
   simulation.replace_world(read_snapshot(name, snapshot, simulation.program->layouts));
   parts_->scene.adopt();
+  load_held_assets(simulation);
   simulation.wake();
 }
 

@@ -1,5 +1,6 @@
 #include "runtime/game/live_scene.hpp"
 
+#include "runtime/game/held_assets.hpp"
 #include "runtime/scene/apply.hpp"
 
 namespace ara {
@@ -54,6 +55,7 @@ void LiveScene::apply(const Scene& before, const Scene& after) {
   simulation_.caller.run(simulation_.options.scene, [&] {
     apply_scene(simulation_.world, before, after, simulation_.history.scene_ids);
   });
+  load_held_assets(simulation_);
 }
 
 void LiveScene::report(bool applied, std::vector<Diagnostic> diagnostics) const {

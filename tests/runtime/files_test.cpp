@@ -211,6 +211,13 @@ TEST_CASE("a handle follows saves, and keeps the last good value") {
   CHECK(assets.get(Handle<Text>{}) == nullptr);
 }
 
+TEST_CASE("a scene's assets are loaded with it") {
+  Rig rig(probes(), {{"a.txt", "one"}, {"scene.json", scene({{1, R"({"notes": "a.txt"})"}})}});
+  rig.game->settle_assets();
+  rig.save("a.txt", std::nullopt);
+  CHECK(has(rig.reports.at(0).diagnostics.at(0).message, "still held by Probe"));
+}
+
 TEST_CASE("a module's own kind of asset is decoded again after a swap, from the last good bytes") {
   {
     Rig rig(probes(), {{"floor", "1"}});

@@ -191,7 +191,7 @@ class Module {
 
   template <class T>
   Type& describe(Handle<T>* /*tag*/) {
-    return add<Handle<T>>("ara::Handle<" + cpp_name<T>() + ">", TypeKind::handle);
+    return add<Handle<T>>("ara::Handle<ara::" + cpp_name<T>() + ">", TypeKind::handle);
   }
 
   Type& describe(std::string* /*tag*/) { return add<std::string>("std::string", TypeKind::string); }
