@@ -12,7 +12,9 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 set(CMAKE_CXX_FLAGS_RELEASE "-O2")
-add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers)
+if(PROJECT_IS_TOP_LEVEL)  # Another compiler's new warning must not stop an engine's build.
+  add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers)
+endif()
 
 # The build tree has the shape of an installed one, so programs find each other the same way in both.
 set(ARA_BIN_DIR ${PROJECT_BINARY_DIR}/bin)

@@ -149,6 +149,11 @@ void Server::call_tool(const Request& request) {
   const std::string action = arguments["action"];
   arguments.erase("action");
   add_default_limit(action, arguments);
+  try {
+    check_output_path(action, arguments, remote_);
+  } catch (const std::exception& error) {
+    return respond(request, tool_result(Answer::failure(error.what())));
+  }
 
   const std::string key = to_text(request.id);
   if (!calls_.try_emplace(key, loop_).second) return refuse(request.id, invalid_request, "that id is in use");

@@ -17,7 +17,8 @@ Game code is C++20 that includes <ara/ara.hpp>:
   ARA_STARTUP void populate(ara::World& world) { world.spawn(Ship{}); }  // once; editing it needs reset
   ARA_SYSTEM void burn(ara::Query<Ship> ships, const ara::Time& time) { ships.each([&](Ship& s) { s.fuel -= time.dt; }); }
   ARA_COMMAND int award(Score& score, int points) { return score.points += points; }  // for call
-  ARA_DRAW void draw(ara::Canvas& canvas);
+  ARA_DRAW void draw(ara::Canvas& canvas) { canvas.circle(40, 40, 10, ara::Color{1, 0, 0}); }  // pixels from the top left
+World has spawn, despawn, alive, add, remove<T>, get<T>, resource<T>, query<Ts...> and attach<Behaviour>. each may take an ara::Entity first. const ara::Input& has down("left"), pressed("space") and mouse. Canvas has clear(color), rect(x, y, w, h, color), line(x1, y1, x2, y2, color) and text(x, y, text, color, size).
 Give an action's arguments beside `action`, such as {"action": "step", "ticks": 60}. The actions (? marks what is optional):)";
 
 Json schema_of(ValueKind kind);
@@ -92,6 +93,18 @@ Json tool_definition() {
 void add_default_limit(const std::string& action, Json& arguments) {
   if (action == "events") arguments.emplace("limit", 100U);
   if (action == "read") arguments.emplace("limit", 2000U);
+}
+
+void check_output_path(const std::string& action, const Json& arguments, const control::Remote& remote) {
+  const auto path = arguments.find("path");
+  if ((action != "snapshot" && action != "screenshot") || path == arguments.end() || !path->is_string())
+    return;
+  const std::string extension = action == "snapshot" ? ".json" : ".png";
+  const std::filesystem::path root = remote.project().root;
+  const std::filesystem::path file = std::filesystem::weakly_canonical(root / path->get<std::string>());
+  if (file.extension() != extension || *file.lexically_relative(root).begin() == "..") {
+    throw std::invalid_argument("path must lead to a " + extension + " file inside the project");
+  }
 }
 
 Json tool_result(const control::Answer& answer) {

@@ -46,6 +46,9 @@ for (const [era, options] of Object.entries(eras)) {
     const image = (await call({ action: 'screenshot' })).content.find((part) => part.type === 'image');
     assert.equal(Buffer.from(image.data, 'base64').toString('latin1', 1, 4), 'PNG');
 
+    for (const path of ['../outside.json', 'game/game.cpp']) assert.ok((await call({ action: 'snapshot', path })).isError);
+    await play('snapshot', { path: 'saves/first.json' });
+
     // A long call reports progress, and can be cancelled.
     const abort = new AbortController();
     await assert.rejects(call({ action: 'step', ticks: 1e12 }, { signal: abort.signal, onprogress: () => abort.abort() }));
