@@ -4,15 +4,11 @@
 #include <utility>
 
 #include "compiler_server/compile/findings.hpp"
+#include "compiler_server/project/append.hpp"
 #include "compiler_server/project/paths.hpp"
 
 namespace ara::server {
 namespace {
-
-template <class T>
-void append(std::vector<T>& to, const std::vector<T>& more) {
-  to.insert(to.end(), more.begin(), more.end());
-}
 
 double milliseconds(Clock::duration span) { return std::chrono::duration<double, std::milli>(span).count(); }
 

@@ -65,6 +65,7 @@ void Worker::check(Usage usage, Instant now) {
   } else if (usage.seconds - seconds_before_job_ > pool_.limits_.seconds) {
     lose(past_limit(std::to_string(static_cast<int>(pool_.limits_.seconds)) + " s", "seconds"));
   } else if (now - last_progress_ > stuck_after) {
+    pool_.ready_.reset();  // Whatever stopped this one may have stopped that too.
     lose({"the compiler stopped answering while it compiled this file", true});
   }
 }

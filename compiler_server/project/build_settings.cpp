@@ -4,6 +4,7 @@
 #include <array>
 #include <filesystem>
 
+#include "compiler_server/project/append.hpp"
 #include "compiler_server/project/paths.hpp"
 
 namespace ara::server {
@@ -12,8 +13,6 @@ namespace {
 using Words = std::vector<std::string>;
 
 constexpr std::array<std::string_view, 5> folder_options = {"-I", "-L", "-isystem", "-iquote", "-idirafter"};
-
-void append(Words& to, const Words& more) { to.insert(to.end(), more.begin(), more.end()); }
 
 /// A manifest's flags with every folder absolute, and joined to its option.
 std::vector<Setting> with_absolute_folders(const std::vector<Setting>& flags, const std::string& folder) {

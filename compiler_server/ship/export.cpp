@@ -8,6 +8,7 @@
 #include "compiler_server/compile/inputs.hpp"
 #include "compiler_server/compile/workers.hpp"
 #include "compiler_server/program/program.hpp"
+#include "compiler_server/project/append.hpp"
 #include "compiler_server/project/paths.hpp"
 #include "compiler_server/ship/linking.hpp"
 #include "compiler_server/ship/table.hpp"
@@ -72,7 +73,7 @@ class Exporter {
     Timer begin(loop_);
     begin.start({}, [this] { advance(); });
     loop_.run();
-    for (const File& file : files_) add(file.result.diagnostics);
+    for (const File& file : files_) append(diagnostics_, file.result.diagnostics);
   }
 
   void advance() {
@@ -98,7 +99,7 @@ class Exporter {
   }
 
   void take_asset(AssetChanged asset) {
-    add(asset.diagnostics);
+    append(diagnostics_, asset.diagnostics);
     shipment_.files[asset.name] = std::move(asset.file);
   }
 
@@ -148,10 +149,6 @@ class Exporter {
       write_file_atomically(objects.back(), file.result.change.object->bytes);
     }
     (request_.object ? link_object : link_executable)(project_, toolchain_, objects, request_.output);
-  }
-
-  void add(const std::vector<Diagnostic>& more) {
-    diagnostics_.insert(diagnostics_.end(), more.begin(), more.end());
   }
 
   const ExportRequest& request_;

@@ -4,6 +4,7 @@
 #include <iomanip>
 #include <sstream>
 
+#include "compiler_server/project/append.hpp"
 #include "compiler_server/project/command.hpp"
 #include "compiler_server/project/paths.hpp"
 #include "runtime/support/files.hpp"
@@ -14,8 +15,6 @@ namespace {
 namespace fs = std::filesystem;
 
 using Words = std::vector<std::string>;
-
-void append(Words& to, const Words& more) { to.insert(to.end(), more.begin(), more.end()); }
 
 Words library_flags(const Project& project) {
   Words flags{"-Wl,--start-group"};

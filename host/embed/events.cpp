@@ -1,25 +1,10 @@
 #include "host/embed/events.hpp"
 
-#include <array>
 #include <utility>
 
+#include "runtime/support/diagnostic_text.hpp"
+
 namespace ara::host {
-namespace {
-
-std::string to_text(const Location& where) {
-  std::string text = where.file;
-  if (where.line != 0) text += ":" + std::to_string(where.line);
-  if (where.column != 0) text += ":" + std::to_string(where.column);
-  return text;
-}
-
-std::string to_text(const Diagnostic& diagnostic) {
-  constexpr std::array severities{"note: ", "warning: ", "error: "};
-  const std::string place = diagnostic.where.file.empty() ? "" : to_text(diagnostic.where) + ": ";
-  return place + severities.at(static_cast<std::size_t>(diagnostic.severity)) + diagnostic.message;
-}
-
-}  // namespace
 
 Reload to_reload(const ReloadReport& report) {
   Reload reload{.level = static_cast<int>(report.level),
@@ -29,13 +14,13 @@ Reload to_reload(const ReloadReport& report) {
                 .reset = report.reset};
   for (const ModuleChange& module : report.modules) reload.modules.push_back(module.name);
   for (const Migration& migration : report.migrations) reload.migrated.push_back(migration.type);
-  for (const Diagnostic& diagnostic : report.diagnostics) reload.diagnostics.push_back(to_text(diagnostic));
+  for (const Diagnostic& diagnostic : report.diagnostics) reload.diagnostics.push_back(line_of(diagnostic));
   return reload;
 }
 
 std::string to_text(const std::vector<Diagnostic>& diagnostics) {
   std::string text;
-  for (const Diagnostic& diagnostic : diagnostics) text += (text.empty() ? "" : "\n") + to_text(diagnostic);
+  for (const Diagnostic& diagnostic : diagnostics) text += (text.empty() ? "" : "\n") + line_of(diagnostic);
   return text;
 }
 
@@ -51,7 +36,7 @@ Event fault_event(std::uint64_t tick, const Fault& fault) {
   Event event{
       .kind = Event::Kind::fault, .tick = tick, .failed = true, .name = fault.name, .message = fault.message};
   for (const StackFrame& frame : fault.backtrace) {
-    event.message += "\n  " + frame.function + " at " + to_text(frame.where);
+    event.message += "\n  " + frame.function + " at " + line_of(frame.where);
   }
   return event;
 }
