@@ -53,7 +53,7 @@ void Session::resume_in_new_player() {
   if (phase_ == Phase::saving) options_.launch.restore = options_.project.restart_snapshot();
   options_.launch.paused = state.paused;
   phase_ = Phase::resuming;
-  server_->set_debugger(false);
+  server_->set_debugger(options_.player == PlayerKind::under_gdb);
   start_player();
   player_->assume_tick(state.tick);
   player_->send(*std::exchange(restart_patch_, {}));

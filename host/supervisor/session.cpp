@@ -33,6 +33,7 @@ Session::Session(Loop& loop, SessionOptions options, EventLog& events, std::func
 
   Start start{.root = options_.project.root,
               .once = runs_once(),
+              .debugger_attached = options_.player == PlayerKind::under_gdb,
               .include_dirs = options_.include_dirs,
               .defines = options_.defines};
   ServerLink::Callbacks callbacks{
