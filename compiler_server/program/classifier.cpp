@@ -11,7 +11,8 @@ enum class Weight : std::uint8_t { none, vague, derived, named, direct };
 
 std::string file_name(const std::string& path) { return std::filesystem::path(path).filename(); }
 
-std::optional<std::string> first_missing(const std::vector<std::string>& names, const std::vector<std::string>& from) {
+std::optional<std::string> first_missing(const std::vector<std::string>& names,
+                                         const std::vector<std::string>& from) {
   for (const std::string& name : names) {
     if (std::ranges::find(from, name) == from.end()) return name;
   }
@@ -20,14 +21,17 @@ std::optional<std::string> first_missing(const std::vector<std::string>& names, 
 
 class Classifier {
  public:
-  Classifier(const Difference& difference, const Running& running) : difference_(difference), running_(running) {}
+  Classifier(const Difference& difference, const Running& running)
+      : difference_(difference), running_(running) {}
 
   Classification run() {
     for (const std::string& file : difference_.files) {
       raise(Level::bodies, Weight::vague, file_name(file) + " changed, but none of its code");
     }
-    for (const std::string& file : difference_.added_files) raise(Level::additions, Weight::derived, file_name(file) + " was added");
-    for (const std::string& file : difference_.removed_files) raise(Level::swap, Weight::direct, file_name(file) + " was removed");
+    for (const std::string& file : difference_.added_files)
+      raise(Level::additions, Weight::derived, file_name(file) + " was added");
+    for (const std::string& file : difference_.removed_files)
+      raise(Level::swap, Weight::direct, file_name(file) + " was removed");
     for (const std::string& module : difference_.changed_manifests) {
       raise(Level::swap, Weight::direct, "the manifest of " + module + " changed");
     }
@@ -75,7 +79,8 @@ class Classifier {
                     std::ranges::any_of(difference_.declarations, [&](const DeclarationChange& other) {
                       return !other.before && other.after->name == before.name;
                     });
-    raise(Level::swap, Weight::named, replaced ? "the signature of " + before.name + " changed" : before.name + " was removed");
+    raise(Level::swap, Weight::named,
+          replaced ? "the signature of " + before.name + " changed" : before.name + " was removed");
   }
 
   void changed(DeclarationId id, const Declaration& before, const Declaration& after) {
@@ -83,13 +88,14 @@ class Classifier {
     if (before.recipe == after.recipe) return;
     found_.coroutine_changed |= before.coroutine;
     raise(Level::swap, Weight::named,
-          before.kind == DeclarationKind::type ? "the defaults of " + after.name + " changed"
+          before.kind == DeclarationKind::type  ? "the defaults of " + after.name + " changed"
           : before.coroutine || after.coroutine ? "the coroutine " + after.name + " changed"
                                                 : after.name + " changed what it makes");
   }
 
   void reshaped(DeclarationId id, const Declaration& before, const Declaration& after) {
-    if (after.kind == DeclarationKind::function) return raise(Level::swap, Weight::named, "the signature of " + after.name + " changed");
+    if (after.kind == DeclarationKind::function)
+      return raise(Level::swap, Weight::named, "the signature of " + after.name + " changed");
     if (after.kind == DeclarationKind::enumerator) {
       invalidate(after.owner);
       return raise(Level::swap, Weight::direct, "the value of " + after.name + " changed");
@@ -101,7 +107,8 @@ class Classifier {
     } else if (auto lost = first_missing(before.fields, after.fields)) {
       raise(Level::swap, weight, after.name + " lost the field " + *lost);
     } else {
-      raise(Level::swap, std::min(weight, Weight::named), "the layout or vtable of " + after.name + " changed");
+      raise(Level::swap, std::min(weight, Weight::named),
+            "the layout or vtable of " + after.name + " changed");
     }
   }
 
@@ -119,7 +126,8 @@ class Classifier {
       if (!change.before) return false;
       const Symbol& before = change.before->symbol;
       return std::ranges::any_of(before.addresses, made_of_it) ||
-             (before.kind != SymbolKind::constant && before.variable && std::ranges::count(before.variable->leads_to, closure) > 0);
+             (before.kind != SymbolKind::constant && before.variable &&
+              std::ranges::count(before.variable->leads_to, closure) > 0);
     });
   }
 
@@ -134,16 +142,19 @@ class Classifier {
     }
     bool is_state = after->kind != SymbolKind::constant && after->variable && !after->variable->name.empty();
     if (!before) {
-      if (is_state && !after->owners.empty()) raise(Level::additions, Weight::named, after->variable->name + " was added");
+      if (is_state && !after->owners.empty())
+        raise(Level::additions, Weight::named, after->variable->name + " was added");
       if (after->strong) raise(Level::additions, Weight::derived, readable(after->name) + " was added");
     } else if (is_state && before->variable && before->variable->type != after->variable->type) {
       raise(Level::swap, Weight::derived, "the type of " + after->variable->name + " changed");
-    } else if (is_state && before->variable && before->variable->initial_value != after->variable->initial_value) {
+    } else if (is_state && before->variable &&
+               before->variable->initial_value != after->variable->initial_value) {
       raise(Level::bodies, Weight::direct, "the initializer of " + after->variable->name + " changed");
     } else if (before->hash != after->hash && found_.level == Level::bodies) {
       Weight weight = after->declaration != 0 ? Weight::named : Weight::derived;
       if (weight <= weight_) return;  // Spares demangling each of many.
-      raise(Level::bodies, weight, (after->variable ? "the value of " : "the body of ") + readable(after->name) + " changed");
+      raise(Level::bodies, weight,
+            (after->variable ? "the value of " : "the body of ") + readable(after->name) + " changed");
     }
   }
 
@@ -152,13 +163,15 @@ class Classifier {
     for (const auto& [name, type] : after.types) {
       auto known = before.types.find(name);
       if (known == before.types.end()) {
-        if (type.role != TypeRole::plain) raise(Level::swap, Weight::named, name + " was added, and is reflected");
+        if (type.role != TypeRole::plain)
+          raise(Level::swap, Weight::named, name + " was added, and is reflected");
       } else if (known->second != type) {
         raise(Level::swap, Weight::derived, "what is reflected of " + name + " changed");
       }
     }
     for (const auto& [name, type] : before.types) {
-      if (type.role != TypeRole::plain && !after.types.contains(name)) raise(Level::swap, Weight::derived, name + " is no longer reflected");
+      if (type.role != TypeRole::plain && !after.types.contains(name))
+        raise(Level::swap, Weight::derived, name + " is no longer reflected");
     }
     for (const Function& function : after.functions) {
       auto known = std::ranges::find(before.functions, function.symbol, &Function::symbol);

@@ -38,20 +38,23 @@ std::optional<Declaration> merged(const Sources& sources, DeclarationId id) {
   return all;
 }
 
-void check_single_definition(const Sources& sources, SymbolId id, const Chosen& chosen, Difference& difference) {
+void check_single_definition(const Sources& sources, SymbolId id, const Chosen& chosen,
+                             Difference& difference) {
   for (const Source* other : sources.definers(id)) {
     const Symbol& symbol = other->unit.symbols.at(id);
     if (other == chosen.source || !symbol.strong) continue;
     const Location& first = chosen.symbol->where;
     difference.errors.push_back({.module = other->module,
                                  .where = symbol.where,
-                                 .message = readable(symbol.name) + " is defined twice: in " + other->path + " and in " +
-                                            chosen.source->path + " (" + first.file + ":" + std::to_string(first.line) +
+                                 .message = readable(symbol.name) + " is defined twice: in " + other->path +
+                                            " and in " + chosen.source->path + " (" + first.file + ":" +
+                                            std::to_string(first.line) +
                                             "). Remove one, or make it static or inline"});
   }
 }
 
-void compare_symbols(const Sources& sources, const Touched& touched, const Running& running, Difference& difference) {
+void compare_symbols(const Sources& sources, const Touched& touched, const Running& running,
+                     Difference& difference) {
   std::vector<std::string> gone;
   for (const auto& [id, when] : touched.symbols) {
     SymbolChange change{id, find_in(running.symbols, id), choose(sources, id)};
@@ -63,10 +66,12 @@ void compare_symbols(const Sources& sources, const Touched& touched, const Runni
     if (!after && change.before->symbol.owners.empty()) gone.push_back(change.before->symbol.name);
   }
   std::ranges::sort(difference.symbols, {}, &SymbolChange::id);
-  std::ranges::move(undefined_errors(sources, gone, /*only_if_used=*/true), std::back_inserter(difference.errors));
+  std::ranges::move(undefined_errors(sources, gone, /*only_if_used=*/true),
+                    std::back_inserter(difference.errors));
 }
 
-void compare_files(const Sources& sources, const Touched& touched, const Running& running, Difference& difference) {
+void compare_files(const Sources& sources, const Touched& touched, const Running& running,
+                   Difference& difference) {
   std::map<std::string, std::string> owners;  // A header belongs to the first module that reads it.
   auto changed = [&](const std::string& file, const std::string& module) {
     difference.files.insert(file);
@@ -103,7 +108,8 @@ void find_edited_through_headers(const Sources& sources, const Touched& touched,
   auto note = [&](std::span<const Source* const> holders) {
     for (const Source* source : holders) {
       const RunningUnit* before = find_in(running.units, source->path);
-      bool read_anew = touched.paths.contains(source->path) && (!before || before->inputs != source->unit.inputs);
+      bool read_anew =
+          touched.paths.contains(source->path) && (!before || before->inputs != source->unit.inputs);
       if (read_anew) difference.edited_modules.insert(source->module);
     }
   };
@@ -113,27 +119,32 @@ void find_edited_through_headers(const Sources& sources, const Touched& touched,
     }
   }
   for (const DeclarationChange& change : difference.declarations) {
-    if (change.before && change.after && change.before->shape != change.after->shape) note(sources.declarers(change.id));
+    if (change.before && change.after && change.before->shape != change.after->shape)
+      note(sources.declarers(change.id));
   }
 }
 
 void compare_manifests(const Sources& sources, const Running& running, Difference& difference) {
   difference.project_manifest = sources.project_manifest != running.project_manifest;
   for (const ModuleFacts& module : sources.modules) {
-    if (std::ranges::find(running.modules, module) == running.modules.end()) difference.changed_manifests.insert(module.name);
+    if (std::ranges::find(running.modules, module) == running.modules.end())
+      difference.changed_manifests.insert(module.name);
   }
   for (const ModuleFacts& module : running.modules) {
-    if (sources.rank_of(module.name) == sources.modules.size()) difference.changed_manifests.insert(module.name);
+    if (sources.rank_of(module.name) == sources.modules.size())
+      difference.changed_manifests.insert(module.name);
   }
 }
 
 }  // namespace
 
 std::string readable(const std::string& linker_name) {
-  std::string name = linker_name.substr(linker_name.starts_with(thread_local_prefix) ? thread_local_prefix.size() : 0);
+  std::string name =
+      linker_name.substr(linker_name.starts_with(thread_local_prefix) ? thread_local_prefix.size() : 0);
   name = name.substr(0, name.find('.'));
   if (!name.starts_with("_Z")) return name;
-  std::unique_ptr<char, decltype(&std::free)> plain(abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr), &std::free);
+  std::unique_ptr<char, decltype(&std::free)> plain(
+      abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr), &std::free);
   return plain ? plain.get() : name;
 }
 
@@ -141,7 +152,8 @@ Chosen choose(const Sources& sources, SymbolId id) {
   Chosen best;
   for (const Source* source : sources.definers(id)) {
     const Symbol& symbol = source->unit.symbols.at(id);
-    if (!best.symbol || (symbol.strong != best.symbol->strong ? symbol.strong : sources.precedes(*source, *best.source))) {
+    if (!best.symbol ||
+        (symbol.strong != best.symbol->strong ? symbol.strong : sources.precedes(*source, *best.source))) {
       best = {&symbol, source};
     }
   }
@@ -193,7 +205,8 @@ Difference compare(const Sources& sources, const Touched& touched, const Running
 
   if (touched.schema != 0 || !running.schema || !difference.changed_manifests.empty()) {
     std::vector<SchemaPart> parts;
-    for (const Source* source : sources.in_order()) parts.push_back({&source->unit.schema, &source->unit.reflected_at});
+    for (const Source* source : sources.in_order())
+      parts.push_back({&source->unit.schema, &source->unit.reflected_at});
     Schema schema = merge_schemas(parts, difference.errors);
     if (schema != running.schema) difference.schema = std::move(schema);
   }

@@ -13,10 +13,12 @@ namespace {
 std::optional<std::string> why_restart(const Sources& sources, const Running& running) {
   for (const ModuleFacts& was : running.modules) {
     for (const auto& [path, hash] : was.libraries) {
-      bool same = std::ranges::any_of(sources.modules, [&, &path = path, hash = hash](const ModuleFacts& module) {
-        return module.libraries.contains(path) && module.libraries.at(path) == hash;
-      });
-      if (!same) return "the library " + std::filesystem::path(path).filename().string() + " changed or was dropped";
+      bool same =
+          std::ranges::any_of(sources.modules, [&, &path = path, hash = hash](const ModuleFacts& module) {
+            return module.libraries.contains(path) && module.libraries.at(path) == hash;
+          });
+      if (!same)
+        return "the library " + std::filesystem::path(path).filename().string() + " changed or was dropped";
     }
   }
   return std::nullopt;
@@ -35,20 +37,26 @@ Touched everything_in(const Sources& sources) {
 std::vector<std::string> from_root(const std::set<std::string>& files, const std::string& root) {
   std::vector<std::string> relative;
   relative.reserve(files.size());
-  for (const std::string& file : files) relative.push_back(file.starts_with(root + "/") ? file.substr(root.size() + 1) : file);
+  for (const std::string& file : files)
+    relative.push_back(file.starts_with(root + "/") ? file.substr(root.size() + 1) : file);
   return relative;
 }
 
 class Planner {
  public:
-  Planner(const Sources& sources, const Touched& touched, const Running& running, std::set<std::string> edited_modules)
-      : sources_(sources), touched_(touched), running_(running), difference_(compare(sources, touched, running)) {
+  Planner(const Sources& sources, const Touched& touched, const Running& running,
+          std::set<std::string> edited_modules)
+      : sources_(sources),
+        touched_(touched),
+        running_(running),
+        difference_(compare(sources, touched, running)) {
     step_.added.edited_modules = std::move(edited_modules);
   }
 
   PlannedStep run(const std::string& root, const PlanOptions& options) {
     report_.files = from_root(difference_.files, root);
-    if (!difference_.errors.empty()) return {{.errors = std::move(difference_.errors), .patch = std::move(patch_)}};
+    if (!difference_.errors.empty())
+      return {{.errors = std::move(difference_.errors), .patch = std::move(patch_)}};
 
     if (running_.loaded) edit_ = classify(difference_, running_);
     variables_ = plan_variables(sources_, running_, difference_, edit_);
@@ -59,7 +67,8 @@ class Planner {
     add_declarations();
     add_optimized();
     add_the_rest();
-    bool empty = patch_.silent && patch_.definitions.empty() && patch_.optimized.empty() && patch_.withdrawn.empty();
+    bool empty =
+        patch_.silent && patch_.definitions.empty() && patch_.optimized.empty() && patch_.withdrawn.empty();
     return {{.empty = empty, .patch = std::move(patch_)}, std::move(step_)};
   }
 
@@ -77,7 +86,8 @@ class Planner {
       report_.reason += ", " + why;
     };
     for (const std::string& module : difference_.edited_modules) {
-      if (!is_hot(sources_, step_.added.edited_modules, module)) at_least_swap("the first edit to the cold module " + module);
+      if (!is_hot(sources_, step_.added.edited_modules, module))
+        at_least_swap("the first edit to the cold module " + module);
       step_.added.edited_modules.insert(module);
     }
     if (options.debugger) at_least_swap("with a debugger attached");
@@ -88,9 +98,11 @@ class Planner {
     bool swaps = report_.level != Level::bodies && report_.level != Level::additions;
     std::set<std::string> listed = difference_.changed_manifests;  // Removed modules too.
     for (const ModuleFacts& module : sources_.modules) {
-      bool edited = difference_.edited_modules.contains(module.name) || difference_.changed_manifests.contains(module.name);
-      bool follows = difference_.project_manifest || variables_.reset_modules.contains(module.name) ||
-                     std::ranges::any_of(module.depends, [&](const std::string& name) { return listed.contains(name); });
+      bool edited = difference_.edited_modules.contains(module.name) ||
+                    difference_.changed_manifests.contains(module.name);
+      bool follows =
+          difference_.project_manifest || variables_.reset_modules.contains(module.name) ||
+          std::ranges::any_of(module.depends, [&](const std::string& name) { return listed.contains(name); });
       if (!edited && !(swaps && follows)) continue;
       listed.insert(module.name);
       report_.modules.push_back({module.name, !swaps   ? ModuleAction::patched
@@ -98,7 +110,8 @@ class Planner {
                                                        : ModuleAction::relinked});
     }
     for (const std::string& name : difference_.changed_manifests) {
-      if (sources_.rank_of(name) == sources_.modules.size()) report_.modules.push_back({name, ModuleAction::rebuilt});
+      if (sources_.rank_of(name) == sources_.modules.size())
+        report_.modules.push_back({name, ModuleAction::rebuilt});
     }
   }
 
@@ -112,7 +125,8 @@ class Planner {
     const Symbol& symbol = *chosen.symbol;
     if (!defined_.insert(hash_of(symbol.name)).second) return;
     send(chosen.source->unit.objects.at(symbol.object));
-    patch_.definitions.push_back({symbol.name, symbol.kind, symbol.object, symbol.size, symbol.alignment, moves});
+    patch_.definitions.push_back(
+        {symbol.name, symbol.kind, symbol.object, symbol.size, symbol.alignment, moves});
     if (running_.retired.contains(symbol.name)) step_.no_longer_retired.push_back(symbol.name);
   }
 
@@ -120,13 +134,15 @@ class Planner {
     if (edit_.layout_changed) retire_old_layouts();
     std::unordered_set<SymbolId> pointed_to;
     for (const SymbolChange& change : difference_.symbols) {
-      if (change.before) pointed_to.insert(change.before->symbol.addresses.begin(), change.before->symbol.addresses.end());
+      if (change.before)
+        pointed_to.insert(change.before->symbol.addresses.begin(), change.before->symbol.addresses.end());
     }
     for (const SymbolChange& change : difference_.symbols) {
       const Symbol* before = change.before ? &change.before->symbol : nullptr;
       if (const Symbol* after = change.after.symbol) {
         step_.added.symbols[change.id] = {*after, change.after.source->module};
-        bool differs = !before || before->hash != after->hash || before->placement != after->placement || before->kind != after->kind;
+        bool differs = !before || before->hash != after->hash || before->placement != after->placement ||
+                       before->kind != after->kind;
         if (differs && !is_state(*after)) define(change.after);
       } else if (!is_state(*before)) {
         step_.removed_symbols.push_back(change.id);
@@ -139,7 +155,9 @@ class Planner {
   /// An object that outlives its class's layout, in a library's hands, must fault rather than run on.
   void retire_old_layouts() {
     for (const auto& [id, running] : running_.symbols) {
-      if (!running.symbol.name.starts_with("_ZTV") || !edit_.changed_types.contains(running.symbol.declaration)) continue;
+      if (!running.symbol.name.starts_with("_ZTV") ||
+          !edit_.changed_types.contains(running.symbol.declaration))
+        continue;
       if (Chosen vtable = choose(sources_, id); vtable.symbol) define(vtable, /*moves=*/true);
     }
     patch_.trapped.assign(running_.retired.begin(), running_.retired.end());
@@ -147,9 +165,10 @@ class Planner {
   }
 
   void retire(const Symbol& function, bool pointed_to) {
-    bool removed = function.strong || (function.declaration != 0 && sources_.declarers(function.declaration).empty() &&
-                                       running_.declarations.contains(function.declaration) &&
-                                       !running_.declarations.at(function.declaration).implicit);
+    bool removed =
+        function.strong || (function.declaration != 0 && sources_.declarers(function.declaration).empty() &&
+                            running_.declarations.contains(function.declaration) &&
+                            !running_.declarations.at(function.declaration).implicit);
     if (removed || (pointed_to && edit_.layout_changed)) {
       patch_.trapped.push_back(function.name);
     } else if (pointed_to) {
@@ -161,14 +180,17 @@ class Planner {
     for (SymbolId id : variables_.ended) {
       const RunningSymbol& running = running_.symbols.at(id);
       const VariableFacts& facts = *running.symbol.variable;
-      // Beside variables that stay, such a destructor may undo what the new value's constructor has just done.
-      bool first = facts.own_destructor && variables_.fresh.contains(id) && !variables_.reset_modules.contains(running.module);
+      // Beside variables that stay, such a destructor may undo what the new value's constructor has just
+      // done.
+      bool first = facts.own_destructor && variables_.fresh.contains(id) &&
+                   !variables_.reset_modules.contains(running.module);
       (first ? patch_.destroyed_first : patch_.destroyed).push_back(running.symbol.name);
       if (!facts.name.empty() && variables_.fresh.contains(id)) report_.reset.push_back(facts.name);
       if (sources_.definers(id).empty()) step_.removed_symbols.push_back(id);
     }
     std::ranges::sort(report_.reset);
-    step_.removed_symbols.insert(step_.removed_symbols.end(), variables_.forgotten.begin(), variables_.forgotten.end());
+    step_.removed_symbols.insert(step_.removed_symbols.end(), variables_.forgotten.begin(),
+                                 variables_.forgotten.end());
 
     std::vector<Chosen> initialized;
     for (SymbolId id : variables_.fresh) {
@@ -177,10 +199,12 @@ class Planner {
       if (chosen.symbol->variable->initializer != 0) initialized.push_back(chosen);
     }
     std::ranges::sort(initialized, [&](const Chosen& a, const Chosen& b) {
-      return a.source != b.source ? sources_.precedes(*a.source, *b.source) : a.symbol->variable->order < b.symbol->variable->order;
+      return a.source != b.source ? sources_.precedes(*a.source, *b.source)
+                                  : a.symbol->variable->order < b.symbol->variable->order;
     });
     for (const Chosen& chosen : initialized) {
-      patch_.initializers.push_back(chosen.source->unit.symbols.at(chosen.symbol->variable->initializer).name);
+      patch_.initializers.push_back(
+          chosen.source->unit.symbols.at(chosen.symbol->variable->initializer).name);
     }
   }
 
@@ -205,13 +229,16 @@ class Planner {
     std::map<Hash, RunningOptimized> outdated = running_.optimized;
     for (const auto& [path, source] : sources_.files) {
       if (!source.optimized) continue;
-      RunningOptimized wanted{source.optimized->id, !is_hot(sources_, step_.added.edited_modules, source.module)};
-      if (auto running = outdated.find(source.number); running != outdated.end() && running->second == wanted) {
+      RunningOptimized wanted{source.optimized->id,
+                              !is_hot(sources_, step_.added.edited_modules, source.module)};
+      if (auto running = outdated.find(source.number);
+          running != outdated.end() && running->second == wanted) {
         outdated.erase(running);
         continue;
       }
       send(source.optimized);
-      patch_.optimized.push_back({source.number, wanted.object, source.optimized_functions, wanted.any_thread});
+      patch_.optimized.push_back(
+          {source.number, wanted.object, source.optimized_functions, wanted.any_thread});
       step_.added.optimized[source.number] = wanted;
     }
     for (const auto& [unit, optimized] : outdated) patch_.withdrawn.push_back(unit);
@@ -261,10 +288,12 @@ bool is_hot(const Sources& sources, const std::set<std::string>& edited_modules,
   return edited_modules.contains(module) || (rank < sources.modules.size() && sources.modules[rank].hot);
 }
 
-PlannedStep plan_step(const std::string& root, const Sources& sources, const Running& running, const PlanOptions& options) {
+PlannedStep plan_step(const std::string& root, const Sources& sources, const Running& running,
+                      const PlanOptions& options) {
   std::optional<std::string> restart = why_restart(sources, running);
   if (!restart && options.restart) restart = "retired code has passed its memory budget";
-  if (running.loaded && !restart) return Planner(sources, sources.touched, running, running.edited_modules).run(root, options);
+  if (running.loaded && !restart)
+    return Planner(sources, sources.touched, running, running.edited_modules).run(root, options);
 
   // A new player has nothing, so it is sent the whole program.
   Touched all = everything_in(sources);

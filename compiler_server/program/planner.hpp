@@ -11,7 +11,8 @@ struct PlannedStep {
   Step step;
 };
 
-PlannedStep plan_step(const std::string& root, const Sources& sources, const Running& running, const PlanOptions& options);
+PlannedStep plan_step(const std::string& root, const Sources& sources, const Running& running,
+                      const PlanOptions& options);
 
 bool is_hot(const Sources& sources, const std::set<std::string>& edited_modules, const std::string& module);
 

@@ -35,15 +35,16 @@ struct Running {
   Hash project_manifest = 0;
   std::set<std::string> edited_modules;
   std::map<std::string, RunningUnit> units;
-  // A variable stays here while it is declared, used or not, and a type for as long as objects of it may live.
+  // A variable stays here while it is declared, used or not, and a type for as long as objects of it may
+  // live.
   std::unordered_map<SymbolId, RunningSymbol> symbols;
   std::unordered_map<DeclarationId, Declaration> declarations;
   std::set<std::string> retired;  // Functions that are no longer in the program, but may still be pointed to.
   std::map<Hash, RunningOptimized> optimized;
   std::unordered_set<Hash> objects;
   std::optional<Schema> schema;
-  ARA_FIELDS(loaded, modules, project_manifest, edited_modules, units, symbols, declarations, retired, optimized,
-             objects, schema)
+  ARA_FIELDS(loaded, modules, project_manifest, edited_modules, units, symbols, declarations, retired,
+             optimized, objects, schema)
 };
 
 /// One applied patch: an entry of the journal.
@@ -55,7 +56,8 @@ struct Step {
   std::vector<DeclarationId> removed_declarations;
   std::vector<std::string> no_longer_retired;
   std::vector<Hash> withdrawn;
-  ARA_FIELDS(from_nothing, added, removed_units, removed_symbols, removed_declarations, no_longer_retired, withdrawn)
+  ARA_FIELDS(from_nothing, added, removed_units, removed_symbols, removed_declarations, no_longer_retired,
+             withdrawn)
 };
 
 void advance(Running& running, Step step);

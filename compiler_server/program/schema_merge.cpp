@@ -21,8 +21,10 @@ Location place_of(const SchemaPart& part, const std::string& name) {
   return place == part.reflected_at->end() ? Location{} : place->second;
 }
 
-Diagnostic clash(const std::string& kind, const std::string& name, const Location& first, const Location& second) {
-  std::string other = first.file.empty() ? "" : "; the other is at " + first.file + ":" + std::to_string(first.line);
+Diagnostic clash(const std::string& kind, const std::string& name, const Location& first,
+                 const Location& second) {
+  std::string other =
+      first.file.empty() ? "" : "; the other is at " + first.file + ":" + std::to_string(first.line);
   return {.where = second,
           .message = "two " + kind + " are named " + name + other + ". Rename one, or put it in a namespace"};
 }
@@ -42,7 +44,8 @@ Schema merge_schemas(const std::vector<SchemaPart>& parts, std::vector<Diagnosti
       auto [known, is_new] = all.types.emplace(name, type);
       const Location& first = type_places.emplace(name, place).first->second;
       if (is_new) continue;
-      if ((first.file != place.file || without_code(known->second) != without_code(type)) && reported.insert(name).second) {
+      if ((first.file != place.file || without_code(known->second) != without_code(type)) &&
+          reported.insert(name).second) {
         errors.push_back(clash("types", name, first, place));
       }
       Thunks& thunks = known->second.thunks;  // Only a file that passes the type to a command has these.
@@ -56,7 +59,8 @@ Schema merge_schemas(const std::vector<SchemaPart>& parts, std::vector<Diagnosti
       ordered.emplace(std::tuple(function.role, function.order, command ? function.name : ""), &function);
       if (!command) continue;
       auto [first, is_new] = command_places.emplace(function.name, place_of(part, function.name));
-      if (!is_new) errors.push_back(clash("commands", function.name, first->second, place_of(part, function.name)));
+      if (!is_new)
+        errors.push_back(clash("commands", function.name, first->second, place_of(part, function.name)));
     }
   }
   for (const auto& [key, function] : ordered) all.functions.push_back(*function);

@@ -88,7 +88,9 @@ std::vector<const Source*> Sources::in_order() const {
 }
 
 std::span<const Source* const> Sources::definers(SymbolId id) const { return holders_of(definers_, id); }
-std::span<const Source* const> Sources::declarers(DeclarationId id) const { return holders_of(declarers_, id); }
+std::span<const Source* const> Sources::declarers(DeclarationId id) const {
+  return holders_of(declarers_, id);
+}
 
 void Sources::settle(std::uint64_t count) {
   auto is_settled = [&](const auto& entry) { return entry.second <= count; };

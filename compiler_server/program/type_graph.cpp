@@ -12,7 +12,8 @@ std::set<DeclarationId> could_hold(const Running& running, const std::set<Declar
   for (std::size_t known = 0; known != inside.size() + holders.size();) {
     known = inside.size() + holders.size();
     for (const auto& [id, type] : running.declarations) {
-      if (std::ranges::any_of(type.leads_to, [&](DeclarationId member) { return holders.contains(member); }) ||
+      if (std::ranges::any_of(type.leads_to,
+                              [&](DeclarationId member) { return holders.contains(member); }) ||
           std::ranges::any_of(type.bases, [&](DeclarationId base) { return inside.contains(base); })) {
         inside.insert(id);
         holders.insert(id);

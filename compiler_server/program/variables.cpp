@@ -25,8 +25,9 @@ class VariablePlanner {
     if (removed.empty()) return;
     for (const auto& [id, running] : running_.symbols) {
       const Symbol& symbol = running.symbol;
-      bool undeclared = removed.contains(symbol.declaration) ||
-                        std::ranges::any_of(symbol.owners, [&](DeclarationId owner) { return removed.contains(owner); });
+      bool undeclared =
+          removed.contains(symbol.declaration) ||
+          std::ranges::any_of(symbol.owners, [&](DeclarationId owner) { return removed.contains(owner); });
       if (is_state(symbol) && undeclared && sources_.definers(id).empty()) plan.ended.insert(id);
     }
   }
@@ -45,10 +46,12 @@ class VariablePlanner {
       if (!is_state(running.symbol)) continue;
       const VariableFacts& variable = *running.symbol.variable;
       if (variable.name.empty() && leads_into(variable, named)) restart(id);  // A library's own.
-      if (!variable.name.empty() && leads_into(variable, named_or_erased)) plan.reset_modules.insert(running.module);
+      if (!variable.name.empty() && leads_into(variable, named_or_erased))
+        plan.reset_modules.insert(running.module);
     }
     for (const auto& [id, running] : running_.symbols) {
-      if (is_state(running.symbol) && !running.symbol.variable->name.empty() && plan.reset_modules.contains(running.module)) {
+      if (is_state(running.symbol) && !running.symbol.variable->name.empty() &&
+          plan.reset_modules.contains(running.module)) {
         restart(id);
       }
     }
@@ -72,10 +75,12 @@ class VariablePlanner {
   }
 
   void follow_edit(const SymbolChange& change) {
-    const Symbol* before = change.before && is_state(change.before->symbol) ? &change.before->symbol : nullptr;
+    const Symbol* before =
+        change.before && is_state(change.before->symbol) ? &change.before->symbol : nullptr;
     const Symbol* after = change.after.symbol;
     if (before && after) {
-      if (before->kind != after->kind || before->size != after->size || before->variable->type != after->variable->type ||
+      if (before->kind != after->kind || before->size != after->size ||
+          before->variable->type != after->variable->type ||
           before->variable->initial_value != after->variable->initial_value) {
         restart(change.id);
       }

@@ -6,8 +6,8 @@
 namespace ara::server {
 
 struct VariablePlan {
-  std::set<SymbolId> fresh;  // To initialize: new ones, and those that start again.
-  std::set<SymbolId> ended;  // Running ones whose values end: those that start again, and removed ones.
+  std::set<SymbolId> fresh;      // To initialize: new ones, and those that start again.
+  std::set<SymbolId> ended;      // Running ones whose values end: those that start again, and removed ones.
   std::set<SymbolId> forgotten;  // Statics that their function has lost. They last until the game stops.
   std::set<std::string> reset_modules;
 };

@@ -30,7 +30,7 @@ struct PrecompileJob {
 /// Parses the file. After a success the worker stays, to take EditJobs.
 struct ParseJob {
   CompileSetup setup;
-  Unit previous;  // The result is a change to this. Its objects are left out.
+  Unit previous;       // The result is a change to this. Its objects are left out.
   bool whole = false;  // Skip no body, and compile again whatever has moved to other lines.
   ARA_FIELDS(setup, previous, whole)
 };
@@ -66,8 +66,8 @@ struct JobResult {
   JobStatus status = JobStatus::done;
   std::string why_declined;
   std::vector<Diagnostic> diagnostics;
-  UnitChange change;  // An OptimizeJob fills in only the inputs and the object; a ShipJob also the schema and,
-                      // as declarations, the exports.
+  UnitChange change;  // An OptimizeJob fills in only the inputs and the object; a ShipJob also the schema
+                      // and, as declarations, the exports.
   std::vector<std::string> optimized_functions;
   ARA_FIELDS(status, why_declined, diagnostics, change, optimized_functions)
 };

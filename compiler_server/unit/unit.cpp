@@ -38,7 +38,8 @@ void apply(Unit& unit, UnitChange change) {
   for (OutlineItem& item : change.added_items) unit.outline.items.push_back(std::move(item));
 
   if (change.object) unit.objects[change.object->id] = change.object;
-  if (change.outline || (change.object && unit.objects.size() % objects_between_sweeps == 0)) drop_unused_objects(unit);
+  if (change.outline || (change.object && unit.objects.size() % objects_between_sweeps == 0))
+    drop_unused_objects(unit);
 }
 
 }  // namespace ara::server

@@ -47,7 +47,7 @@ struct Symbol {
   bool strong = false;  // Not inline or instantiated: a second definition is an error.
   bool root = false;    // Part of the program whether or not anything refers to it.
   std::vector<SymbolId> uses;
-  std::vector<SymbolId> addresses;  // The functions among them that it does more with than call.
+  std::vector<SymbolId> addresses;    // The functions among them that it does more with than call.
   std::vector<DeclarationId> owners;  // The functions whose local types, lambdas and statics it is made of.
   DeclarationId declaration = 0;      // Its own, or for a vtable its class's.
   std::optional<VariableFacts> variable;
@@ -62,9 +62,9 @@ enum class DeclarationKind : std::uint8_t { function, variable, type, enumerator
 struct Declaration {
   std::string name;
   DeclarationKind kind = DeclarationKind::other;
-  Hash shape = 0;    // A function's signature, a type's layout and vtable, an enumerator's value.
-  Hash recipe = 0;   // What objects are made from: a constructor's or coroutine's body, a type's defaults.
-  bool implicit = false;   // Local or instantiated: it comes and goes with the bodies that use it.
+  Hash shape = 0;   // A function's signature, a type's layout and vtable, an enumerator's value.
+  Hash recipe = 0;  // What objects are made from: a constructor's or coroutine's body, a type's defaults.
+  bool implicit = false;  // Local or instantiated: it comes and goes with the bodies that use it.
   bool coroutine = false;
   bool pinned = false;
   DeclarationId owner = 0;  // The function that it is local to, or an enumerator's enum.
@@ -79,7 +79,7 @@ struct Declaration {
 /// One top-level declaration's tokens, apart from the function bodies in it.
 struct OutlineItem {
   Hash tokens = 0;
-  std::vector<Hash> names;  // The identifiers through which other code can reach it.
+  std::vector<Hash> names;      // The identifiers through which other code can reach it.
   bool unnamed_effect = false;  // It can change code that does not name it, as an operator can.
   ARA_FIELDS(tokens, names, unnamed_effect)
 };
@@ -102,7 +102,8 @@ struct Unit {
   Outline outline;
   bool exact_lines = true;  // False once code has been kept whose lines have moved.
   std::map<Hash, std::shared_ptr<CodeObject>> objects;  // Not sent to workers.
-  ARA_FIELDS(inputs, outside_inputs, symbols, declarations, schema, reflected_at, outline, exact_lines, objects)
+  ARA_FIELDS(inputs, outside_inputs, symbols, declarations, schema, reflected_at, outline, exact_lines,
+             objects)
 };
 
 /// One compile's effect on a unit. It is as large as the edit, not as the file.

@@ -29,7 +29,9 @@ Piece::Kind kind_of(const Token& token) {
   }
 }
 
-bool is_directive(const Piece& piece) { return piece.kind == Piece::directive || piece.kind == Piece::conditional; }
+bool is_directive(const Piece& piece) {
+  return piece.kind == Piece::directive || piece.kind == Piece::conditional;
+}
 
 class Aligner {
  public:
@@ -102,7 +104,8 @@ class Aligner {
       uses_line |= was.uses_line;
     }
     if (changed || (moved && uses_line)) {
-      found_.stretches.push_back({.first = new_, .last = *new_last, .body_of = brace.body_of, .order = brace.body_order});
+      found_.stretches.push_back(
+          {.first = new_, .last = *new_last, .body_of = brace.body_of, .order = brace.body_order});
     } else {
       for (std::size_t i = 1; old_ + i <= old_last; ++i) carry(old_ + i, new_ + i);
     }
@@ -123,7 +126,8 @@ class Aligner {
     }
 
     const Piece& gap = before_.pieces[gap_->old_index];
-    if (!gap_->used) found_.stretches.push_back({.first = gap_->new_index, .context = gap.gap, .order = gap.order});
+    if (!gap_->used)
+      found_.stretches.push_back({.first = gap_->new_index, .context = gap.gap, .order = gap.order});
     found_.stretches.back().last = last;
     gap_->used = true;
     gap_->stretches = found_.stretches.size();
@@ -137,9 +141,11 @@ class Aligner {
     for (std::size_t i = first;; ++i) {
       const Piece& piece = after_.pieces[i];
       depth += (piece.kind == Piece::opening) - (piece.kind == Piece::closing);
-      if (depth < 0 || piece.kind == Piece::end || is_directive(piece)) throw Declined{"a declaration has changed"};
+      if (depth < 0 || piece.kind == Piece::end || is_directive(piece))
+        throw Declined{"a declaration has changed"};
       if (depth == 0 && piece.kind == Piece::semicolon) return i;
-      if (depth == 0 && piece.kind == Piece::closing && after_.pieces[i + 1].kind != Piece::semicolon) return i;
+      if (depth == 0 && piece.kind == Piece::closing && after_.pieces[i + 1].kind != Piece::semicolon)
+        return i;
     }
   }
 
@@ -175,7 +181,8 @@ SourceText::SourceText(std::string content, const LangOptions& language) : text(
     StringRef spelled(text.data() + offset, token.getLength());
     if (in_directive) {
       Piece& directive = pieces.back();
-      if (directive.length == 1 && (spelled.starts_with("if") || spelled.starts_with("el") || spelled == "endif")) {
+      if (directive.length == 1 &&
+          (spelled.starts_with("if") || spelled.starts_with("el") || spelled == "endif")) {
         directive.kind = Piece::conditional;
       }
       directive.length = end - directive.offset;

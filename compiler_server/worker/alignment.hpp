@@ -21,7 +21,7 @@ struct Piece {
 
   // What the parse found here.
   bool uses_line = false;
-  clang::FunctionDecl* body_of = nullptr;     // On the opening brace of a body that can be compiled alone.
+  clang::FunctionDecl* body_of = nullptr;   // On the opening brace of a body that can be compiled alone.
   const clang::DeclContext* gap = nullptr;  // If a declaration may go before this piece: its namespace.
   Order order = 0;                          // Of that gap.
   Order body_order = 0;                     // The last place that the body can see.
@@ -29,7 +29,9 @@ struct Piece {
 
 struct SourceText {
   SourceText(std::string content, const clang::LangOptions& language);
-  std::string_view spelling(const Piece& piece) const { return std::string_view(text).substr(piece.offset, piece.length); }
+  std::string_view spelling(const Piece& piece) const {
+    return std::string_view(text).substr(piece.offset, piece.length);
+  }
   /// The index of the piece that begins at an offset.
   std::optional<std::size_t> piece_at(std::size_t offset) const;
   /// The index of the brace that closes one, unless a directive or the end comes first.
@@ -43,7 +45,7 @@ struct SourceText {
 struct Stretch {
   std::size_t first = 0;
   std::size_t last = 0;
-  clang::FunctionDecl* body_of = nullptr;    // Null for an insertion.
+  clang::FunctionDecl* body_of = nullptr;       // Null for an insertion.
   const clang::DeclContext* context = nullptr;  // Of an insertion.
   Order order = 0;
 };

@@ -18,8 +18,9 @@ std::unique_ptr<TargetMachine> make_machine(const Triple& triple, CodeGenOptLeve
   TargetOptions options;
   options.UseInitArray = true;
   options.DebuggerTuning = DebuggerKind::GDB;
-  return std::unique_ptr<TargetMachine>(TargetRegistry::lookupTarget(triple, error)->createTargetMachine(
-      triple, "x86-64", "", options, Reloc::PIC_, CodeModel::Small, level));
+  return std::unique_ptr<TargetMachine>(
+      TargetRegistry::lookupTarget(triple, error)
+          ->createTargetMachine(triple, "x86-64", "", options, Reloc::PIC_, CodeModel::Small, level));
 }
 
 TargetMachine& machine(const Module& module, bool optimized) {
@@ -60,12 +61,14 @@ void run_required_passes(Module& module) {
     return function.hasFnAttribute(Attribute::AlwaysInline) || function.getName().starts_with("llvm.coro.");
   });
   if (!needed) return;
-  run_passes(module, false, [](PassBuilder& builder) { return builder.buildO0DefaultPipeline(OptimizationLevel::O0); });
+  run_passes(module, false,
+             [](PassBuilder& builder) { return builder.buildO0DefaultPipeline(OptimizationLevel::O0); });
 }
 
 void optimize(Module& module) {
-  run_passes(module, true,
-             [](PassBuilder& builder) { return builder.buildPerModuleDefaultPipeline(OptimizationLevel::O2); });
+  run_passes(module, true, [](PassBuilder& builder) {
+    return builder.buildPerModuleDefaultPipeline(OptimizationLevel::O2);
+  });
 }
 
 void drop_unused(Module& module) {

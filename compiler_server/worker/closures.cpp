@@ -22,8 +22,8 @@ void add_text(Hasher& hasher, Session& session, const CXXRecordDecl* closure) {
   if (last_file != file) return;
 
   StringRef text = sources.getBufferData(file);
-  Lexer lexer(sources.getLocForStartOfFile(file), session.context().getLangOpts(), text.begin(), text.begin() + begin,
-              text.end());
+  Lexer lexer(sources.getLocForStartOfFile(file), session.context().getLangOpts(), text.begin(),
+              text.begin() + begin, text.end());
   Token token;
   for (lexer.LexFromRawLexer(token); token.isNot(tok::eof); lexer.LexFromRawLexer(token)) {
     unsigned offset = sources.getFileOffset(token.getLocation());
@@ -37,7 +37,8 @@ void for_each_number(std::string_view name, Visit visit) {
   for (std::size_t at = name.find('E'); at != std::string_view::npos; at = name.find('E', at + 1)) {
     unsigned number = 0;
     if (at + digits + 1 < name.size() && name[at + digits + 1] == '_' &&
-        !StringRef(name.substr(at + 1, digits)).getAsInteger(10, number) && number + mangling_bias >= first_number) {
+        !StringRef(name.substr(at + 1, digits)).getAsInteger(10, number) &&
+        number + mangling_bias >= first_number) {
       visit(at + 1, number + mangling_bias);
     }
   }
@@ -52,7 +53,8 @@ void number_closures(Session& session, Fingerprints& prints, llvm::ArrayRef<TagD
     auto* record = dyn_cast<CXXRecordDecl>(type);
     if (!record || !record->isLambda() || record->isDependentContext()) continue;
     int depth = 0;
-    for (const DeclContext* context = record->getDeclContext(); context; context = context->getParent()) ++depth;
+    for (const DeclContext* context = record->getDeclContext(); context; context = context->getParent())
+      ++depth;
     by_depth.emplace(depth, record);
   }
 

@@ -1,6 +1,7 @@
 #include "compiler_server/worker/codegen.hpp"
 
 #include <clang/CodeGen/ModuleBuilder.h>
+#include <llvm/Transforms/Utils/ModuleUtils.h>
 
 namespace ara::worker {
 using namespace clang;
@@ -15,7 +16,10 @@ constexpr std::uint64_t default_priority = 65'535;
 }  // namespace
 
 Generator::Generator(Session& session, Flavor flavor, std::function<bool(const FunctionDecl*)> wanted)
-    : session_(session), flavor_(flavor), wanted_(std::move(wanted)), options_(session.compiler().getCodeGenOpts()) {
+    : session_(session),
+      flavor_(flavor),
+      wanted_(std::move(wanted)),
+      options_(session.compiler().getCodeGenOpts()) {
   if (flavor == Flavor::optimized) {
     options_.OptimizationLevel = 2;
     options_.setInlining(CodeGenOptions::NormalInlining);
@@ -23,8 +27,9 @@ Generator::Generator(Session& session, Flavor flavor, std::function<bool(const F
   }
   context_.setDiscardValueNames(true);
   CompilerInstance& compiler = session.compiler();
-  generator_ = CreateLLVMCodeGen(compiler.getDiagnostics(), session.setup().source, compiler.getVirtualFileSystemPtr(),
-                                 compiler.getHeaderSearchOpts(), compiler.getPreprocessorOpts(), options_, context_);
+  generator_ =
+      CreateLLVMCodeGen(compiler.getDiagnostics(), session.setup().source, compiler.getVirtualFileSystemPtr(),
+                        compiler.getHeaderSearchOpts(), compiler.getPreprocessorOpts(), options_, context_);
   generator_->Initialize(session.context());
   session_.on_finished = [this](Finished item) { feed(item); };
 }
@@ -68,7 +73,8 @@ void Generator::feed_function(FunctionDecl* function) {
   if (!function->doesThisDeclarationHaveABody() && !function->hasAttr<AliasAttr>()) return;
   bool own = session_.log().in_project(function);
   if (flavor_ == Flavor::plain && !own && !function->hasAttr<NoDebugAttr>()) {
-    function->addAttr(NoDebugAttr::CreateImplicit(session_.context()));  // Most of the time and size otherwise.
+    function->addAttr(
+        NoDebugAttr::CreateImplicit(session_.context()));  // Most of the time and size otherwise.
   }
   if (flavor_ != Flavor::plain || !own || !stands_alone(function)) {
     generator_->HandleTopLevelDecl(DeclGroupRef(function));
@@ -99,8 +105,9 @@ void Generator::tag(VarDecl* variable) {
     return;
   }
   // As in a clean build, instantiated variables come before those that the file defines.
-  std::uint64_t rank = isTemplateInstantiation(variable->getTemplateSpecializationKind()) ? default_priority
-                                                                                         : default_priority + 1;
+  std::uint64_t rank = isTemplateInstantiation(variable->getTemplateSpecializationKind())
+                           ? default_priority
+                           : default_priority + 1;
   if (const auto* given = variable->getAttr<InitPriorityAttr>(); given && !given->isImplicit()) {
     rank = given->getPriority();
   }
@@ -114,12 +121,21 @@ Generator::Initialized Generator::initialized_at(std::uint64_t priority) const {
   return variables_[priority - first_private_priority];
 }
 
-void Generator::require(const FunctionDecl* function) { generator_->GetAddrOfGlobal(function, false); }
+void Generator::require(const FunctionDecl* function) {
+  required_.push_back(generator_->GetMangledName(function).str());
+  generator_->GetAddrOfGlobal(function, false);
+}
 
 llvm::Module* Generator::finish() {
   generator_->HandleTranslationUnit(session_.context());
   session_.on_finished = nullptr;
-  if (!session_.failed()) module_ = generator_->ReleaseModule();
+  if (session_.failed()) return nullptr;
+  module_ = generator_->ReleaseModule();
+  // Nothing in the module refers to these, so a pass would drop them.
+  std::vector<llvm::GlobalValue*> required;
+  required.reserve(required_.size());
+  for (const std::string& name : required_) required.push_back(module_->getFunction(name));
+  llvm::appendToCompilerUsed(*module_, required);
   return module_.get();
 }
 

@@ -46,6 +46,7 @@ class Generator {
   Flavor flavor_;
   std::function<bool(const clang::FunctionDecl*)> wanted_;
   std::vector<Initialized> variables_;
+  std::vector<std::string> required_;
   llvm::DenseSet<const clang::Decl*> fed_;
   clang::CodeGenOptions options_;
   llvm::LLVMContext context_;

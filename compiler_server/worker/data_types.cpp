@@ -22,7 +22,8 @@ bool is_pointer_free(QualType type) {
   const CXXRecordDecl* record = element->getAsCXXRecordDecl();
   if (!record) return element->isArithmeticType() || element->isEnumeralType() || element->isVectorType();
   return record->hasDefinition() && !record->isPolymorphic() &&
-         std::ranges::all_of(record->bases(), [](const auto& base) { return is_pointer_free(base.getType()); }) &&
+         std::ranges::all_of(record->bases(),
+                             [](const auto& base) { return is_pointer_free(base.getType()); }) &&
          std::ranges::all_of(record->getDefinition()->fields(),
                              [](const FieldDecl* field) { return is_pointer_free(field->getType()); });
 }
@@ -43,7 +44,9 @@ std::string doc_of(const Decl* decl) {
   const ASTContext& context = decl->getASTContext();
   const RawComment* comment = context.getRawCommentForAnyRedecl(decl);
   if (!comment) return "";
-  return StringRef(comment->getFormattedText(context.getSourceManager(), context.getDiagnostics())).trim().str();
+  return StringRef(comment->getFormattedText(context.getSourceManager(), context.getDiagnostics()))
+      .trim()
+      .str();
 }
 
 std::vector<std::string> former_names_of(const Decl* decl) {
@@ -74,8 +77,8 @@ std::string ThunkMaker::make(StringRef thunk, QualType type, SourceLocation caus
   }
   Sema& sema = session_.compiler().getSema();
   TemplateArgument argument(type.getCanonicalType());
-  FunctionDecl* function =
-      sema.InstantiateFunctionDeclaration(pattern, TemplateArgumentList::CreateCopy(context, argument), cause);
+  FunctionDecl* function = sema.InstantiateFunctionDeclaration(
+      pattern, TemplateArgumentList::CreateCopy(context, argument), cause);
   if (!function) {
     session_.error(cause, "Ara cannot handle a " + prints_.spelling(type));
     return "";
@@ -95,7 +98,8 @@ void DataTypes::add_with_role(const CXXRecordDecl* record, TypeRole role) {
   SourceLocation place = record->getLocation();
   std::string name = prints_.spelling(type);
   if (role != TypeRole::behaviour && !record->hasDefaultConstructor()) {
-    return session_.error(place, name + " needs a default constructor: Ara makes new values from its defaults");
+    return session_.error(place,
+                          name + " needs a default constructor: Ara makes new values from its defaults");
   }
 
   // Entered before its fields are, which may lead back to it.
@@ -116,10 +120,11 @@ void DataTypes::add_with_role(const CXXRecordDecl* record, TypeRole role) {
 
 void DataTypes::report(const NotData& problem, const std::string& owner, SourceLocation fallback) {
   if (!problem.field) return session_.error(fallback, owner + " is not data: " + problem.why);
-  session_.error(problem.field->getLocation(),
-                 "the field " + prints_.spelling(problem.field) + " is not data, so " + owner +
-                     " cannot be migrated or saved: " + problem.why +
-                     ". Change its type, or mark it ARA_TRANSIENT (back to its default at L3) or ARA_NATIVE (kept at L3)");
+  session_.error(problem.field->getLocation(), "the field " + prints_.spelling(problem.field) +
+                                                   " is not data, so " + owner +
+                                                   " cannot be migrated or saved: " + problem.why +
+                                                   ". Change its type, or mark it ARA_TRANSIENT (back to its "
+                                                   "default at L3) or ARA_NATIVE (kept at L3)");
 }
 
 std::string DataTypes::add(QualType type, SourceLocation cause, const std::string& name_if_unnamed) {
@@ -145,7 +150,8 @@ void DataTypes::describe(QualType type, Type& described, SourceLocation cause) {
   if (type->isPointerType() || type->isReferenceType() || type->isMemberPointerType()) {
     throw NotData{described.name + (type->isReferenceType() ? " is a reference" : " is a pointer")};
   }
-  if (!session_.compiler().getSema().isCompleteType(cause, type)) throw NotData{described.name + " is incomplete"};
+  if (!session_.compiler().getSema().isCompleteType(cause, type))
+    throw NotData{described.name + " is incomplete"};
   described.size = context.getTypeSizeInChars(type).getQuantity();
   described.alignment = context.getTypeAlignInChars(type).getQuantity();
   described.trivially_copyable = type.isTriviallyCopyableType(context);
@@ -159,8 +165,9 @@ void DataTypes::describe(QualType type, Type& described, SourceLocation cause) {
     described.elements = {add(enumeration->getIntegerType(), cause)};
     for (const EnumConstantDecl* enumerator : enumeration->enumerators()) {
       const llvm::APSInt& value = enumerator->getInitVal();
-      described.enumerators.push_back({enumerator->getNameAsString(), former_names_of(enumerator),
-                                       value.isSigned() ? value.getSExtValue() : std::int64_t(value.getZExtValue())});
+      described.enumerators.push_back(
+          {enumerator->getNameAsString(), former_names_of(enumerator),
+           value.isSigned() ? value.getSExtValue() : std::int64_t(value.getZExtValue())});
     }
   } else if (type->isBooleanType()) {
     described.kind = TypeKind::boolean;
@@ -203,13 +210,13 @@ void DataTypes::describe_record(const CXXRecordDecl* record, Type& described, So
 
 bool DataTypes::describe_standard(const CXXRecordDecl* record, Type& described, SourceLocation cause) {
   static const std::map<StringRef, TypeKind> containers = {
-      {"array", TypeKind::array},         {"vector", TypeKind::sequence},
-      {"deque", TypeKind::sequence},      {"list", TypeKind::sequence},
-      {"optional", TypeKind::optional},   {"variant", TypeKind::variant},
-      {"set", TypeKind::set},             {"multiset", TypeKind::set},
-      {"unordered_set", TypeKind::set},   {"unordered_multiset", TypeKind::set},
-      {"map", TypeKind::map},             {"multimap", TypeKind::map},
-      {"unordered_map", TypeKind::map},   {"unordered_multimap", TypeKind::map}};
+      {"array", TypeKind::array},       {"vector", TypeKind::sequence},
+      {"deque", TypeKind::sequence},    {"list", TypeKind::sequence},
+      {"optional", TypeKind::optional}, {"variant", TypeKind::variant},
+      {"set", TypeKind::set},           {"multiset", TypeKind::set},
+      {"unordered_set", TypeKind::set}, {"unordered_multiset", TypeKind::set},
+      {"map", TypeKind::map},           {"multimap", TypeKind::map},
+      {"unordered_map", TypeKind::map}, {"unordered_multimap", TypeKind::map}};
   const auto* instance = dyn_cast<ClassTemplateSpecializationDecl>(record);
   auto container = instance ? containers.find(instance->getName()) : containers.end();
   if (container == containers.end()) return false;
@@ -217,14 +224,15 @@ bool DataTypes::describe_standard(const CXXRecordDecl* record, Type& described, 
   described.kind = container->second;
   llvm::ArrayRef<TemplateArgument> arguments = instance->getTemplateArgs().asArray();
   if (described.kind == TypeKind::array) described.count = arguments[1].getAsIntegral().getZExtValue();
-  arguments = described.kind == TypeKind::variant ? arguments[0].pack_elements()
-                                                  : arguments.take_front(described.kind == TypeKind::map ? 2 : 1);
+  arguments = described.kind == TypeKind::variant
+                  ? arguments[0].pack_elements()
+                  : arguments.take_front(described.kind == TypeKind::map ? 2 : 1);
   for (const TemplateArgument& argument : arguments) {
     described.elements.push_back(add(argument.getAsType(), cause, described.name + "[]"));
     const CXXRecordDecl* element = argument.getAsType()->getAsCXXRecordDecl();
     if (described.kind != TypeKind::array && element && !element->hasDefaultConstructor()) {
-      throw NotData{described.elements.back() + " has no default constructor, which an element of " + described.name +
-                    " needs"};
+      throw NotData{described.elements.back() + " has no default constructor, which an element of " +
+                    described.name + " needs"};
     }
   }
   if (described.kind == TypeKind::array) return true;
@@ -236,7 +244,8 @@ bool DataTypes::describe_standard(const CXXRecordDecl* record, Type& described, 
 }
 
 void DataTypes::describe_opaque(QualType type, Type& described, const std::string& otherwise) {
-  if (!described.trivially_copyable || !is_pointer_free(type)) throw NotData{described.name + ": " + otherwise};
+  if (!described.trivially_copyable || !is_pointer_free(type))
+    throw NotData{described.name + ": " + otherwise};
   described.kind = TypeKind::opaque;
   described.definition = prints_.layout(type);
 }
@@ -250,10 +259,11 @@ void DataTypes::add_fields(const CXXRecordDecl* record, std::uint64_t bit_offset
       // A library base is data only if it is so field by field: else its insides would be taken apart.
       const Type& inherited = schema_.types.at(add(base.getType(), record->getLocation()));
       if (inherited.kind != TypeKind::record && !parent->isEmpty()) {
-        owner.fields.push_back({.name = "base",
-                                .type = inherited.name,
-                                .offset = bit_offset / bits_per_byte + layout.getBaseClassOffset(parent).getQuantity(),
-                                .size = inherited.size});
+        owner.fields.push_back(
+            {.name = "base",
+             .type = inherited.name,
+             .offset = bit_offset / bits_per_byte + layout.getBaseClassOffset(parent).getQuantity(),
+             .size = inherited.size});
         continue;
       }
     }
@@ -289,7 +299,8 @@ void DataTypes::add_field(const FieldDecl* field, std::uint64_t bit_offset, Type
     described.storage = FieldStorage::native;
     described.leads_to = prints_.leads_to(type);
     std::erase(described.leads_to, any_type);
-    if (!type.isTriviallyCopyableType(context)) described.exchange = thunks_.make("exchange", type, field->getLocation());
+    if (!type.isTriviallyCopyableType(context))
+      described.exchange = thunks_.make("exchange", type, field->getLocation());
   } else if (owner.role == TypeRole::behaviour && !marker(field, "ara.property")) {
     return;
   } else if (marker(field, "ara.transient")) {

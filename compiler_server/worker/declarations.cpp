@@ -9,7 +9,8 @@ using namespace clang;
 namespace {
 
 bool is_coroutine(const FunctionDecl* function) {
-  return function && function->doesThisDeclarationHaveABody() && isa_and_nonnull<CoroutineBodyStmt>(function->getBody());
+  return function && function->doesThisDeclarationHaveABody() &&
+         isa_and_nonnull<CoroutineBodyStmt>(function->getBody());
 }
 
 class Lister {
@@ -60,7 +61,9 @@ class Lister {
   }
 
   void add_instantiated(const FunctionDecl* function) {
-    if (!is_coroutine(function) || !function->isTemplateInstantiation() || !session_.log().in_project(function)) return;
+    if (!is_coroutine(function) || !function->isTemplateInstantiation() ||
+        !session_.log().in_project(function))
+      return;
     add_function(function).implicit = true;
   }
 
@@ -94,7 +97,8 @@ class Lister {
     }
 
     const auto* constructor = dyn_cast<CXXConstructorDecl>(function);
-    if ((constructor && function->doesThisDeclarationHaveABody() && !function->isDefaulted()) || is_coroutine(function)) {
+    if ((constructor && function->doesThisDeclarationHaveABody() && !function->isDefaulted()) ||
+        is_coroutine(function)) {
       Hasher recipe;
       const auto* coroutine = dyn_cast_or_null<CoroutineBodyStmt>(function->getBody());
       recipe.add(prints_.value(coroutine ? coroutine->getBody() : function->getBody()));
@@ -108,9 +112,9 @@ class Lister {
     }
 
     const auto* method = dyn_cast<CXXMethodDecl>(function);
-    if (function->isThisDeclarationADefinition() && function->isExternallyVisible() && !function->isInlined() &&
-        function->getTemplatedKind() == FunctionDecl::TK_NonTemplate && !function->isTemplated() &&
-        (!method || method->isStatic())) {
+    if (function->isThisDeclarationADefinition() && function->isExternallyVisible() &&
+        !function->isInlined() && function->getTemplatedKind() == FunctionDecl::TK_NonTemplate &&
+        !function->isTemplated() && (!method || method->isStatic())) {
       QualType type = session_.context().getFunctionTypeWithExceptionSpec(function->getType(), EST_None);
       declaration.exported = Export{declaration.name, prints_.mangled(type), prints_.linker_name(function)};
     }
@@ -119,7 +123,8 @@ class Lister {
 
   void describe_record(const CXXRecordDecl* record, Declaration& type) {
     if (record->isLambda()) {
-      if (const FunctionDecl* call = record->getLambdaCallOperator(); is_coroutine(call)) type.coroutine = true;
+      if (const FunctionDecl* call = record->getLambdaCallOperator(); is_coroutine(call))
+        type.coroutine = true;
     }
     bool dependent = record->isDependentContext();
     Hasher pattern;
@@ -147,7 +152,8 @@ class Lister {
     }
     // A lambda's number already covers its captures.
     if (!record->isLambda()) {
-      type.shape = dependent ? pattern.value() : prints_.layout(session_.context().getCanonicalTagType(record));
+      type.shape =
+          dependent ? pattern.value() : prints_.layout(session_.context().getCanonicalTagType(record));
       type.recipe = defaults.add(type.pinned).value();
     }
     if (const CXXRecordDecl* from = record->getTemplateInstantiationPattern(); from && !record->isLambda()) {

@@ -23,7 +23,8 @@ class BodyInspector : public DynamicRecursiveASTVisitor {
   bool VisitDecl(Decl* decl) override {
     const auto* variable = dyn_cast<VarDecl>(decl);
     const auto* record = dyn_cast<CXXRecordDecl>(decl);
-    bool takes_number = (variable && variable->isStaticLocal()) || (isa<TagDecl>(decl) && !(record && record->isLambda()));
+    bool takes_number =
+        (variable && variable->isStaticLocal()) || (isa<TagDecl>(decl) && !(record && record->isLambda()));
     if (decl->isLocalExternDecl()) problem = "a body declares something external";
     if (numbered_ && takes_number) problem = "an inline function has a static or a type of its own";
     return !problem;
@@ -53,16 +54,20 @@ void inspect_addition(const Decl* decl, const std::set<std::string_view>& fresh,
     decl = pattern->getTemplatedDecl();
   }
   const auto* record = dyn_cast<CXXRecordDecl>(decl);
-  if (decl->hasAttr<AnnotateAttr>() || (record && is_behaviour(record))) throw Declined{"an addition is reflected"};
+  if (decl->hasAttr<AnnotateAttr>() || (record && is_behaviour(record)))
+    throw Declined{"an addition is reflected"};
   if (isa<FriendDecl>(decl)) throw Declined{"an addition has a friend"};
 
   const auto* named = dyn_cast<NamedDecl>(decl);
   bool is_new = named && named->getIdentifier() && fresh.contains(named->getName());
-  bool reopens = isa<LinkageSpecDecl>(decl) || (isa<NamespaceDecl>(decl) && (!decl->isFirstDecl() || !named->getIdentifier()));
-  if (!member && !reopens && !(is_new && isa<FunctionDecl, VarDecl, TypeDecl, NamespaceDecl, EnumConstantDecl>(decl))) {
+  bool reopens = isa<LinkageSpecDecl>(decl) ||
+                 (isa<NamespaceDecl>(decl) && (!decl->isFirstDecl() || !named->getIdentifier()));
+  if (!member && !reopens &&
+      !(is_new && isa<FunctionDecl, VarDecl, TypeDecl, NamespaceDecl, EnumConstantDecl>(decl))) {
     throw Declined{"an addition has a name that the file already uses"};
   }
-  if (const auto* enumeration = dyn_cast<EnumDecl>(decl); isa<NamespaceDecl, LinkageSpecDecl, TagDecl>(decl)) {
+  if (const auto* enumeration = dyn_cast<EnumDecl>(decl);
+      isa<NamespaceDecl, LinkageSpecDecl, TagDecl>(decl)) {
     bool scoped = member || record || (enumeration && enumeration->isScoped());
     for (const Decl* inner : cast<DeclContext>(decl)->decls()) inspect_addition(inner, fresh, scoped);
   }
@@ -77,13 +82,32 @@ SourceLocation end_of_sight(const FunctionDecl* function, SourceLocation body_en
   return body_end;
 }
 
+/// The game may hold a function's address after the code that took it has gone, so the function has to stay.
+void keep_addressed(const Unit& unit, UnitChange& change) {
+  std::set<SymbolId> addressed;
+  for (const Symbol& symbol : change.symbols) {
+    auto before = unit.symbols.find(hash_of(symbol.name));
+    if (before != unit.symbols.end())
+      addressed.insert(before->second.addresses.begin(), before->second.addresses.end());
+  }
+  for (SymbolId id : addressed) {
+    auto known = unit.symbols.find(id);
+    if (known == unit.symbols.end()) continue;
+    const Symbol& function = known->second;
+    if (function.root || function.kind != SymbolKind::function || function.declaration == 0) continue;
+    auto changed = std::ranges::find(change.symbols, function.name, &Symbol::name);
+    (changed != change.symbols.end() ? *changed : change.symbols.emplace_back(function)).root = true;
+  }
+}
+
 }  // namespace
 
 Editor::Editor(Session& session, Fingerprints& prints, const Survey& items)
     : session_(session),
       prints_(prints),
       visibility_(session),
-      source_(session.sources().getBufferData(session.sources().getMainFileID()).str(), session.context().getLangOpts()),
+      source_(session.sources().getBufferData(session.sources().getMainFileID()).str(),
+              session.context().getLangOpts()),
       reads_positions_(session.reads_positions()) {
   Window whole{session.sources().getMainFileID()};
   source_.pieces.front().gap = source_.pieces.back().gap = session.context().getTranslationUnitDecl();
@@ -107,7 +131,8 @@ void Editor::mark(const Survey& items, const Window& window, std::optional<Order
   const std::vector<LoggedToken>& tokens = session_.log().tokens;
   for (const SurveyedItem& item : items) {
     for (std::optional<std::size_t> token : {item.opening_brace, std::optional(item.tokens.last)}) {
-      std::optional<std::size_t> before = token && item.context ? piece_at(tokens[*token].location, window) : std::nullopt;
+      std::optional<std::size_t> before =
+          token && item.context ? piece_at(tokens[*token].location, window) : std::nullopt;
       if (!before || source_.pieces[*before + 1].gap) continue;
       source_.pieces[*before + 1].gap = item.context;
       source_.pieces[*before + 1].order = order.value_or(0);
@@ -116,9 +141,12 @@ void Editor::mark(const Survey& items, const Window& window, std::optional<Order
       SourceLocation end = tokens[body.tokens.last].location;
       std::optional<std::size_t> first = piece_at(tokens[body.tokens.first].location, window);
       std::optional<std::size_t> last = piece_at(end, window);
-      if (!first || !last || source_.pieces[*first].kind != Piece::opening || source_.closing_brace(*first) != last) continue;
+      if (!first || !last || source_.pieces[*first].kind != Piece::opening ||
+          source_.closing_brace(*first) != last)
+        continue;
       source_.pieces[*first].body_of = body.function;
-      source_.pieces[*first].body_order = order.value_or(visibility_.order_of(end_of_sight(body.function, end)));
+      source_.pieces[*first].body_order =
+          order.value_or(visibility_.order_of(end_of_sight(body.function, end)));
     }
   }
 }
@@ -127,7 +155,8 @@ void Editor::mark_line_uses(std::size_t first, const Window& window) {
   for (SourceLocation use : llvm::ArrayRef(session_.log().line_uses).drop_front(first)) {
     CharSourceRange range = session_.sources().getExpansionRange(use);
     for (SourceLocation location : {range.getBegin(), range.getEnd()}) {
-      if (std::optional<std::size_t> piece = piece_at(location, window)) source_.pieces[*piece].uses_line = true;
+      if (std::optional<std::size_t> piece = piece_at(location, window))
+        source_.pieces[*piece].uses_line = true;
     }
   }
 }
@@ -156,14 +185,15 @@ void Editor::check_names(const Stretch& stretch, std::size_t first_token, std::s
   }
   for (const LoggedToken& token : llvm::ArrayRef(log.tokens).drop_front(first_token)) {
     if (token.name) visibility_.check_name(token.name, stretch.order);
-    if (token.kind == tok::unknown || token.kind == tok::kw___builtin_LINE || token.kind == tok::kw___builtin_COLUMN) {
+    if (token.kind == tok::unknown || token.kind == tok::kw___builtin_LINE ||
+        token.kind == tok::kw___builtin_COLUMN) {
       throw Declined{"the new text has a pragma or reads its own position"};
     }
   }
 }
 
-void Editor::insert(const Stretch& stretch, const std::set<std::string_view>& fresh, std::vector<Decl*>& added,
-                    UnitChange& change) {
+void Editor::insert(const Stretch& stretch, const std::set<std::string_view>& fresh,
+                    std::vector<Decl*>& added, UnitChange& change) {
   SourceLog& log = session_.log();
   std::size_t first_token = log.tokens.size();
   std::size_t first_macro = log.expanded_macros.size();
@@ -195,7 +225,8 @@ void Editor::replace_body(const Stretch& stretch) {
   std::size_t first_line_use = log.line_uses.size();
   Window window = open(stretch);
   Tokens tokens = session_.preprocess(window.buffer);
-  if (session_.failed() || tokens.empty() || tokens.back().isNot(tok::r_brace)) throw Declined{"the body has an error"};
+  if (session_.failed() || tokens.empty() || tokens.back().isNot(tok::r_brace))
+    throw Declined{"the body has an error"};
   check_names(stretch, first_token, first_macro);
   session_.parse_body(stretch.body_of, std::move(tokens));
   if (session_.failed()) throw Declined{"the body has an error"};
@@ -214,7 +245,8 @@ UnitChange Editor::edit(std::string text, const Unit& unit) {
   if (stretches.size() > most_stretches) throw Declined{"many bodies have changed"};
   change.exact_lines = unit.exact_lines && shifts.empty();
   change.line_shifts = std::move(shifts);
-  for (LineShift& shift : change.line_shifts) shift.file = path_from_root(session_.setup().source, session_.setup().root);
+  for (LineShift& shift : change.line_shifts)
+    shift.file = path_from_root(session_.setup().source, session_.setup().root);
 
   std::set<std::string_view> fresh;
   for (const Stretch& stretch : stretches) {
@@ -235,7 +267,8 @@ UnitChange Editor::edit(std::string text, const Unit& unit) {
       continue;
     }
     DeclarationId id = prints_.id(stretch.body_of);
-    if (auto known = unit.declarations.find(id); known != unit.declarations.end() && known->second.coroutine) {
+    if (auto known = unit.declarations.find(id);
+        known != unit.declarations.end() && known->second.coroutine) {
       throw Declined{"a body was a coroutine"};
     }
     replace_body(stretch);
@@ -251,8 +284,8 @@ UnitChange Editor::edit(std::string text, const Unit& unit) {
     throw Declined{"a new type is reflected"};
   }
   number_closures(session_, prints_, types);
-  change.declarations =
-      list_declarations(session_, prints_, added, types, llvm::ArrayRef(session_.finished).drop_front(first_finished));
+  change.declarations = list_declarations(session_, prints_, added, types,
+                                          llvm::ArrayRef(session_.finished).drop_front(first_finished));
   for (const auto& [id, declaration] : unit.declarations) {
     if (llvm::is_contained(change.edited_bodies, declaration.owner) && !change.declarations.contains(id)) {
       change.removed_declarations.push_back(id);
@@ -264,7 +297,9 @@ UnitChange Editor::edit(std::string text, const Unit& unit) {
 
 void Editor::compile(const std::vector<FunctionDecl*>& edited, std::size_t first_finished, const Unit& unit,
                      UnitChange& change) {
-  auto is_live = [&](const FunctionDecl* function) { return unit.symbols.contains(hash_of(prints_.linker_name(function))); };
+  auto is_live = [&](const FunctionDecl* function) {
+    return unit.symbols.contains(hash_of(prints_.linker_name(function)));
+  };
   // What the new code needs and the player lacks shows only once the code is generated. Each round adds it.
   std::vector<Decl*> fed(edited.begin(), edited.end());
   for (int round = 0; round < most_rounds; ++round) {
@@ -297,9 +332,11 @@ void Editor::compile(const std::vector<FunctionDecl*>& edited, std::size_t first
     }
     for (SymbolId id : reached) {
       Symbol& symbol = symbols.at(id);
-      if (auto before = unit.symbols.find(id); before != unit.symbols.end()) symbol.root |= before->second.root;
+      if (auto before = unit.symbols.find(id); before != unit.symbols.end())
+        symbol.root |= before->second.root;
       add_if_changed(std::move(symbol), unit, change);
     }
+    keep_addressed(unit, change);
     change.object = named.emit(change.symbols);
     return;
   }

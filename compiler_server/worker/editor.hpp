@@ -1,5 +1,5 @@
-// The fast path: applies an edit to a file that is already parsed, by parsing only the bodies that changed and
-// the declarations that are new.
+// The fast path: applies an edit to a file that is already parsed, by parsing only the bodies that changed
+// and the declarations that are new.
 #pragma once
 
 #include "compiler_server/worker/outline.hpp"
@@ -28,8 +28,8 @@ class Editor {
   void mark(const Survey& items, const Window& window, std::optional<Order> order);
   void mark_line_uses(std::size_t first, const Window& window);
   void check_names(const Stretch& stretch, std::size_t first_token, std::size_t first_macro);
-  void insert(const Stretch& stretch, const std::set<std::string_view>& fresh, std::vector<clang::Decl*>& added,
-              UnitChange& change);
+  void insert(const Stretch& stretch, const std::set<std::string_view>& fresh,
+              std::vector<clang::Decl*>& added, UnitChange& change);
   void replace_body(const Stretch& stretch);
   void compile(const std::vector<clang::FunctionDecl*>& edited, std::size_t first_finished, const Unit& unit,
                UnitChange& change);

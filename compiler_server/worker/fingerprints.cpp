@@ -6,8 +6,8 @@ using namespace clang;
 namespace {
 
 bool erases_types(const CXXRecordDecl* record) {
-  static const std::set<StringRef> names = {"function", "any",           "coroutine_handle", "thread",
-                                            "jthread",  "packaged_task", "exception_ptr",    "future",
+  static const std::set<StringRef> names = {"function", "any",           "coroutine_handle",  "thread",
+                                            "jthread",  "packaged_task", "exception_ptr",     "future",
                                             "promise",  "shared_future", "move_only_function"};
   return record->getIdentifier() && names.contains(record->getName());
 }
@@ -36,7 +36,8 @@ bool stands_alone(const FunctionDecl* function) {
          !function->isConstexpr() && !function->getDeclaredReturnType()->getContainedDeducedType() &&
          !isa<CXXConstructorDecl, CXXDestructorDecl>(function) && !function->hasAttr<AlwaysInlineAttr>() &&
          !function->isDefaulted() && !function->isDeleted() && !function->isImplicit() &&
-         !function->isMultiVersion() && !outermost_function(function) && !(method && method->getParent()->isLambda()) &&
+         !function->isMultiVersion() && !outermost_function(function) &&
+         !(method && method->getParent()->isLambda()) &&
          !isa<ClassTemplateSpecializationDecl>(function->getLexicalDeclContext());
 }
 
@@ -55,7 +56,9 @@ bool is_behaviour(const CXXRecordDecl* record) {
 }
 
 Fingerprints::Fingerprints(Session& session)
-    : session_(session), mangler_(session.context().createMangleContext()), policy_(session.context().getLangOpts()) {
+    : session_(session),
+      mangler_(session.context().createMangleContext()),
+      policy_(session.context().getLangOpts()) {
   policy_.SuppressUnwrittenScope = true;
   policy_.SuppressTagKeyword = true;
   policy_.AnonymousTagLocations = false;
@@ -115,7 +118,8 @@ DeclarationId Fingerprints::type_id(std::string_view mangled_type, bool internal
 
 DeclarationId Fingerprints::id(const NamedDecl* decl) {
   const auto* record = dyn_cast<CXXRecordDecl>(decl);
-  if (record && record->isLambda() && session_.log().in_project(decl)) return record->getLambdaManglingNumber();
+  if (record && record->isLambda() && session_.log().in_project(decl))
+    return record->getLambdaManglingNumber();
   const auto* tag = dyn_cast<TagDecl>(decl);
   const auto* function = dyn_cast<FunctionDecl>(decl);
   const auto* variable = dyn_cast<VarDecl>(decl);
@@ -149,7 +153,8 @@ Hash Fingerprints::layout(QualType type) {
                  !(record && record->isLambda());
   hasher.add(unnamed ? spelling(type) : mangled(type));
   if (record && record->hasDefinition()) hasher.add(record_layout(record->getDefinition()));
-  if (const EnumDecl* enumeration = element->getAsEnumDecl()) hasher.add(spelling(enumeration->getIntegerType()));
+  if (const EnumDecl* enumeration = element->getAsEnumDecl())
+    hasher.add(spelling(enumeration->getIntegerType()));
   return hasher.value();
 }
 
@@ -172,9 +177,12 @@ Hash Fingerprints::record_layout(const CXXRecordDecl* record) {
   Hasher hasher;
   hasher.add(placed.getSize().getQuantity()).add(placed.getAlignment().getQuantity());
   hasher.add(record->canPassInRegisters());
-  for (const CXXBaseSpecifier& base : record->bases()) hasher.add(layout(base.getType())).add(base.isVirtual());
+  for (const CXXBaseSpecifier& base : record->bases())
+    hasher.add(layout(base.getType())).add(base.isVirtual());
   for (const FieldDecl* field : record->fields()) {
-    hasher.add(field->getName()).add(placed.getFieldOffset(field->getFieldIndex())).add(layout(field->getType()));
+    hasher.add(field->getName())
+        .add(placed.getFieldOffset(field->getFieldIndex()))
+        .add(layout(field->getType()));
     if (field->isBitField()) hasher.add(field->getBitWidthValue());
   }
   if (session_.log().in_project(record)) {
@@ -195,7 +203,8 @@ class Fingerprints::ConstantFinder : public ConstDynamicRecursiveASTVisitor {
 
   bool VisitUnaryExprOrTypeTraitExpr(const UnaryExprOrTypeTraitExpr* trait) override {
     if (trait->isValueDependent()) return true;
-    if (auto number = trait->getIntegerConstantExpr(prints_.session_.context())) hasher_.add(number->getZExtValue());
+    if (auto number = trait->getIntegerConstantExpr(prints_.session_.context()))
+      hasher_.add(number->getZExtValue());
     return true;
   }
 
@@ -209,7 +218,8 @@ class Fingerprints::ConstantFinder : public ConstDynamicRecursiveASTVisitor {
         hasher_.add(prints_.value(variable->getAnyInitializer()));
       }
     } else if (const auto* function = dyn_cast<FunctionDecl>(decl)) {
-      for (const ParmVarDecl* parameter : function->parameters()) hasher_.add(prints_.spelling(parameter->getType()));
+      for (const ParmVarDecl* parameter : function->parameters())
+        hasher_.add(prints_.spelling(parameter->getType()));
       if (function->isConstexpr()) hasher_.add(prints_.value(function->getBody()));
     }
     return true;
@@ -221,7 +231,8 @@ class Fingerprints::ConstantFinder : public ConstDynamicRecursiveASTVisitor {
 
 Hash Fingerprints::value(const Stmt* code) {
   if (!code) return 0;
-  if (auto [known, is_new] = values_.try_emplace(code); !is_new) return known->second;  // 0 within a recursion.
+  if (auto [known, is_new] = values_.try_emplace(code); !is_new)
+    return known->second;  // 0 within a recursion.
 
   // An assert holds its own line number, which is no part of the value.
   struct SkipAsserts : PrinterHelper {
@@ -299,13 +310,16 @@ bool Fingerprints::has_own_destructor(QualType type) {
     return std::ranges::any_of(instance->getTemplateArgs().asArray(), [&](const TemplateArgument& argument) {
       const CXXRecordDecl* held =
           argument.getKind() == TemplateArgument::Type ? argument.getAsType()->getAsCXXRecordDecl() : nullptr;
-      return held && session_.log().in_project(held) && held->hasDefinition() && held->hasUserDeclaredDestructor();
+      return held && session_.log().in_project(held) && held->hasDefinition() &&
+             held->hasUserDeclaredDestructor();
     });
   }
   if (!session_.log().in_project(record)) return false;
   return record->hasUserDeclaredDestructor() ||
-         std::ranges::any_of(record->bases(), [&](const auto& base) { return has_own_destructor(base.getType()); }) ||
-         std::ranges::any_of(record->fields(), [&](const auto* field) { return has_own_destructor(field->getType()); });
+         std::ranges::any_of(record->bases(),
+                             [&](const auto& base) { return has_own_destructor(base.getType()); }) ||
+         std::ranges::any_of(record->fields(),
+                             [&](const auto* field) { return has_own_destructor(field->getType()); });
 }
 
 }  // namespace ara::worker

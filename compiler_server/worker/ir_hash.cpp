@@ -60,7 +60,9 @@ class IrHasher::Walk {
 
     if (call) {
       add(call->getFunctionType());
-      hasher_.add(call->getCallingConv()).add(owner_.attributes(call->getAttributes())).add(call->isMustTailCall());
+      hasher_.add(call->getCallingConv())
+          .add(owner_.attributes(call->getAttributes()))
+          .add(call->isMustTailCall());
     } else if (const auto* load = dyn_cast<LoadInst>(&step)) {
       memory_access(load->getAlign(), load->isVolatile(), load->getOrdering());
     } else if (const auto* store = dyn_cast<StoreInst>(&step)) {
@@ -110,7 +112,9 @@ class IrHasher::Walk {
     } else if (const auto* fixed = dyn_cast<Constant>(operand)) {
       constant(*fixed);
     } else if (const auto* assembly = dyn_cast<InlineAsm>(operand)) {
-      hasher_.add(assembly->getAsmString()).add(assembly->getConstraintString()).add(assembly->hasSideEffects());
+      hasher_.add(assembly->getAsmString())
+          .add(assembly->getConstraintString())
+          .add(assembly->hasSideEffects());
     } else if (const auto* metadata = dyn_cast<MetadataAsValue>(operand)) {
       if (const auto* text = dyn_cast<MDString>(metadata->getMetadata())) hasher_.add(text->getString());
     }
@@ -185,7 +189,8 @@ Hash IrHasher::attributes(AttributeSet set) {
   for (Attribute attribute : set) {
     if (attribute.isTypeAttribute()) {
       hasher.add(attribute.getKindAsEnum()).add(type(attribute.getValueAsType()));
-    } else if (!attribute.hasAttribute(Attribute::NoUnwind)) {  // Inferred or not, by the order of generation.
+    } else if (!attribute.hasAttribute(
+                   Attribute::NoUnwind)) {  // Inferred or not, by the order of generation.
       hasher.add(attribute.getAsString());
     }
   }

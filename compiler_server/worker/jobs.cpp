@@ -17,11 +17,13 @@ using FunctionIds = std::unordered_set<DeclarationId>;
 /// A file that has been parsed and reflected. Never freed: the process ends sooner than Clang can clean up.
 struct Parsed {
   Parsed(const CompileSetup& setup, Purpose purpose, const FunctionIds& skipped = {})
-      : session(setup, purpose, skipped.empty() ? Session::SkipRule() : [&](Session& parsing, const FunctionDecl* function) {
-          if (!parsing.log().in_project(function) || !stands_alone(function)) return false;
-          if (!prints) prints.emplace(parsing);
-          return skipped.contains(prints->id(function));
-        }) {
+      : session(
+            setup, purpose,
+            skipped.empty() ? Session::SkipRule() : [&](Session& parsing, const FunctionDecl* function) {
+              if (!parsing.log().in_project(function) || !stands_alone(function)) return false;
+              if (!prints) prints.emplace(parsing);
+              return skipped.contains(prints->id(function));
+            }) {
     if (session.failed()) return;
     prints.emplace(session);
     std::size_t numbered = session.types.size();
@@ -29,7 +31,8 @@ struct Parsed {
     items = survey(session, *prints, session.written, 0);
     outline = outline_of(session, items);
     reflection = reflect(session, *prints);
-    if (purpose == Purpose::play) number_closures(session, *prints, llvm::ArrayRef(session.types).drop_front(numbered));
+    if (purpose == Purpose::play)
+      number_closures(session, *prints, llvm::ArrayRef(session.types).drop_front(numbered));
   }
 
   /// Null after an error.
@@ -61,9 +64,12 @@ struct Skippable {
 /// Parses the declarations alone, to see what has changed.
 Skippable find_skippable(const ParseJob& job) {
   if (job.whole || job.previous.outline.items.empty()) return {};
-  Session& session = *std::make_unique<Session>(job.setup, Purpose::play, [](Session& parsing, const FunctionDecl* function) {
-                        return parsing.log().in_project(function) && stands_alone(function);
-                      }).release();
+  Session& session =
+      *std::make_unique<Session>(job.setup, Purpose::play,
+                                 [](Session& parsing, const FunctionDecl* function) {
+                                   return parsing.log().in_project(function) && stands_alone(function);
+                                 })
+           .release();
   if (session.failed()) return {};
   Fingerprints prints(session);
   number_closures(session, prints, session.types);
@@ -75,8 +81,9 @@ void compare_declarations(Declarations now, const FunctionIds& skipped, const Un
                           const std::unordered_set<DeclarationId>& still_used, UnitChange& change) {
   for (const auto& [id, before] : previous.declarations) {
     // What a skipped body declares or instantiates is not in this parse, and has not changed.
-    bool in_skipped_body = skipped.contains(before.owner) || still_used.contains(id) ||
-                           (!skipped.empty() && before.implicit && before.owner == 0 && before.kind != DeclarationKind::closure);
+    bool in_skipped_body =
+        skipped.contains(before.owner) || still_used.contains(id) ||
+        (!skipped.empty() && before.implicit && before.owner == 0 && before.kind != DeclarationKind::closure);
     if (skipped.contains(id)) {
       now.erase(id);
     } else if (auto found = now.find(id); found == now.end()) {
@@ -98,7 +105,8 @@ std::unordered_set<DeclarationId> compare_symbols(Symbols now, Parsed& parsed, c
     if (symbol.root && !symbol.strong) held.insert(id);
   }
   for (auto& [id, symbol] : now) {
-    symbol.root |= symbol.kind == SymbolKind::function && parsed.outline.bodies.contains(symbol.declaration) && held.contains(id);
+    symbol.root |= symbol.kind == SymbolKind::function &&
+                   parsed.outline.bodies.contains(symbol.declaration) && held.contains(id);
   }
   std::vector<SymbolId> roots;
   for (const FunctionDecl* function : parsed.reflection.functions) {
@@ -112,7 +120,8 @@ std::unordered_set<DeclarationId> compare_symbols(Symbols now, Parsed& parsed, c
     if (skipped.contains(symbol.declaration) && (symbol.root || held.contains(id))) roots.push_back(id);
   }
 
-  std::unordered_set<SymbolId> reached = reachable(roots, now, skipped.empty() ? Symbols() : previous.symbols);
+  std::unordered_set<SymbolId> reached =
+      reachable(roots, now, skipped.empty() ? Symbols() : previous.symbols);
   std::unordered_set<DeclarationId> still_used;
   for (const auto& [id, symbol] : previous.symbols) {
     if (!reached.contains(id)) {
@@ -143,8 +152,8 @@ JobResult compile(Parsed& parsed, const FunctionIds& skipped, const Unit& previo
   if (!skipped.empty() && named.numbers_unnamed_types()) throw Declined{"the file uses a type with no name"};
   UnitChange& change = result.change;
   auto still_used = compare_symbols(named.describe(), parsed, skipped, previous, change);
-  compare_declarations(list_declarations(session, prints, session.written, session.types, session.finished), skipped,
-                       previous, still_used, change);
+  compare_declarations(list_declarations(session, prints, session.written, session.types, session.finished),
+                       skipped, previous, still_used, change);
   change.object = named.emit(change.symbols);
   change.outside_inputs = session.log().outside_inputs;
   change.schema = parsed.reflection.schema;
@@ -211,9 +220,11 @@ Worker::~Worker() = default;
 JobResult Worker::parse(ParseJob job) {
   auto attempt = [&](const Skippable& skippable) {
     Parsed& parsed = *std::make_unique<Parsed>(job.setup, Purpose::play, skippable.bodies).release();
-    if (!skippable.bodies.empty() && parsed.session.log().inputs != skippable.inputs) throw Declined{"a file has changed"};
+    if (!skippable.bodies.empty() && parsed.session.log().inputs != skippable.inputs)
+      throw Declined{"a file has changed"};
     JobResult result = compile(parsed, skippable.bodies, job.previous);
-    if (result.status == JobStatus::done) resident_ = std::make_unique<Resident>(parsed, std::move(job.previous));
+    if (result.status == JobStatus::done)
+      resident_ = std::make_unique<Resident>(parsed, std::move(job.previous));
     return result;
   };
   Skippable skippable = find_skippable(job);
@@ -230,7 +241,8 @@ JobResult Worker::run(Job job) {
     if (auto* edit = std::get_if<EditJob>(&job)) {
       if (!resident_ || !resident_->editor) throw Declined{"no file is parsed"};
       UnitChange change = resident_->editor->edit(std::move(edit->text), resident_->unit);
-      return {.diagnostics = std::exchange(resident_->parsed.session.diagnostics, {}), .change = std::move(change)};
+      return {.diagnostics = std::exchange(resident_->parsed.session.diagnostics, {}),
+              .change = std::move(change)};
     }
     if (auto* parsing = std::get_if<ParseJob>(&job)) return parse(std::move(*parsing));
     if (auto* optimizing = std::get_if<OptimizeJob>(&job)) return optimize(*optimizing);

@@ -110,7 +110,8 @@ std::vector<std::pair<GlobalVariable*, GlobalVariable*>> split_thread_local_guar
   for (Function* initializer : initializers) {
     // Other variables of this kind are reached through their wrappers, so the one named here is its own.
     std::vector<GlobalVariable*> named = variables_in(*initializer);
-    auto own = std::ranges::find_if(named, [&](GlobalVariable* v) { return v->isThreadLocal() && is_dynamic(*v); });
+    auto own =
+        std::ranges::find_if(named, [&](GlobalVariable* v) { return v->isThreadLocal() && is_dynamic(*v); });
     auto* guard = new GlobalVariable(module, builder.getInt8Ty(), false, GlobalValue::InternalLinkage,
                                      builder.getInt8(0), "__tls_guard." + Twine(guards.size()), nullptr,
                                      GlobalValue::GeneralDynamicTLSModel);
@@ -118,7 +119,8 @@ std::vector<std::pair<GlobalVariable*, GlobalVariable*>> split_thread_local_guar
 
     BasicBlock* first_use = BasicBlock::Create(context, "", all);
     BasicBlock* next = BasicBlock::Create(context, "", all);
-    builder.CreateCondBr(builder.CreateIsNull(builder.CreateLoad(builder.getInt8Ty(), guard)), first_use, next);
+    builder.CreateCondBr(builder.CreateIsNull(builder.CreateLoad(builder.getInt8Ty(), guard)), first_use,
+                         next);
     builder.SetInsertPoint(first_use);
     builder.CreateStore(builder.getInt8(1), guard);
     builder.CreateCall(initializer);
@@ -163,7 +165,8 @@ void route_thread_locals(Module& module) {
       auto* step = dyn_cast<Instruction>(use->getUser());
       if (!step) continue;
       auto* call = dyn_cast<CallBase>(step);
-      if (call && call->getCalledOperand()->getName() == "__cxa_thread_atexit" && use->getOperandNo() == 2) continue;
+      if (call && call->getCalledOperand()->getName() == "__cxa_thread_atexit" && use->getOperandNo() == 2)
+        continue;
       if (auto* merge = dyn_cast<PHINode>(step)) step = merge->getIncomingBlock(*use)->getTerminator();
       use->set(IRBuilder<>(step).CreateCall(lookup, {variable}));
     }

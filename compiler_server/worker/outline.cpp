@@ -41,7 +41,8 @@ class Surveyor {
     item.bodies.insert(item.bodies.end(), bodies.begin(), bodies.end());
     const auto* pattern = dyn_cast<TemplateDecl>(decl);
     if (const auto* named = dyn_cast<NamedDecl>(decl);
-        named && named->getIdentifier() && (isa<TypeDecl>(decl) || (pattern && !isa<FunctionTemplateDecl>(decl)))) {
+        named && named->getIdentifier() &&
+        (isa<TypeDecl>(decl) || (pattern && !isa<FunctionTemplateDecl>(decl)))) {
       type_names_.insert(name_hash(named));
     }
   }
@@ -88,7 +89,8 @@ class Surveyor {
     if (auto* befriended = dyn_cast<FriendDecl>(decl); befriended && befriended->getFriendDecl()) {
       decl = befriended->getFriendDecl();
     }
-    if (auto* record = dyn_cast<CXXRecordDecl>(decl); record && !record->isImplicit() && !record->isTemplated()) {
+    if (auto* record = dyn_cast<CXXRecordDecl>(decl);
+        record && !record->isImplicit() && !record->isTemplated()) {
       for (Decl* member : record->decls()) find_bodies(member, bodies);
     }
     auto* function = dyn_cast<FunctionDecl>(decl);
@@ -115,7 +117,8 @@ class Surveyor {
   void read_tokens(SurveyedItem& item) const {
     Hasher hasher;
     for (const DeclContext* context = item.context; context; context = context->getLexicalParent()) {
-      if (const auto* space = dyn_cast<NamespaceDecl>(context)) hasher.add(space->getName()).add(space->isInline());
+      if (const auto* space = dyn_cast<NamespaceDecl>(context))
+        hasher.add(space->getName()).add(space->isInline());
       hasher.add(context->isExternCContext());
     }
     auto body = item.bodies.begin();
@@ -139,7 +142,8 @@ class Surveyor {
     const IdentifierInfo* identifier = named ? named->getIdentifier() : nullptr;
     if (identifier) names.push_back(name_hash(named));
     if (const auto* enumeration = dyn_cast<EnumDecl>(decl)) {
-      for (const EnumConstantDecl* enumerator : enumeration->enumerators()) names.push_back(name_hash(enumerator));
+      for (const EnumConstantDecl* enumerator : enumeration->enumerators())
+        names.push_back(name_hash(enumerator));
       return;
     }
     if (isa<UsingDirectiveDecl, UsingEnumDecl, DecompositionDecl>(decl) || !named ||
@@ -160,7 +164,8 @@ class Surveyor {
     bool unnamed = !identifier || is_specialization(decl);
     if (!unnamed && !looked_up && !member) return;
     std::size_t before = names.size();
-    std::ranges::copy_if(item.mentions, std::back_inserter(names), [&](Hash word) { return type_names_.contains(word); });
+    std::ranges::copy_if(item.mentions, std::back_inserter(names),
+                         [&](Hash word) { return type_names_.contains(word); });
     if (unnamed && names.size() == before) item.outline.unnamed_effect = true;
   }
 
@@ -193,7 +198,8 @@ std::pair<std::vector<bool>, std::vector<bool>> find_changed(const std::vector<O
 
 }  // namespace
 
-Survey survey(Session& session, Fingerprints& prints, llvm::ArrayRef<Decl*> written, std::size_t first_token) {
+Survey survey(Session& session, Fingerprints& prints, llvm::ArrayRef<Decl*> written,
+              std::size_t first_token) {
   Surveyor surveyor(session, prints, first_token);
   for (Decl* decl : written) for_each_flattened(decl, [&](Decl* inner) { surveyor.add(inner); });
   return surveyor.finish();
@@ -211,8 +217,10 @@ Outline outline_of(Session& session, const Survey& items) {
   return outline;
 }
 
-std::unordered_set<DeclarationId> unaffected_bodies(Session& session, const Survey& items, const Unit& previous) {
-  if (outline_of(session, {}).environment != previous.outline.environment || session.reads_positions()) return {};
+std::unordered_set<DeclarationId> unaffected_bodies(Session& session, const Survey& items,
+                                                    const Unit& previous) {
+  if (outline_of(session, {}).environment != previous.outline.environment || session.reads_positions())
+    return {};
   auto [removed, affected] = find_changed(previous.outline.items, items);
 
   std::unordered_set<Hash> names;
@@ -227,7 +235,8 @@ std::unordered_set<DeclarationId> unaffected_bodies(Session& session, const Surv
   for (std::size_t known = SIZE_MAX; known != names.size();) {
     known = names.size();
     for (std::size_t i = 0; i < items.size(); ++i) {
-      affected[i] = affected[i] || std::ranges::any_of(items[i].mentions, [&](Hash word) { return names.contains(word); });
+      affected[i] = affected[i] ||
+                    std::ranges::any_of(items[i].mentions, [&](Hash word) { return names.contains(word); });
       if (affected[i]) spread(items[i].outline);
     }
   }
@@ -243,8 +252,8 @@ std::unordered_set<DeclarationId> unaffected_bodies(Session& session, const Surv
       auto before = previous.outline.bodies.find(body.id);
       const auto* method = dyn_cast<CXXMethodDecl>(body.function);
       // A virtual function's body decides where its class's vtable and thunks are generated.
-      if (before == previous.outline.bodies.end() || before->second != body.hash || !compiled.contains(body.id) ||
-          (method && method->isVirtual())) {
+      if (before == previous.outline.bodies.end() || before->second != body.hash ||
+          !compiled.contains(body.id) || (method && method->isVirtual())) {
         continue;
       }
       if (std::none_of(&tokens[body.tokens.first], &tokens[body.tokens.last],

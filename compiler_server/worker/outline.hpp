@@ -31,10 +31,12 @@ struct SurveyedItem {
 
 using Survey = std::vector<SurveyedItem>;
 
-Survey survey(Session& session, Fingerprints& prints, llvm::ArrayRef<clang::Decl*> written, std::size_t first_token);
+Survey survey(Session& session, Fingerprints& prints, llvm::ArrayRef<clang::Decl*> written,
+              std::size_t first_token);
 Outline outline_of(Session& session, const Survey& items);
 
 /// The functions whose bodies compile to what they did in `previous`.
-std::unordered_set<DeclarationId> unaffected_bodies(Session& session, const Survey& items, const Unit& previous);
+std::unordered_set<DeclarationId> unaffected_bodies(Session& session, const Survey& items,
+                                                    const Unit& previous);
 
 }  // namespace ara::worker

@@ -30,7 +30,10 @@ const TemplateArgument& first_argument(QualType type) {
 class Reflector {
  public:
   Reflector(Session& session, Fingerprints& prints)
-      : session_(session), prints_(prints), thunks_(session, prints), types_(session, prints, thunks_, found_.schema) {}
+      : session_(session),
+        prints_(prints),
+        thunks_(session, prints),
+        types_(session, prints, thunks_, found_.schema) {}
 
   Reflection run() {
     for (const TagDecl* type : std::vector(session_.types)) {
@@ -47,14 +50,17 @@ class Reflector {
  private:
   void add_type(const CXXRecordDecl* record) {
     TypeRole role = worker::role_of(record);
-    bool at_top = !record->isDependentContext() && !record->getTemplateInstantiationPattern() && !outermost_function(record);
+    bool at_top = !record->isDependentContext() && !record->getTemplateInstantiationPattern() &&
+                  !outermost_function(record);
     if (role == TypeRole::behaviour && !at_top) return;
     if (role == TypeRole::plain) return;
     std::string name = prints_.spelling(record);
     if (!at_top || !record->getIdentifier()) {
-      return session_.error(record->getLocation(),
-                            name + " cannot be a component or resource: it is a template, has no name, or is declared "
-                                   "in a function. Mark a named struct outside any function, which may derive from it");
+      return session_.error(
+          record->getLocation(),
+          name +
+              " cannot be a component or resource: it is a template, has no name, or is declared "
+              "in a function. Mark a named struct outside any function, which may derive from it");
     }
     if (!found_.reflected_at.emplace(name, session_.log().place(record->getLocation())).second) {
       return session_.error(record->getLocation(), "two types are named " + name + ": rename one");
@@ -72,9 +78,10 @@ class Reflector {
     if (!role) return;
     const auto* method = dyn_cast<CXXMethodDecl>(function);
     if (function->isTemplated() || function->isVariadic() || (method && !method->isStatic())) {
-      session_.error(function->getLocation(),
-                     "Ara cannot call " + prints_.spelling(function) +
-                         ": a marked function is a free or static function, with no template, auto or ... parameters");
+      session_.error(
+          function->getLocation(),
+          "Ara cannot call " + prints_.spelling(function) +
+              ": a marked function is a free or static function, with no template, auto or ... parameters");
     } else if (function->isThisDeclarationADefinition()) {
       add_function(function, *role);
     }
@@ -101,8 +108,8 @@ class Reflector {
       described.result = add_value(result, place, "the result of " + described.name);
     }
     if (session_.failed()) return;
-    described.invoke =
-        thunks_.make("invoke", context.getFunctionTypeWithExceptionSpec(function->getType(), EST_None), place);
+    described.invoke = thunks_.make(
+        "invoke", context.getFunctionTypeWithExceptionSpec(function->getType(), EST_None), place);
     found_.reflected_at.emplace(described.name, session_.log().place(place));
     found_.schema.functions.push_back(std::move(described));
   }
@@ -117,7 +124,8 @@ class Reflector {
     const CXXRecordDecl* record = type->getAsCXXRecordDecl();
     SourceLocation place = parameter->getLocation();
     Parameter described{.name = parameter->getNameAsString()};
-    std::string what = (described.name.empty() ? "a parameter" : "the parameter " + described.name) + " of " + function.name;
+    std::string what =
+        (described.name.empty() ? "a parameter" : "the parameter " + described.name) + " of " + function.name;
 
     if (auto known = supplied.find(qualified_name(type)); known != supplied.end()) {
       described.supply = known->second;
@@ -131,17 +139,20 @@ class Reflector {
       described.supply = Supply::resource;
       described.type = prints_.spelling(type);
       if (!parameter->getType()->isLValueReferenceType()) {
-        session_.error(place, what + " is a resource: take it as " + described.type + "& or const " + described.type + "&");
+        session_.error(place, what + " is a resource: take it as " + described.type + "& or const " +
+                                  described.type + "&");
       }
     } else if (function.role != FunctionRole::command) {
-      session_.error(place, what + " cannot be supplied: its type is " + prints_.spelling(parameter->getType()) +
-                                ". Take World&, Query<...>, const Time&, const Input&, Assets& or a struct marked "
-                                "ARA_RESOURCE; only an ARA_COMMAND takes other arguments");
+      session_.error(place,
+                     what + " cannot be supplied: its type is " + prints_.spelling(parameter->getType()) +
+                         ". Take World&, Query<...>, const Time&, const Input&, Assets& or a struct marked "
+                         "ARA_RESOURCE; only an ARA_COMMAND takes other arguments");
     } else if (described.name.empty()) {
       session_.error(place, what + " needs a name: a command's arguments are passed by name");
     } else {
       described.type = add_value(type, place, what);
-      if (parameter->hasDefaultArg() && !session_.failed()) described.default_value = default_thunk(parameter, type);
+      if (parameter->hasDefaultArg() && !session_.failed())
+        described.default_value = default_thunk(parameter, type);
     }
     return described;
   }
@@ -166,7 +177,8 @@ class Reflector {
       std::string name = types_.add(type, place, what);
       const CXXRecordDecl* record = type->getAsCXXRecordDecl();
       Thunks& thunks = found_.schema.types.at(name).thunks;
-      if (record && record->hasDefaultConstructor()) thunks.construct = thunks_.make("construct", type, place);
+      if (record && record->hasDefaultConstructor())
+        thunks.construct = thunks_.make("construct", type, place);
       if (record && !record->hasTrivialDestructor()) thunks.destroy = thunks_.make("destroy", type, place);
       return name;
     } catch (const DataTypes::NotData& problem) {
@@ -181,8 +193,8 @@ class Reflector {
     const auto* function = cast<FunctionDecl>(parameter->getDeclContext());
     std::string text;
     llvm::raw_string_ostream out(text);
-    out << "static void ara_default_" << prints_.id(function) << "_" << parameter->getName() << "(void* at) { using T = "
-        << prints_.spelling(type) << "; T value = ";
+    out << "static void ara_default_" << prints_.id(function) << "_" << parameter->getName()
+        << "(void* at) { using T = " << prints_.spelling(type) << "; T value = ";
     parameter->getDefaultArg()->printPretty(out, nullptr, prints_.policy());
     out << "; ::new (at) T(static_cast<T&&>(value)); }";
     std::vector<Decl*> parsed = session_.parse_in(function->getEnclosingNamespaceContext(),

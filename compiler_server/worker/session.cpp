@@ -63,8 +63,7 @@ std::shared_ptr<CompilerInvocation> make_invocation(const CompileSetup& setup, P
   } else {
     words.insert(words.end(), {"-O0", "-UNDEBUG", "-gdwarf-4", "-fpch-instantiate-templates"});
   }
-  words.insert(words.end(),
-               {"-working-directory", setup.root.c_str(), "-c", "-x", language, setup.source.c_str()});
+  words.insert(words.end(), {"-working-directory", setup.root.c_str(), "-x", language, setup.source.c_str()});
 
   DiagnosticOptions options;
   CreateInvocationOptions how;

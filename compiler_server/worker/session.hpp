@@ -26,7 +26,8 @@ class Session {
  public:
   using SkipRule = std::function<bool(Session&, const clang::FunctionDecl*)>;
 
-  /// Parses the file, less the bodies that `skip` picks. Throws Declined if the precompiled header is unusable.
+  /// Parses the file, less the bodies that `skip` picks. Throws Declined if the precompiled header is
+  /// unusable.
   Session(CompileSetup setup, Purpose purpose, SkipRule skip = {});
   ~Session();
 
@@ -59,7 +60,8 @@ class Session {
   std::vector<clang::Decl*> written;  // The project's top-level declarations, in order.
   std::vector<Finished> finished;
   std::vector<clang::TagDecl*> types;  // The project's, as each is completed: lambdas and instantiations too.
-  std::function<void(Finished)> on_finished;  // Declarations also arrive from the precompiled header on demand.
+  std::function<void(Finished)>
+      on_finished;  // Declarations also arrive from the precompiled header on demand.
   bool skipped_bodies = false;
   std::uint32_t variables_tagged = 0;  // Orders their initialization, across generators.
 

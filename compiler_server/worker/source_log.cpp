@@ -56,7 +56,9 @@ class SourceLog::Callbacks : public PPCallbacks {
   }
 
   void MacroDefined(const Token& name, const MacroDirective*) override { changed(name); }
-  void MacroUndefined(const Token& name, const MacroDefinition&, const MacroDirective*) override { changed(name); }
+  void MacroUndefined(const Token& name, const MacroDefinition&, const MacroDirective*) override {
+    changed(name);
+  }
 
  private:
   void changed(const Token& name) {
@@ -76,8 +78,9 @@ SourceLog::SourceLog(const CompileSetup& setup, Preprocessor& preprocessor)
 
 bool SourceLog::is_watched(std::string_view path) const {
   if (lies_in(path, setup_.root + "/.ara")) return false;
-  return path == setup_.source ||
-         std::ranges::any_of(setup_.watched, [&](const std::string& folder) { return lies_in(path, folder); });
+  return path == setup_.source || std::ranges::any_of(setup_.watched, [&](const std::string& folder) {
+           return lies_in(path, folder);
+         });
 }
 
 bool SourceLog::in_project(SourceLocation location) {

@@ -7,10 +7,10 @@
 
 namespace ara::worker {
 using namespace llvm;
-using llvm::Function;  // Not the schema's.
-using llvm::Type;
 using clang::FunctionDecl;
 using clang::VarDecl;
+using llvm::Function;  // Not the schema's.
+using llvm::Type;
 
 namespace {
 
@@ -50,12 +50,16 @@ clang::Decl* definition_of(const clang::NamedDecl* decl) {
   if (const auto* function = dyn_cast<FunctionDecl>(decl)) {
     const FunctionDecl* definition = nullptr;
     if (!function->isDefined(definition)) return nullptr;
-    bool elsewhere = function->getASTContext().GetGVALinkageForFunction(definition) == clang::GVA_AvailableExternally;
-    return elsewhere && !definition->hasAttr<clang::AlwaysInlineAttr>() ? nullptr : const_cast<FunctionDecl*>(definition);
+    bool elsewhere =
+        function->getASTContext().GetGVALinkageForFunction(definition) == clang::GVA_AvailableExternally;
+    return elsewhere && !definition->hasAttr<clang::AlwaysInlineAttr>()
+               ? nullptr
+               : const_cast<FunctionDecl*>(definition);
   }
   auto* variable = const_cast<VarDecl*>(dyn_cast<VarDecl>(decl));
   VarDecl* definition = variable ? variable->getDefinition() : nullptr;
-  if (!definition || decl->getASTContext().GetGVALinkageForVariable(definition) == clang::GVA_AvailableExternally) {
+  if (!definition ||
+      decl->getASTContext().GetGVALinkageForVariable(definition) == clang::GVA_AvailableExternally) {
     return nullptr;
   }
   return definition;
@@ -63,7 +67,8 @@ clang::Decl* definition_of(const clang::NamedDecl* decl) {
 
 }  // namespace
 
-std::unordered_set<SymbolId> reachable(std::vector<SymbolId> roots, const Symbols& symbols, const Symbols& older) {
+std::unordered_set<SymbolId> reachable(std::vector<SymbolId> roots, const Symbols& symbols,
+                                       const Symbols& older) {
   std::unordered_set<SymbolId> reached;
   while (!roots.empty()) {
     SymbolId id = roots.back();
@@ -130,7 +135,8 @@ void NamedModule::gather() {
 void NamedModule::link_companions() {
   StringMap<GlobalVariable*> variables;
   for (auto& [global, facts] : named_) {
-    if (isa_and_nonnull<VarDecl>(facts.origin)) variables[encoding(global->getName())] = cast<GlobalVariable>(global);
+    if (isa_and_nonnull<VarDecl>(facts.origin))
+      variables[encoding(global->getName())] = cast<GlobalVariable>(global);
   }
   for (auto& [global, facts] : named_) {
     StringRef rest = global->getName();
@@ -141,7 +147,8 @@ void NamedModule::link_companions() {
 
   auto is_dynamic = [&](const GlobalVariable& global) {
     const auto* variable = dyn_cast_or_null<VarDecl>(generator_.origin(global.getName()));
-    return variable && (!variable->hasConstantInitialization() || variable->needsDestruction(session_.context()));
+    return variable &&
+           (!variable->hasConstantInitialization() || variable->needsDestruction(session_.context()));
   };
   for (auto [guard, variable] : split_thread_local_guard(module_, is_dynamic)) {
     named_[guard] = {.per_thread = true, .follows = variable};
@@ -159,8 +166,8 @@ void NamedModule::link_initializers() {
     if (!global) {
       // A function marked `constructor` runs once, as the initializer of a variable made for the purpose.
       Type* byte = Type::getInt8Ty(module_.getContext());
-      global = new GlobalVariable(module_, byte, false, GlobalValue::InternalLinkage, Constant::getNullValue(byte),
-                                  function->getName() + ".once");
+      global = new GlobalVariable(module_, byte, false, GlobalValue::InternalLinkage,
+                                  Constant::getNullValue(byte), function->getName() + ".once");
     }
     Facts& facts = named_[global];
     facts.root = true;
@@ -180,7 +187,8 @@ std::string NamedModule::program_name(const GlobalObject& global, const Facts& f
 
   bool internal = global.hasLocalLinkage();
   if (facts.origin) {
-    const FunctionDecl* owner = variable && variable->isStaticLocal() ? outermost_function(variable) : nullptr;
+    const FunctionDecl* owner =
+        variable && variable->isStaticLocal() ? outermost_function(variable) : nullptr;
     internal = !(owner ? owner : facts.origin)->isExternallyVisible();
   } else if (global.isDeclaration()) {
     internal = previous_.symbols.contains(hash_of(name + prints_.file_suffix()));
@@ -192,7 +200,8 @@ std::string NamedModule::program_name(const GlobalObject& global, const Facts& f
 void NamedModule::rename() {
   StringMap<int> plain_name_counts;
   for (auto& [global, facts] : named_) {
-    if (isa_and_nonnull<VarDecl>(facts.origin)) ++plain_name_counts[without_closure_numbers(global->getName())];
+    if (isa_and_nonnull<VarDecl>(facts.origin))
+      ++plain_name_counts[without_closure_numbers(global->getName())];
   }
   for (auto& [global, facts] : named_) {
     if (!facts.follows) global->setName(program_name(*global, facts, plain_name_counts));
@@ -219,7 +228,8 @@ void NamedModule::rename_coroutine_parts() {
   for (Function& function : module_) {
     if (!is_coroutine_part(function)) continue;
     named_[&function] = {.closures = closures_in(function.getName())};
-    function.setName(function.getName() + prints_.file_suffix() + "." + Twine(IrHasher().digest(function).hash));
+    function.setName(function.getName() + prints_.file_suffix() + "." +
+                     Twine(IrHasher().digest(function).hash));
     publish(function);
   }
 }
@@ -234,9 +244,9 @@ VariableFacts NamedModule::describe_variable(const Facts& facts) {
   described.type = prints_.layout(variable->getType());
   described.leads_to = prints_.leads_to(variable->getType());
   if (!session_.log().in_project(variable)) return described;
-  described.name = variable->isStaticLocal() ? prints_.spelling(outermost_function(variable)) + "::" +
-                                                   variable->getNameAsString()
-                                             : prints_.spelling(variable);
+  described.name = variable->isStaticLocal()
+                       ? prints_.spelling(outermost_function(variable)) + "::" + variable->getNameAsString()
+                       : prints_.spelling(variable);
   described.initial_value = prints_.value(variable->getAnyInitializer());
   described.own_destructor = prints_.has_own_destructor(variable->getType());
   return described;
@@ -248,7 +258,8 @@ Symbols NamedModule::describe() {
   for (auto& [global, facts] : named_) {
     if (global->isDeclaration()) continue;
     IrHasher::Digest digest = hasher.digest(*global);
-    Symbol symbol{.name = global->getName().str(), .hash = digest.hash, .strong = facts.strong, .root = facts.root};
+    Symbol symbol{
+        .name = global->getName().str(), .hash = digest.hash, .strong = facts.strong, .root = facts.root};
     if (facts.initializer) digest.uses.insert(hash_of(facts.initializer->getName()));
     symbol.uses.assign(digest.uses.begin(), digest.uses.end());
     symbol.addresses.assign(digest.addresses.begin(), digest.addresses.end());
@@ -286,7 +297,8 @@ std::vector<clang::Decl*> NamedModule::missing_definitions() const {
     if (!global->isDeclaration() || !facts.origin || global->use_empty()) continue;
     clang::Decl* definition = definition_of(facts.origin);
     if (!definition) continue;
-    if (definition->hasAttr<clang::AlwaysInlineAttr>() || !previous_.symbols.contains(hash_of(global->getName()))) {
+    if (definition->hasAttr<clang::AlwaysInlineAttr>() ||
+        !previous_.symbols.contains(hash_of(global->getName()))) {
       missing.push_back(definition);
     }
   }
@@ -317,7 +329,8 @@ void NamedModule::forget_definitions() {
 
 std::shared_ptr<CodeObject> NamedModule::emit_optimized(std::vector<std::string>& functions) {
   std::unordered_set<SymbolId> addressed;
-  for (const auto& [id, symbol] : previous_.symbols) addressed.insert(symbol.addresses.begin(), symbol.addresses.end());
+  for (const auto& [id, symbol] : previous_.symbols)
+    addressed.insert(symbol.addresses.begin(), symbol.addresses.end());
 
   for (auto& [global, facts] : named_) {
     if (global->isDeclaration()) continue;

@@ -9,7 +9,8 @@ namespace ara::worker {
 using Symbols = std::unordered_map<SymbolId, Symbol>;
 
 /// The symbols that the roots lead to. A name is looked up in `symbols` first, then in `older`.
-std::unordered_set<SymbolId> reachable(std::vector<SymbolId> roots, const Symbols& symbols, const Symbols& older);
+std::unordered_set<SymbolId> reachable(std::vector<SymbolId> roots, const Symbols& symbols,
+                                       const Symbols& older);
 
 /// Adds a symbol to a change if the unit has it otherwise. It keeps its object if its code is the same.
 void add_if_changed(Symbol symbol, const Unit& unit, UnitChange& change);
