@@ -37,7 +37,8 @@ function(_ara_load_live)
 "// Written by ara_add_project.
 #include <ara/detail/embedded_project.hpp>
 
-[[maybe_unused]] static const bool registered = ara::detail::register_project(
+// Before any ara::Host that is a global.
+[[gnu::init_priority(101)]] static const ara::detail::ProjectRegistration registration(
     {R\"ara(${folder})ara\", R\"ara(${root})ara\", {${includes}}, {${defines}}});
 " CONDITION "$<COMPILE_LANGUAGE:CXX>")
   target_sources(${target} PRIVATE "${source}")

@@ -53,9 +53,8 @@ pid_t spawn(std::vector<std::string> command, int socket) {
 
 }  // namespace
 
-bool detail::register_project(EmbeddedProject project) {
+detail::ProjectRegistration::ProjectRegistration(EmbeddedProject project) {
   registered_projects().push_back(std::move(project));
-  return true;
 }
 
 namespace host {

@@ -26,11 +26,17 @@ struct Frames {
   std::vector<std::uintptr_t> to_vector() const { return {addresses.data(), addresses.data() + count}; }
 };
 
+struct Held {
+  void* resource;
+  void (*undo)(void*);
+};
+
 enum class Ending : std::uint8_t { none, failed, signal, stack_overflow, hang };
 
 /// Lives on the calling thread's stack, and is touched by that thread alone.
 struct Call {
   sigjmp_buf escape;
+  std::vector<Held> held;
 
   Ending ending = Ending::none;
   Ending ending_when_safe = Ending::none;  // Set while single-stepping out of a library.

@@ -15,19 +15,12 @@
 namespace ara::host {
 namespace {
 
-struct Held {
-  const Call* call;
-  void* resource;
-  void (*undo)(void*);
-};
-
 /// The Itanium ABI's record of a thread's exceptions, which a jump out of a catch block leaves wrong.
 struct ExceptionsInFlight {
   void* caught;
   unsigned uncaught;
 };
 
-thread_local std::vector<Held> held;
 std::terminate_handler earlier_terminate = nullptr;
 std::uint64_t calls_begun = 0;
 
@@ -96,10 +89,6 @@ void check_heap() {
   progress.recovering = false;
 }
 
-void undo_held(const Call& call) {
-  for (; !held.empty() && held.back().call == &call; held.pop_back()) held.back().undo(held.back().resource);
-}
-
 /// False if it faulted. A function of its own, so that no local variable is changed across the jump.
 [[gnu::noinline]] bool attempt(Call& call, const std::function<void()>& work) {
   if (sigsetjmp(call.escape, 0) != 0) return false;
@@ -149,7 +138,7 @@ std::optional<CaughtFault> CallGuard::run_unwatched(const std::function<void()>&
   if (returned) return std::nullopt;
   if (call.in_library) check_heap();
   exceptions_in_flight() = exceptions;
-  undo_held(call);
+  for (const Held& held : call.held) held.undo(held.resource);
   return CaughtFault{describe(call, watchdog_.get()), call.frames.to_vector()};
 }
 
@@ -162,10 +151,13 @@ void fail_guarded_call(std::string_view message) {
   abandon(*current_call, Ending::failed);
 }
 
-void hold_until_fault(void* resource, void (*undo)(void*)) { held.push_back({current_call, resource, undo}); }
+void hold_until_fault(void* resource, void (*undo)(void*)) {
+  if (current_call != nullptr) current_call->held.push_back({resource, undo});
+}
 
 void release_held(void* resource) {
-  std::erase_if(held, [&](const Held& entry) { return entry.resource == resource; });
+  if (current_call == nullptr) return;
+  std::erase_if(current_call->held, [&](const Held& held) { return held.resource == resource; });
 }
 
 }  // namespace ara::host

@@ -6,6 +6,7 @@
 #include <atomic>
 #include <iterator>
 #include <mutex>
+#include <utility>
 
 #include "host/guard/call_guard.hpp"
 #include "host/link/thread_storage.hpp"
@@ -22,25 +23,28 @@ thread_local void (*running_initializer)() = nullptr;
 struct ThreadRecord {
   std::vector<Destructor> destructors;
   std::vector<std::int64_t*> guards;  // Held, innermost last.
+};
 
-  ThreadRecord() = default;
-  ThreadRecord(const ThreadRecord&) = delete;
-  ThreadRecord& operator=(const ThreadRecord&) = delete;
+// A plain pointer, because an ara::Host that is a global is destroyed after its thread's own variables.
+thread_local ThreadRecord* record = nullptr;
 
-  ~ThreadRecord() {
-    while (!destructors.empty()) {
-      const Destructor last = destructors.back();
-      destructors.pop_back();
+struct ThreadEnd {
+  ~ThreadEnd() {
+    while (!record->destructors.empty()) {
+      const Destructor last = record->destructors.back();
+      record->destructors.pop_back();
       // The code that could destroy a value from before the variable was redefined is gone.
       if (header_of(last.variable).id == last.per_thread_id) last.function(last.argument);
     }
     release_thread_copies();
+    delete std::exchange(record, nullptr);
   }
 };
 
 ThreadRecord& this_thread() {
-  thread_local ThreadRecord record;
-  return record;
+  if (record == nullptr) record = new ThreadRecord();
+  thread_local const ThreadEnd end;
+  return *record;
 }
 
 void move_matching(std::vector<Destructor>& from, std::vector<Destructor>& to,

@@ -4,7 +4,7 @@ ara_add_test(guard_test SOURCES guard_test.cpp LIBRARIES ara_guard ara_test_scra
 ara_add_test(linker_test SOURCES linker_test.cpp LIBRARIES ara_link ara_test_scratch SANITIZE tsan)
 target_compile_definitions(linker_test PRIVATE ARA_CLANG="${LLVM_TOOLS_BINARY_DIR}/clang++")
 
-ara_add_test(player_test SOURCES debugging_test.cpp faults_test.cpp LIBRARIES ara_test_game)
+ara_add_test(player_test SOURCES debugging_test.cpp faults_test.cpp libraries_test.cpp LIBRARIES ara_test_game)
 
 ara_add_test(embedding_test SOURCES embedding_test.cpp LIBRARIES ara_host ara_test_game)
 set_target_properties(embedding_test PROPERTIES ENABLE_EXPORTS ON)

@@ -72,5 +72,22 @@ TEST_CASE("The example engine plays the same with and without live reloading") {
   CHECK(contains(succeed({"readelf", "-d", build / "engine"}), "libara_host") == live);
 }
 
+TEST_CASE("An engine can fetch Ara into its own build, without Ara's tests") {
+  const Scratch scratch;
+  fs::copy(source_tree / "examples/engine", scratch.path(), fs::copy_options::recursive);
+  write_file_atomically(scratch.path() / "fetch.cmake", R"(
+    include(FetchContent)
+    FetchContent_Declare(Ara SOURCE_DIR "${ARA_SOURCE}" OVERRIDE_FIND_PACKAGE))");
+  const fs::path build = scratch.path() / "build";
+  succeed({ARA_CMAKE, "-S", scratch.path(), "-B", build, "-G", "Ninja",
+           "-DARA_SOURCE=" + source_tree.string(),
+           "-DCMAKE_PROJECT_Duel_INCLUDE=" + (scratch.path() / "fetch.cmake").string()});
+  // Building it would compile all of Ara again, so this reads the plan.
+  const std::string plan = succeed({"ninja", "-C", build, "-t", "commands", "engine"});
+  CHECK(contains(plan, "libexec/ara/ara-worker"));
+  CHECK(contains(plan, "libara_host.so"));
+  CHECK(!contains(succeed({"ninja", "-C", build, "-t", "targets", "all"}), "shipping_test"));
+}
+
 }  // namespace
 }  // namespace ara::test

@@ -13,7 +13,8 @@ struct EmbeddedProject {
   std::vector<std::string> defines;
 };
 
-/// Returns true, so that it can initialize a global.
-bool register_project(EmbeddedProject project);
+struct ProjectRegistration {
+  explicit ProjectRegistration(EmbeddedProject project);
+};
 
 }  // namespace ara::detail
