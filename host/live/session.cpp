@@ -14,6 +14,13 @@ using namespace std::chrono_literals;
 constexpr auto state_period = 5ms;
 constexpr auto step_slice = 10ms;  // A long `step` leaves room for reloads, frames and other actions.
 
+/// For a call that has not returned to the game, which would know its name.
+std::string entry_name(const Fault& fault) {
+  if (fault.backtrace.empty()) return "a call";
+  const std::string& function = fault.backtrace.back().function;
+  return function.substr(0, function.find('(', 1));
+}
+
 bool has_error(const std::vector<Diagnostic>& diagnostics) {
   return std::ranges::count(diagnostics, Severity::error, &Diagnostic::severity) > 0;
 }
@@ -27,8 +34,7 @@ Session::Session(Descriptor socket, FaultPolicy faults, SessionHooks hooks)
       guard_(
           linker_, launch_.root, faults, [this] { return !game_ || game_->interruptible(); },
           [this](const Fault& fault) {
-            const std::string name = fault.backtrace.empty() ? "a call" : fault.backtrace.back().function;
-            connection_.send(FaultEvent{ticks_, name, fault.message, fault.backtrace});
+            connection_.send(FaultEvent{ticks_, entry_name(fault), fault.message, fault.backtrace});
           }),
       paused_(launch_.paused),
       loader_(
