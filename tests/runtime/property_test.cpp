@@ -278,8 +278,9 @@ TEST_CASE("every number and string comes back from a snapshot bit for bit") {
   }
   numbers().third *= 2;
   numbers().keys[std::string("a\0b", 3)] = 1;
-  const Numbers before = numbers();
-  rig.game->restore(rig.game->snapshot());
+  const std::string snapshot = rig.game->snapshot();
+  const Numbers before = std::move(numbers());
+  rig.game->restore(snapshot);
   const Numbers& after = numbers();
   CHECK(std::ranges::equal(std::as_bytes(std::span(before.floats)), std::as_bytes(std::span(after.floats))));
   CHECK(
