@@ -118,13 +118,8 @@ class PrecompileAction : public GeneratePCHAction {
 
   void EndSourceFileAction() override {
     log_->inputs.erase(setup_.source);
-    usable =
-        log_->inputs.empty() && std::ranges::all_of(log_->direct_includes, [&](FileEntryRef file) {
-          StringRef name = llvm::sys::path::filename(file.getName());
-          return name == "cassert" || name == "assert.h" || name == "stddef.h" || name == "stdarg.h" ||
-                 getCompilerInstance().getPreprocessor().getHeaderSearchInfo().isFileMultipleIncludeGuarded(
-                     file);
-        });
+    usable = log_->inputs.empty() &&
+             std::ranges::all_of(log_->direct_includes, [&](FileEntryRef file) { return can_repeat(file); });
     outside_inputs = log_->outside_inputs;
     outside_inputs.erase(setup_.source);
     GeneratePCHAction::EndSourceFileAction();
@@ -134,6 +129,15 @@ class PrecompileAction : public GeneratePCHAction {
   std::map<std::string, Hash> outside_inputs;
 
  private:
+  /// The source includes each header again. The standard ones allow that, even where Clang sees no guard.
+  bool can_repeat(FileEntryRef file) {
+    static const std::set<StringRef> c_headers = {"assert.h", "float.h",  "inttypes.h", "limits.h", "math.h",
+                                                  "stdarg.h", "stddef.h", "stdint.h",   "stdlib.h"};
+    StringRef name = llvm::sys::path::filename(file.getName());
+    return !name.contains('.') || c_headers.contains(name) ||
+           getCompilerInstance().getPreprocessor().getHeaderSearchInfo().isFileMultipleIncludeGuarded(file);
+  }
+
   const CompileSetup& setup_;
   std::unique_ptr<SourceLog> log_;
 };
