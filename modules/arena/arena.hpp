@@ -2,6 +2,7 @@
 #pragma once
 
 #include <ara/ara.hpp>
+#include <vector>
 
 #include "dice.hpp"
 #include "motion.hpp"

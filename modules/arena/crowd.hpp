@@ -1,8 +1,6 @@
 // Where the drones are, on a coarse grid, so that nothing has to compare itself with each of them.
 #pragma once
 
-#include <vector>
-
 #include "arena.hpp"
 
 namespace arena {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <ara/ara.hpp>
-#include <cstdint>
 
 #include "vec2.hpp"
 

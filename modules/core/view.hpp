@@ -2,7 +2,6 @@
 #pragma once
 
 #include <ara/ara.hpp>
-#include <string_view>
 
 #include "vec2.hpp"
 

@@ -1,6 +1,4 @@
 // The score and the hints, above and below the arena.
-#include <string>
-
 #include "arena.hpp"
 #include "view.hpp"
 

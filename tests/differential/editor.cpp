@@ -10,7 +10,7 @@ constexpr int knob_values = 60;
 constexpr int usual_files = 3;
 constexpr int most_files = 5;
 constexpr std::size_t fewest_pieces = 12;
-constexpr std::size_t most_pieces = 32;
+constexpr std::size_t most_pieces = 36;
 constexpr std::size_t undo_depth = 5;
 
 }  // namespace

@@ -254,6 +254,63 @@ long piece_$(int x) {
   return long(half_$(x) * 10) + kind_$(half_$(x)) + Local().get();
 }
 )"},
+    {.name = "several and virtual bases", .source = R"(
+struct Root_$ { virtual long root() { return @0#; } };
+struct Left_$ : @1[|virtual] Root_$ { virtual long left() { return 1; } @2[|long pad = 0;] };
+struct Right_$ { virtual long right(int x) { return x; } };
+struct Both_$ : Left_$, Right_$ {
+  long own = 6;
+  long right(int x) override { return own * x + @3#; }
+  @4[|long root() override { return own + 900; }]
+};
+static Both_$ both_$;
+static Right_$* as_right_$ = &both_$;
+long piece_$(int x) { @!return as_right_$->right(x) + dynamic_cast<Root_$*>(as_right_$)->root(); }
+)"},
+    {.name = "operators, conversions and lookup by argument", .source = R"(
+namespace space_$ {
+struct Gem { int cut; operator long() const { return cut + @0#; } };
+@1[|long operator*(Gem gem, int x) { return gem.cut * x + 7000; }]
+@2[|long shine(Gem) { return 300; }]
+long dull(int) { return 40; }
+}
+namespace use_$ {
+static long shine(long) { return 1; }
+static long dull(double) { return 2; }
+@3[|using space_$::dull;]
+template <class T> long polish(T gem) { return shine(gem); }
+}
+long piece_$(int x) { @!return space_$::Gem{2} * x + use_$::polish(space_$::Gem{x}) + use_$::dull(x) + @4#; }
+)"},
+    {.name = "linkage, constness and noexcept", .source = R"(
+@0[|static|inline|extern "C"|static constexpr] long link_$(int x) @1[|noexcept] { return x + @2#; }
+@3[|static|const|inline|thread_local|constexpr] int level_$ = @4#;
+static int slots_$[@5[2|3|40]] = {1, @6#};
+long piece_$(int x) { @!return link_$(x) + noexcept(link_$(x)) * 100 + level_$ + slots_$[1] + sizeof slots_$; }
+)"},
+    {.name = "unnamed types, bit-fields and bindings", .source = R"(
+@0[|static struct { long unused = 3; } spare_$;]
+static struct { int low : @1[3|6] = 3; long get(int x) { return low + x * @2#; } } bits_$;
+enum { first_$ = @3#, second_$ };
+#pragma pack(push, @4[1|8])
+struct Packed_$ { char small; long large; };
+#pragma pack(pop)
+long piece_$(int x) {
+  @!struct Pair { int a = @5#, b = 2; };
+  auto [a, b] = Pair();
+  return bits_$.get(x) + second_$ + sizeof(Packed_$) + a * b @0[|+ spare_$.unused];
+}
+)"},
+    {.name = "statics in templates and lambdas, and temporaries", .source = R"(
+template <class T> long stash_$() { static T kept = @0#; return kept + @1#; }
+static const long& bound_$ = @2# + 1L;
+static const char* motto_$ = "m@3#";
+long piece_$(int x) {
+  @!@4[|x += [] { static int other = 500; return other; }();]
+  auto inner = [](int n) { static int kept = @5#; return kept * n + @6#; };
+  return stash_$<@7[int|long]>() + bound_$ + motto_$[1] + inner(x);
+}
+)"},
     {.name = "standard containers and std::function",
      .source = R"(
 struct Coin_$ { @0[|long pad = 1;] int value = 4; };
