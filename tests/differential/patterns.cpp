@@ -288,7 +288,8 @@ long piece_$(int x) { @!return space_$::Gem{2} * x + use_$::polish(space_$::Gem{
 static int slots_$[@5[2|3|40]] = {1, @6#};
 long piece_$(int x) { @!return link_$(x) + noexcept(link_$(x)) * 100 + level_$ + slots_$[1] + sizeof slots_$; }
 )"},
-    {.name = "unnamed types, bit-fields and bindings", .source = R"(
+    {.name = "unnamed types, bit-fields and bindings",
+     .source = R"(
 @0[|static struct { long unused = 3; } spare_$;]
 static struct { int low : @1[3|6] = 3; long get(int x) { return low + x * @2#; } } bits_$;
 enum { first_$ = @3#, second_$ };
@@ -300,7 +301,8 @@ long piece_$(int x) {
   auto [a, b] = Pair();
   return bits_$.get(x) + second_$ + sizeof(Packed_$) + a * b @0[|+ spare_$.unused];
 }
-)"},
+)",
+     .home = unnamed_types_file},
     {.name = "statics in templates and lambdas, and temporaries", .source = R"(
 template <class T> long stash_$() { static T kept = @0#; return kept + @1#; }
 static const long& bound_$ = @2# + 1L;
@@ -323,7 +325,7 @@ long piece_$(int x) {
   return reward_$(x) + last();
 }
 )",
-     .uses_standard_library = true},
+     .home = library_file},
     {.name = "suspended coroutine",
      .source = R"(
 struct Echo_$ {
@@ -352,7 +354,7 @@ long piece_$(int x) {
   return wire_$ + @3#;
 }
 )",
-     .uses_standard_library = true},
+     .home = library_file},
 };
 
 constexpr std::string_view all_mistakes[] = {

@@ -12,12 +12,17 @@
 
 namespace ara::differential {
 
+/// The only file with standard headers, which are slow to compile.
+inline constexpr std::string_view library_file = "library.cpp";
+/// Ara does not optimize a file that uses an unnamed type.
+inline constexpr std::string_view unnamed_types_file = "unnamed.cpp";
+
 struct Pattern {
   std::string_view name;
-  std::string_view header;             // Goes into the header that the sources share.
-  std::string_view source;             // Defines `long piece_$(int x)`.
-  std::string_view elsewhere = "0";    // An expression in `x`, evaluated in another file.
-  bool uses_standard_library = false;  // These share one file, because they are slow to compile.
+  std::string_view header;           // Goes into the header that the sources share.
+  std::string_view source;           // Defines `long piece_$(int x)`.
+  std::string_view elsewhere = "0";  // An expression in `x`, evaluated in another file.
+  std::string_view home;             // The one file that it may stand in, if any.
 };
 
 /// The top of the shared header, which every piece may use.

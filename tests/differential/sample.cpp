@@ -79,7 +79,7 @@ void add_optimizer_checks(Files& files) {
   std::string declarations;
   std::string all = "true";
   for (auto& [name, text] : files) {
-    if (!name.ends_with(".cpp") || name == "commands.cpp") continue;
+    if (!name.ends_with(".cpp") || name == "commands.cpp" || name == unnamed_types_file) continue;
     const std::string function = name.substr(0, name.find('.')) + "_is_optimized";
     text += "bool " + function + std::string(optimizer_check);
     declarations += "bool " + function + "();\n";
@@ -112,13 +112,14 @@ std::vector<int> Piece::used_knobs() const {
 }
 
 Files Sample::files() const {
-  Files files{{"commands.cpp", std::string(commands)},
-              {"probe.cpp", probe_source(by_id())},
-              {"shared.hpp", "#pragma once\n" + common.header()},
-              {"library.cpp", "#include <coroutine>\n#include <functional>\n#include <vector>\n"}};
+  Files files{
+      {"commands.cpp", std::string(commands)},
+      {"probe.cpp", probe_source(by_id())},
+      {"shared.hpp", "#pragma once\n" + common.header()},
+      {std::string(library_file), "#include <coroutine>\n#include <functional>\n#include <vector>\n"}};
   for (const Piece& piece : pieces) {
-    const std::string name =
-        piece.pattern->uses_standard_library ? "library.cpp" : "part" + std::to_string(piece.file) + ".cpp";
+    const std::string name = piece.pattern->home.empty() ? "part" + std::to_string(piece.file) + ".cpp"
+                                                         : std::string(piece.pattern->home);
     files.try_emplace(name, "#include \"shared.hpp\"\n").first->second += piece.source();
     files["shared.hpp"] += piece.header();
   }
