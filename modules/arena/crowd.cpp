@@ -4,13 +4,13 @@ namespace arena {
 namespace {
 
 constexpr float cell_size = 16;
-constexpr int columns = int(2 * core::arena_reach.x / cell_size) + 1;
-constexpr int rows = int(2 * core::arena_reach.y / cell_size) + 1;
+constexpr int columns = int(2 * core::arena_reach.x / cell_size);
+constexpr int rows = int(2 * core::arena_reach.y / cell_size);
 constexpr int cell_count = columns * rows;
 constexpr int wall_crowding = 6;
 
 int index_along(float position, float reach) {
-  return int(std::fmin(std::fmax(position + reach, 0.0F), 2 * reach) / cell_size);
+  return int(std::fmin(std::fmax(position + reach, 0.0F), 2 * reach - 1) / cell_size);
 }
 
 }  // namespace

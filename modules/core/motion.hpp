@@ -8,7 +8,7 @@
 namespace core {
 
 /// The walls are this far from the centre, which is (0, 0).
-inline constexpr Vec2 arena_reach{620, 320};
+inline constexpr Vec2 arena_reach{624, 320};
 
 struct ARA_COMPONENT Body {
   Vec2 position;
