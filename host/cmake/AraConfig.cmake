@@ -2,7 +2,8 @@
 if(TARGET Ara::host)
   return()
 endif()
-get_filename_component(_ara_prefix "${CMAKE_CURRENT_LIST_DIR}/../../.." ABSOLUTE)
+file(REAL_PATH "${CMAKE_CURRENT_LIST_DIR}" _ara_prefix)  # It may have been found through /lib, a link to /usr/lib.
+get_filename_component(_ara_prefix "${_ara_prefix}/../../.." ABSOLUTE)
 set_property(GLOBAL PROPERTY ARA_PREFIX "${_ara_prefix}")
 
 add_executable(Ara::ara IMPORTED)
