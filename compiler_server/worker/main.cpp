@@ -53,6 +53,7 @@ int main() {
     answer(result);
     if (!worker.is_resident()) continue;
     worker.settle(std::move(result));
+    release_free_memory();
     serve_edits(worker);
   }
 }

@@ -79,6 +79,7 @@ std::shared_ptr<CompilerInvocation> make_invocation(const CompileSetup& setup, P
   generation.ClearASTBeforeBackend = false;
   if (purpose == Purpose::play) {
     generation.CXXCtorDtorAliases = false;  // Each name needs code of its own, to be replaced on its own.
+    generation.DebugOmitUnreferencedMethods = true;  // Else each patch describes all of std::vector.
     generation.RegisterGlobalDtorsWithAtExit = true;
     generation.setDebugInfo(llvm::codegenoptions::LimitedDebugInfo);
   }

@@ -1,5 +1,6 @@
 #include "compiler_server/worker/spare.hpp"
 
+#include <malloc.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -7,10 +8,32 @@
 #include <cerrno>
 #include <csignal>
 #include <system_error>
+#include <vector>
 
 #include "runtime/messages/channel.hpp"
 
 namespace ara::worker {
+
+namespace {
+
+/// After a fork, the first write to each page copies it. This pays that now, for the free memory that the
+/// next edit will be given: many small blocks, and a large one for the file's tokens.
+void own_free_memory() {
+  constexpr int keep_free = 32 << 20;
+  constexpr std::size_t large_block = std::size_t{6} << 20;
+  constexpr std::size_t small_blocks = 8192;
+  constexpr std::size_t largest_small_block = 1024;
+  mallopt(M_MMAP_THRESHOLD, keep_free);
+  mallopt(M_TRIM_THRESHOLD, keep_free);
+  std::vector<std::string> blocks;
+  blocks.reserve(small_blocks + 1);
+  for (std::size_t i = 0; i < small_blocks; ++i) blocks.emplace_back(i % largest_small_block, ' ');
+  blocks.emplace_back(large_block, ' ');
+}
+
+}  // namespace
+
+void release_free_memory() { malloc_trim(0); }
 
 Spare::Spare() {
   std::signal(SIGCHLD, SIG_IGN);  // A dismissed copy needs no waiting for.
@@ -21,6 +44,7 @@ Spare::Spare() {
   if (copy_ > 0) {
     close(ends[0]);
     lifeline_ = ends[1];
+    own_free_memory();
     return;
   }
   close(ends[1]);

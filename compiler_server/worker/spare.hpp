@@ -30,6 +30,9 @@ class Spare {
   std::string why_;
 };
 
+/// Gives back what a compile has freed, which makes each fork faster.
+void release_free_memory();
+
 /// Ends this process at once, without the time that freeing a parse would take.
 [[noreturn]] void leave();
 
