@@ -18,8 +18,7 @@ namespace jitlink = llvm::jitlink;
 namespace x86_64 = llvm::jitlink::x86_64;
 using llvm::orc::ExecutorAddr;
 using llvm::orc::MemProt;
-using llvm::BitmaskEnumDetail::operator&;
-using llvm::BitmaskEnumDetail::operator|;
+using namespace llvm::BitmaskEnumDetail;  // The operators of MemProt.
 
 constexpr llvm::StringRef unwind_section = ".eh_frame";
 

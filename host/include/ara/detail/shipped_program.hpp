@@ -1,6 +1,6 @@
 // The table through which a program with no JIT finds its modules. `ara export` generates the source file
-// that defines it, and links that with lib/ara/libara_ship.a and the flags in lib/ara/ship.rsp. The archive has a
-// main() for a program without one.
+// that defines it, and links that with lib/ara/libara_ship.a and the flags in lib/ara/ship.rsp. The archive
+// has a main() for a program without one.
 #pragma once
 
 #include <span>
