@@ -4,6 +4,8 @@
 #include <spdlog/sinks/rotating_file_sink.h>
 #include <spdlog/sinks/stdout_color_sinks.h>
 
+#include <utility>
+
 #include "host/supervisor/event_format.hpp"
 
 namespace ara::supervisor {
@@ -37,6 +39,9 @@ EventLog::EventLog(const std::filesystem::path& file)
                                                                           /*rotate_on_open=*/true));
   disk_->set_pattern("%v");
   disk_->flush_on(spdlog::level::info);
+  disk_->set_error_handler([terminal = terminal_, said = false](const std::string& error) mutable {
+    if (!std::exchange(said, true)) terminal->warn("warning: `ara logs` will miss some events: {}", error);
+  });
 }
 
 void EventLog::publish(std::uint64_t tick, Happening what) {
