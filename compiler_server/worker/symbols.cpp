@@ -339,6 +339,8 @@ std::shared_ptr<CodeObject> NamedModule::emit_optimized(std::vector<std::string>
     auto* function = dyn_cast<Function>(global);
     if (plain == previous_.symbols.end()) {
       global->setLinkage(GlobalValue::InternalLinkage);
+    } else if (facts.origin && facts.origin->hasAttr<clang::WeakAttr>()) {
+      make_declaration(*global);  // Another file's definition may be the one that counts.
     } else if (!function && plain->second.kind == SymbolKind::constant) {
       cast<GlobalVariable>(global)->setLinkage(GlobalValue::AvailableExternallyLinkage);
     } else if (!function || function->isPresplitCoroutine() || is_thread_local_machinery(global->getName()) ||

@@ -162,3 +162,13 @@ TEST_CASE("a command's default arguments fill in for missing ones") {
   game.edit("usual = 2", "usual = 3");
   CHECK(game.call("greet", {{"name", "me"}}) == "me3");
 }
+
+TEST_CASE("optimized code does not bring back a weak definition that another file overrides") {
+  Game game;
+  game.create(
+      "__attribute__((weak)) int tuning() { return 1; }\nARA_COMMAND int value() { return tuning(); }",
+      {{"game/a.cpp", "int tuning() { return 2; }\n"},
+       {"game/ara.module.toml", "[module]\nname = \"game\"\n"}});
+  REQUIRE(game.start()["applied"] == true);
+  CHECK(game.call("value") == 2);
+}
