@@ -164,8 +164,8 @@ class Stager {
     if (planned(slot).usable()) return true;
     if (!searched_.insert(&slot).second) return false;
 
-    const bool per_thread = slot.name.starts_with(per_thread_prefix);
-    const char* name = slot.name.c_str() + (per_thread ? per_thread_prefix.size() : 0);
+    const bool per_thread = slot.name.starts_with(thread_local_prefix);
+    const char* name = slot.name.c_str() + (per_thread ? thread_local_prefix.size() : 0);
     auto [address, library] = program_.native.find(name);
     if (address == 0) return false;
     if (per_thread) {

@@ -53,7 +53,7 @@ void SymbolTable::write_page_of_stubs() {
 }
 
 std::string display_name(std::string_view symbol) {
-  if (symbol.starts_with(per_thread_prefix)) symbol.remove_prefix(per_thread_prefix.size());
+  if (symbol.starts_with(thread_local_prefix)) symbol.remove_prefix(thread_local_prefix.size());
   // What follows a dot sets the symbol apart from others of the same C++ name.
   return llvm::demangle(symbol.substr(0, symbol.find('.', 1)));
 }

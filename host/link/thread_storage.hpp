@@ -3,12 +3,8 @@
 #pragma once
 
 #include <cstdint>
-#include <string_view>
 
 namespace ara::host {
-
-/// Begins the linker name of every thread-local variable, a module's or a library's.
-inline constexpr std::string_view per_thread_prefix = "__ara_native_tls.";
 
 /// Lies directly before the image.
 struct PerThreadHeader {

@@ -69,7 +69,7 @@ struct Export {
 
 struct Patch {
   ReloadReport report;
-  bool silent = false;          // The same behaviour in other code: no event, no state touched, no fault cleared.
+  bool silent = false;  // The same behaviour in other code: no event, no state touched, no fault cleared.
   std::int64_t started_ns = 0;  // When the change was seen, on the steady clock.
 
   std::vector<std::string> libraries;  // Shared objects to load before linking, in order.
@@ -77,9 +77,10 @@ struct Patch {
   std::vector<Definition> definitions;
   std::vector<std::string> initializers;  // void() functions to run, in order, once the definitions stand.
   std::vector<std::string> destroyed;     // Variables whose old values end with this patch.
-  std::vector<std::string> destroyed_first;  // Likewise, but before the initializers: the user wrote their destructors.
-  std::vector<std::string> trapped;       // Functions that it is a fault to call from now on.
-  std::vector<Hash> withdrawn;            // Units whose optimized code ends with this patch.
+  std::vector<std::string>
+      destroyed_first;  // Likewise, but before the initializers: the user wrote their destructors.
+  std::vector<std::string> trapped;  // Functions that it is a fault to call from now on.
+  std::vector<Hash> withdrawn;       // Units whose optimized code ends with this patch.
   std::vector<OptimizedCode> optimized;
   std::vector<LineShift> line_shifts;
   std::vector<Export> exports;               // New ones.
@@ -87,12 +88,12 @@ struct Patch {
 
   // At levels 0, 3 and 4. The modules in the report are the ones that swap.
   std::optional<Schema> schema;
-  std::vector<Hash> changed_types;         // Those that changed or lead to one that did: see Field::leads_to.
+  std::vector<Hash> changed_types;  // Those that changed or lead to one that did: see Field::leads_to.
   std::vector<std::string> changed_pinned;  // The ARA_PINNED types among them.
 
-  ARA_FIELDS(report, silent, started_ns, libraries, objects, definitions, initializers, destroyed, destroyed_first,
-             trapped, withdrawn, optimized, line_shifts, exports, removed_exports, schema, changed_types,
-             changed_pinned)
+  ARA_FIELDS(report, silent, started_ns, libraries, objects, definitions, initializers, destroyed,
+             destroyed_first, trapped, withdrawn, optimized, line_shifts, exports, removed_exports, schema,
+             changed_types, changed_pinned)
 };
 
 enum class Outcome : std::uint8_t {

@@ -64,7 +64,7 @@ TEST_CASE("The example engine plays the same with and without live reloading") {
   const Scratch scratch;
   const fs::path engine = scratch.path() / "an engine";
   const fs::path build = scratch.path() / "its build";
-  fs::copy(source_tree / "examples/engine", engine, fs::copy_options::recursive);
+  fs::copy(source_tree / "docs/examples/engine", engine, fs::copy_options::recursive);
   succeed({ARA_CMAKE, "-S", engine, "-B", build, "-G", "Ninja", "-DCMAKE_PREFIX_PATH=" + installed().string(),
            "-DCMAKE_CXX_COMPILER=" + compiler, live ? "-DARA_LIVE=ON" : "-DARA_LIVE=OFF"});
   succeed({ARA_CMAKE, "--build", build});
@@ -74,7 +74,7 @@ TEST_CASE("The example engine plays the same with and without live reloading") {
 
 TEST_CASE("An engine can fetch Ara into its own build, without Ara's tests") {
   const Scratch scratch;
-  fs::copy(source_tree / "examples/engine", scratch.path(), fs::copy_options::recursive);
+  fs::copy(source_tree / "docs/examples/engine", scratch.path(), fs::copy_options::recursive);
   write_file_atomically(scratch.path() / "fetch.cmake", R"(
     include(FetchContent)
     FetchContent_Declare(Ara SOURCE_DIR "${ARA_SOURCE}" OVERRIDE_FIND_PACKAGE))");

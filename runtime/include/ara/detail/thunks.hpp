@@ -52,7 +52,8 @@ constexpr auto alternatives(const V<Ts...>&) {
 }
 
 template <class C, std::size_t... I>
-void put_variant(C& variant, std::size_t index, ElementWriter write, void* context, std::index_sequence<I...>) {
+void put_variant(C& variant, std::size_t index, ElementWriter write, void* context,
+                 std::index_sequence<I...>) {
   ((index == I ? write(context, &variant.template emplace<I>(), nullptr) : void()), ...);
 }
 
@@ -106,7 +107,8 @@ void put(void* at, [[maybe_unused]] std::size_t index, ElementWriter write, void
 }
 
 template <class R, class... Args, std::size_t... I>
-void call(R (*function)(Args...), [[maybe_unused]] void** arguments, void* result, std::index_sequence<I...>) {
+void call(R (*function)(Args...), [[maybe_unused]] void** arguments, void* result,
+          std::index_sequence<I...>) {
   if constexpr (!std::is_void_v<R>) {
     if (result) {
       ::new (result) std::remove_cvref_t<R>(
@@ -126,7 +128,8 @@ constexpr auto parameters(R (*)(Args...)) {
 /// from if the parameter takes it by value. The result is constructed at `result`, unless that is null.
 template <class F>
 void invoke(void* function, void** arguments, void* result) {
-  detail::call(reinterpret_cast<F*>(function), arguments, result, decltype(parameters(static_cast<F*>(nullptr))){});
+  detail::call(reinterpret_cast<F*>(function), arguments, result,
+               decltype(parameters(static_cast<F*>(nullptr))){});
 }
 
 }  // namespace ara::detail
