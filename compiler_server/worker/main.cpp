@@ -35,6 +35,7 @@ void answer(const JobResult& result) {
     JobResult result = worker.run(next_job());
     if (result.status != JobStatus::done) spare->hand_over(result.why_declined);
     answer(result);
+    let_patch_pass();
     spare.reset();
     worker.settle(std::move(result));
   }

@@ -1,6 +1,7 @@
 #include "compiler_server/worker/spare.hpp"
 
 #include <malloc.h>
+#include <poll.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -32,6 +33,12 @@ void own_free_memory() {
 }
 
 }  // namespace
+
+void let_patch_pass() {
+  constexpr int milliseconds = 40;
+  pollfd server{.fd = parent_descriptor, .events = POLLIN};
+  poll(&server, 1, milliseconds);
+}
 
 void release_free_memory() { malloc_trim(0); }
 

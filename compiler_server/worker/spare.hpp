@@ -30,6 +30,10 @@ class Spare {
   std::string why_;
 };
 
+/// Waits a moment, or until the next job. Replacing the spare keeps two processors busy, and the patch that
+/// has just left needs them to reach the player.
+void let_patch_pass();
+
 /// Gives back what a compile has freed, which makes each fork faster.
 void release_free_memory();
 

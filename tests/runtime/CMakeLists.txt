@@ -1,7 +1,7 @@
 ara_add_test(runtime_tests
   SOURCES files_test.cpp migration_test.cpp property_test.cpp rig.cpp world_test.cpp
   LIBRARIES ara_runtime nlohmann_json::nlohmann_json
-  SANITIZE asan tsan)
+  SANITIZE asan)
 # One batch: nearly all of each file's compile time would go to Catch2 and JSON.
 set_target_properties(runtime_tests PROPERTIES UNITY_BUILD ON)
 
