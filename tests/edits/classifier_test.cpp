@@ -35,7 +35,8 @@ Declaration type(const std::string& name, std::vector<std::string> fields,
 struct Story {
   explicit Story(UnitChange first, bool hot = true) {
     program.set_modules({{.name = "game", .hot = hot}}, 0);
-    REQUIRE(save(std::move(first)).report.level == Level::load);
+    const Patch load = save(std::move(first));
+    REQUIRE(load.report.level == Level::load);
   }
 
   Plan plan(UnitChange change, const PlanOptions& options = {}) {
