@@ -160,12 +160,14 @@ class Aligner {
 
 }  // namespace
 
-SourceText::SourceText(std::string content, const LangOptions& language) : text(std::move(content)) {
+SourceText::SourceText(std::string content, const LangOptions& language, std::vector<Piece> storage)
+    : text(std::move(content)), pieces(std::move(storage)) {
   // The locations that this lexer gives are offsets, from a base that stands for no real file.
   SourceLocation base = SourceLocation::getFromRawEncoding(1);
   Lexer lexer(base, language, text.data(), text.data(), text.data() + text.size());
   lexer.SetCommentRetentionState(true);
-  pieces.reserve(text.size() / 3);
+  pieces.clear();
+  if (pieces.capacity() == 0) pieces.reserve(text.size() / 2);
   std::uint32_t line = 1;
   std::uint32_t counted = 0;
   std::uint32_t previous_end = 0;

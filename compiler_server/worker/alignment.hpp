@@ -28,7 +28,7 @@ struct Piece {
 };
 
 struct SourceText {
-  SourceText(std::string content, const clang::LangOptions& language);
+  SourceText(std::string content, const clang::LangOptions& language, std::vector<Piece> storage = {});
   std::string_view spelling(const Piece& piece) const {
     return std::string_view(text).substr(piece.offset, piece.length);
   }

@@ -14,6 +14,7 @@ namespace {
 // Past these, a parse that skips the other bodies is as fast.
 constexpr std::size_t most_stretches = 32;
 constexpr int most_rounds = 32;
+constexpr std::size_t most_fed_ahead = 64;
 
 /// Finds what would leave a mark on the file beyond the function that holds it.
 class BodyInspector : public DynamicRecursiveASTVisitor {
@@ -113,6 +114,13 @@ Editor::Editor(Session& session, Fingerprints& prints, const Survey& items)
   source_.pieces.front().gap = source_.pieces.back().gap = session.context().getTranslationUnitDecl();
   mark(items, whole, std::nullopt);
   mark_line_uses(0, whole);
+  for (const Finished& item : session.finished) {
+    const auto* function = dyn_cast<FunctionDecl>(item.decl);
+    if (function && function->hasAttr<AlwaysInlineAttr>() && function->isUsed() && function->isInlined() &&
+        always_inlined_.size() < most_fed_ahead) {
+      always_inlined_.push_back(item.decl);
+    }
+  }
   for (std::size_t i = 0; i < source_.pieces.size(); ++i) {
     Piece& piece = source_.pieces[i];
     piece.order = Visibility::gap_order(piece.offset);
@@ -235,12 +243,14 @@ void Editor::replace_body(const Stretch& stretch) {
   mark_line_uses(first_line_use, window);
 }
 
+void Editor::prepare() { spare_pieces_.assign(source_.pieces.capacity(), {}); }
+
 UnitChange Editor::edit(std::string text, const Unit& unit) {
   UnitChange change{.inputs = unit.inputs};
   change.inputs[session_.setup().source] = hash_of(text);
-  SourceText after(std::move(text), session_.context().getLangOpts());
+  SourceText after(std::move(text), session_.context().getLangOpts(), std::move(spare_pieces_));
   auto [stretches, shifts] = align(source_, after);
-  source_ = std::move(after);
+  spare_pieces_ = std::exchange(source_, std::move(after)).pieces;
   if (reads_positions_) throw Declined{"the file uses std::source_location"};
   if (stretches.size() > most_stretches) throw Declined{"many bodies have changed"};
   change.exact_lines = unit.exact_lines && shifts.empty();
@@ -301,7 +311,8 @@ void Editor::compile(const std::vector<FunctionDecl*>& edited, std::size_t first
     return unit.symbols.contains(hash_of(prints_.linker_name(function)));
   };
   // What the new code needs and the player lacks shows only once the code is generated. Each round adds it.
-  std::vector<Decl*> fed(edited.begin(), edited.end());
+  std::vector<Decl*> fed = always_inlined_;
+  fed.insert(fed.end(), edited.begin(), edited.end());
   for (int round = 0; round < most_rounds; ++round) {
     Generator generator(session_, Flavor::plain, is_live);
     for (Decl* decl : fed) generator.feed({Finished::declaration, decl});
@@ -314,6 +325,8 @@ void Editor::compile(const std::vector<FunctionDecl*>& edited, std::size_t first
     if (std::vector<Decl*> missing = named.missing_definitions(); !missing.empty()) {
       if (std::ranges::any_of(missing, [&](Decl* decl) { return llvm::is_contained(fed, decl); })) break;
       fed.insert(fed.end(), missing.begin(), missing.end());
+      std::ranges::copy_if(missing, std::back_inserter(always_inlined_),
+                           [](const Decl* decl) { return decl->hasAttr<AlwaysInlineAttr>(); });
       continue;
     }
 

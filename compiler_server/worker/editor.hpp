@@ -12,6 +12,9 @@ class Editor {
  public:
   Editor(Session& session, Fingerprints& prints, const Survey& items);
 
+  /// Writes to the memory that the next edit's tokens will take. After a fork, that copies it ahead of time.
+  void prepare();
+
   /// Throws Declined for whatever it cannot prove equal to a full parse, errors included. The session is then
   /// in no known state, and this process must not be used again.
   UnitChange edit(std::string text, const Unit& unit);
@@ -38,6 +41,8 @@ class Editor {
   Fingerprints& prints_;
   Visibility visibility_;
   SourceText source_;
+  std::vector<Piece> spare_pieces_;
+  std::vector<clang::Decl*> always_inlined_;  // Never live, so having them at hand saves a round.
   bool reads_positions_;
 };
 

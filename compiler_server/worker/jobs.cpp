@@ -253,6 +253,8 @@ JobResult Worker::run(Job job) {
   }
 }
 
+void Worker::prepare() { resident_->editor->prepare(); }
+
 void Worker::settle(JobResult result) {
   result.change.object = nullptr;
   apply(resident_->unit, std::move(result.change));

@@ -18,18 +18,16 @@ namespace ara::worker {
 namespace {
 
 /// After a fork, the first write to each page copies it. This pays that now, for the free memory that the
-/// next edit will be given: many small blocks, and a large one for the file's tokens.
+/// next edit will be given.
 void own_free_memory() {
   constexpr int keep_free = 32 << 20;
-  constexpr std::size_t large_block = std::size_t{6} << 20;
   constexpr std::size_t small_blocks = 8192;
   constexpr std::size_t largest_small_block = 1024;
   mallopt(M_MMAP_THRESHOLD, keep_free);
   mallopt(M_TRIM_THRESHOLD, keep_free);
   std::vector<std::string> blocks;
-  blocks.reserve(small_blocks + 1);
+  blocks.reserve(small_blocks);
   for (std::size_t i = 0; i < small_blocks; ++i) blocks.emplace_back(i % largest_small_block, ' ');
-  blocks.emplace_back(large_block, ' ');
 }
 
 }  // namespace
