@@ -11,12 +11,14 @@ add_executable(ara-worker
   fingerprints.cpp
   ir_hash.cpp
   jobs.cpp
+  live_functions.cpp
   lowering.cpp
   main.cpp
   outline.cpp
   reflection.cpp
   session.cpp
   source_log.cpp
+  source_text.cpp
   spare.cpp
   symbols.cpp
   visibility.cpp)

@@ -1,41 +1,12 @@
 #include "compiler_server/worker/alignment.hpp"
 
 namespace ara::worker {
-using namespace clang;
-
 namespace {
-
-bool is_doc_comment(StringRef comment) {
-  return comment.starts_with("///") || comment.starts_with("//!") || comment.starts_with("/**") ||
-         comment.starts_with("/*!");
-}
-
-Piece::Kind kind_of(const Token& token) {
-  switch (token.getKind()) {
-    case tok::raw_identifier:
-      return Piece::word;
-    case tok::l_brace:
-      return Piece::opening;
-    case tok::r_brace:
-      return Piece::closing;
-    case tok::semi:
-      return Piece::semicolon;
-    case tok::comment:
-      return Piece::doc;
-    case tok::hash:
-      return Piece::directive;
-    default:
-      return Piece::other;
-  }
-}
-
-bool is_directive(const Piece& piece) {
-  return piece.kind == Piece::directive || piece.kind == Piece::conditional;
-}
 
 class Aligner {
  public:
-  Aligner(const SourceText& before, SourceText& after) : before_(before), after_(after) {}
+  Aligner(const SourceText& before, Revision& after)
+      : before_(before), after_(after.source), old_(after.first), old_end_(after.last) {}
 
   Alignment run() {
     while (true) {
@@ -43,15 +14,16 @@ class Aligner {
       if (was.gap && (!gap_ || gap_->old_index != old_)) {
         gap_ = Gap{old_, new_, found_.stretches.size(), found_.shifts.size(), shift_, false};
       }
-      if (!same(was, after_.pieces[new_])) {
+      const Piece& is = after_.pieces[new_];
+      if (old_ == old_end_ ? is.kind != Piece::end : !same(was, is)) {
         take_insertion();
         continue;
       }
-      if (was.uses_line && !was.body_of && was.line != after_.pieces[new_].line) {
+      if (was.uses_line && !was.body_of && was.line != is.line) {
         throw Declined{"a declaration that uses its line number has moved"};
       }
       carry(old_, new_);
-      if (was.kind == Piece::end) break;
+      if (old_ == old_end_) break;
       if (was.body_of) {
         take_body();
       } else {
@@ -72,7 +44,7 @@ class Aligner {
 
   bool same(const Piece& was, const Piece& is) const {
     return was.kind == is.kind && before_.spelling(was) == after_.spelling(is) &&
-           (was.spaced == is.spaced || was.gap || was.body_of || was.kind == Piece::end);
+           (was.spaced == is.spaced || was.gap || was.body_of);
   }
 
   void carry(std::size_t from, std::size_t to) {
@@ -121,8 +93,7 @@ class Aligner {
     shift_ = gap_->shift;
     std::size_t last = end_of_declaration(gap_->new_index);
     for (std::size_t i = gap_->new_index; i <= std::max(last, new_); ++i) {
-      Piece& piece = after_.pieces[i];
-      piece = {piece.offset, piece.length, piece.line, piece.kind, piece.spaced};
+      after_.pieces[i] = after_.pieces[i].bare();
     }
 
     const Piece& gap = before_.pieces[gap_->old_index];
@@ -141,7 +112,7 @@ class Aligner {
     for (std::size_t i = first;; ++i) {
       const Piece& piece = after_.pieces[i];
       depth += (piece.kind == Piece::opening) - (piece.kind == Piece::closing);
-      if (depth < 0 || piece.kind == Piece::end || is_directive(piece))
+      if (depth < 0 || piece.kind == Piece::end || piece.is_directive())
         throw Declined{"a declaration has changed"};
       if (depth == 0 && piece.kind == Piece::semicolon) return i;
       if (depth == 0 && piece.kind == Piece::closing && after_.pieces[i + 1].kind != Piece::semicolon)
@@ -151,7 +122,8 @@ class Aligner {
 
   const SourceText& before_;
   SourceText& after_;
-  std::size_t old_ = 0;
+  std::size_t old_;
+  std::size_t old_end_;
   std::size_t new_ = 0;
   int shift_ = 0;
   std::optional<Gap> gap_;
@@ -160,58 +132,6 @@ class Aligner {
 
 }  // namespace
 
-SourceText::SourceText(std::string content, const LangOptions& language, std::vector<Piece> storage)
-    : text(std::move(content)), pieces(std::move(storage)) {
-  // The locations that this lexer gives are offsets, from a base that stands for no real file.
-  SourceLocation base = SourceLocation::getFromRawEncoding(1);
-  Lexer lexer(base, language, text.data(), text.data(), text.data() + text.size());
-  lexer.SetCommentRetentionState(true);
-  pieces.clear();
-  if (pieces.capacity() == 0) pieces.reserve(text.size() / 2);
-  std::uint32_t line = 1;
-  std::uint32_t counted = 0;
-  std::uint32_t previous_end = 0;
-  bool in_directive = false;
-  Token token;
-  do {
-    lexer.LexFromRawLexer(token);
-    std::uint32_t offset = token.getLocation().getRawEncoding() - base.getRawEncoding();
-    std::uint32_t end = offset + token.getLength();
-    line += std::count(text.data() + counted, text.data() + offset, '\n');
-    counted = offset;
-    in_directive = in_directive && !token.isAtStartOfLine() && token.isNot(tok::eof);
-    StringRef spelled(text.data() + offset, token.getLength());
-    if (in_directive) {
-      Piece& directive = pieces.back();
-      if (directive.length == 1 &&
-          (spelled.starts_with("if") || spelled.starts_with("el") || spelled == "endif")) {
-        directive.kind = Piece::conditional;
-      }
-      directive.length = end - directive.offset;
-    } else if (token.isNot(tok::comment) || is_doc_comment(spelled)) {
-      in_directive = token.is(tok::hash);
-      pieces.push_back({offset, token.getLength(), line, token.is(tok::eof) ? Piece::end : kind_of(token),
-                        offset != previous_end});
-      previous_end = end;
-    }
-  } while (token.isNot(tok::eof));
-}
-
-std::optional<std::size_t> SourceText::piece_at(std::size_t offset) const {
-  auto piece = std::ranges::lower_bound(pieces, offset, {}, &Piece::offset);
-  if (piece == pieces.end() || piece->offset != offset) return std::nullopt;
-  return piece - pieces.begin();
-}
-
-std::optional<std::size_t> SourceText::closing_brace(std::size_t opening) const {
-  int depth = 0;
-  for (std::size_t i = opening; pieces[i].kind != Piece::end && !is_directive(pieces[i]); ++i) {
-    depth += (pieces[i].kind == Piece::opening) - (pieces[i].kind == Piece::closing);
-    if (depth == 0) return i;
-  }
-  return std::nullopt;
-}
-
-Alignment align(const SourceText& before, SourceText& after) { return Aligner(before, after).run(); }
+Alignment align(const SourceText& before, Revision& after) { return Aligner(before, after).run(); }
 
 }  // namespace ara::worker

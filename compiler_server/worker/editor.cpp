@@ -106,12 +106,13 @@ void keep_addressed(const Unit& unit, UnitChange& change) {
 Editor::Editor(Session& session, Fingerprints& prints, const Survey& items)
     : session_(session),
       prints_(prints),
+      live_(LiveFunctions::install(session, prints)),
       visibility_(session),
-      source_(session.sources().getBufferData(session.sources().getMainFileID()).str(),
-              session.context().getLangOpts()),
+      whole_(lex(session.sources().getBufferData(session.sources().getMainFileID()).str(),
+                 session.context().getLangOpts())),
       reads_positions_(session.reads_positions()) {
-  Window whole{session.sources().getMainFileID()};
-  source_.pieces.front().gap = source_.pieces.back().gap = session.context().getTranslationUnitDecl();
+  Window whole{whole_, session.sources().getMainFileID()};
+  whole_.pieces.front().gap = whole_.pieces.back().gap = session.context().getTranslationUnitDecl();
   mark(items, whole, std::nullopt);
   mark_line_uses(0, whole);
   for (const Finished& item : session.finished) {
@@ -121,18 +122,18 @@ Editor::Editor(Session& session, Fingerprints& prints, const Survey& items)
       always_inlined_.push_back(item.decl);
     }
   }
-  for (std::size_t i = 0; i < source_.pieces.size(); ++i) {
-    Piece& piece = source_.pieces[i];
+  for (std::size_t i = 0; i < whole_.pieces.size(); ++i) {
+    Piece& piece = whole_.pieces[i];
     piece.order = Visibility::gap_order(piece.offset);
-    if (piece.gap && piece.kind == Piece::directive) source_.pieces[i + 1].gap = piece.gap;
-    reads_positions_ |= piece.kind == Piece::directive && source_.spelling(piece).starts_with("#line");
+    if (piece.gap && piece.kind == Piece::directive) whole_.pieces[i + 1].gap = piece.gap;
+    reads_positions_ |= piece.kind == Piece::directive && whole_.spelling(piece).starts_with("#line");
   }
 }
 
 std::optional<std::size_t> Editor::piece_at(SourceLocation location, const Window& window) const {
   if (!location.isFileID()) return std::nullopt;
   auto [file, offset] = session_.sources().getDecomposedLoc(location);
-  return file == window.buffer ? source_.piece_at(offset + window.shift) : std::nullopt;
+  return file == window.buffer ? window.source.piece_at(offset + window.shift) : std::nullopt;
 }
 
 void Editor::mark(const Survey& items, const Window& window, std::optional<Order> order) {
@@ -141,19 +142,19 @@ void Editor::mark(const Survey& items, const Window& window, std::optional<Order
     for (std::optional<std::size_t> token : {item.opening_brace, std::optional(item.tokens.last)}) {
       std::optional<std::size_t> before =
           token && item.context ? piece_at(tokens[*token].location, window) : std::nullopt;
-      if (!before || source_.pieces[*before + 1].gap) continue;
-      source_.pieces[*before + 1].gap = item.context;
-      source_.pieces[*before + 1].order = order.value_or(0);
+      if (!before || window.source.pieces[*before + 1].gap) continue;
+      window.source.pieces[*before + 1].gap = item.context;
+      window.source.pieces[*before + 1].order = order.value_or(0);
     }
     for (const SurveyedBody& body : item.bodies) {
       SourceLocation end = tokens[body.tokens.last].location;
       std::optional<std::size_t> first = piece_at(tokens[body.tokens.first].location, window);
       std::optional<std::size_t> last = piece_at(end, window);
-      if (!first || !last || source_.pieces[*first].kind != Piece::opening ||
-          source_.closing_brace(*first) != last)
+      if (!first || !last || window.source.pieces[*first].kind != Piece::opening ||
+          window.source.closing_brace(*first) != last)
         continue;
-      source_.pieces[*first].body_of = body.function;
-      source_.pieces[*first].body_order =
+      window.source.pieces[*first].body_of = body.function;
+      window.source.pieces[*first].body_order =
           order.value_or(visibility_.order_of(end_of_sight(body.function, end)));
     }
   }
@@ -164,23 +165,23 @@ void Editor::mark_line_uses(std::size_t first, const Window& window) {
     CharSourceRange range = session_.sources().getExpansionRange(use);
     for (SourceLocation location : {range.getBegin(), range.getEnd()}) {
       if (std::optional<std::size_t> piece = piece_at(location, window))
-        source_.pieces[*piece].uses_line = true;
+        window.source.pieces[*piece].uses_line = true;
     }
   }
 }
 
 /// Makes a buffer with the stretch at its own line and column.
 Editor::Window Editor::open(const Stretch& stretch) {
-  const Piece& first = source_.pieces[stretch.first];
-  const Piece& last = source_.pieces[stretch.last];
-  std::size_t line_start = source_.text.rfind('\n', first.offset) + 1;
+  const Piece& first = revision_.source.pieces[stretch.first];
+  const Piece& last = revision_.source.pieces[stretch.last];
+  std::size_t line_start = revision_.source.text.rfind('\n', first.offset) + 1;
   std::string text(first.line - 1, '\n');
   text.append(first.offset - line_start, ' ');
   std::ptrdiff_t shift = std::ptrdiff_t(first.offset) - std::ssize(text);
-  text.append(source_.text, first.offset, last.offset + last.length - first.offset);
+  text.append(revision_.source.text, first.offset, last.offset + last.length - first.offset);
   FileID buffer = session_.add_buffer(text, session_.setup().source);
   visibility_.place_buffer(buffer, stretch.order);
-  return {buffer, shift};
+  return {revision_.source, buffer, shift};
 }
 
 /// Checks the names as written, the macros on the way, and the names that those gave.
@@ -218,8 +219,8 @@ void Editor::insert(const Stretch& stretch, const std::set<std::string_view>& fr
   added.insert(added.end(), parsed.begin(), parsed.end());
 
   Survey items = survey(session_, prints_, parsed, first_token);
-  source_.pieces[stretch.first].gap = stretch.context;
-  source_.pieces[stretch.first].order = stretch.order;
+  revision_.source.pieces[stretch.first].gap = stretch.context;
+  revision_.source.pieces[stretch.first].order = stretch.order;
   mark(items, window, stretch.order);
   mark_line_uses(first_line_use, window);
   // With no hash, the next parse takes them for changed: it cannot know their place among the others.
@@ -243,14 +244,13 @@ void Editor::replace_body(const Stretch& stretch) {
   mark_line_uses(first_line_use, window);
 }
 
-void Editor::prepare() { spare_pieces_.assign(source_.pieces.capacity(), {}); }
+void Editor::settle() { adopt(whole_, std::move(revision_)); }
 
 UnitChange Editor::edit(std::string text, const Unit& unit) {
   UnitChange change{.inputs = unit.inputs};
   change.inputs[session_.setup().source] = hash_of(text);
-  SourceText after(std::move(text), session_.context().getLangOpts(), std::move(spare_pieces_));
-  auto [stretches, shifts] = align(source_, after);
-  spare_pieces_ = std::exchange(source_, std::move(after)).pieces;
+  revision_ = revise(whole_, std::move(text), session_.context().getLangOpts());
+  auto [stretches, shifts] = align(whole_, revision_);
   if (reads_positions_) throw Declined{"the file uses std::source_location"};
   if (stretches.size() > most_stretches) throw Declined{"many bodies have changed"};
   change.exact_lines = unit.exact_lines && shifts.empty();
@@ -261,8 +261,8 @@ UnitChange Editor::edit(std::string text, const Unit& unit) {
   std::set<std::string_view> fresh;
   for (const Stretch& stretch : stretches) {
     for (std::size_t i = stretch.first; !stretch.body_of && i <= stretch.last; ++i) {
-      std::string_view word = source_.spelling(source_.pieces[i]);
-      if (source_.pieces[i].kind == Piece::word && !session_.has_seen(word)) fresh.insert(word);
+      std::string_view word = revision_.source.spelling(revision_.source.pieces[i]);
+      if (revision_.source.pieces[i].kind == Piece::word && !session_.has_seen(word)) fresh.insert(word);
     }
   }
 
@@ -315,9 +315,11 @@ void Editor::compile(const std::vector<FunctionDecl*>& edited, std::size_t first
   fed.insert(fed.end(), edited.begin(), edited.end());
   for (int round = 0; round < most_rounds; ++round) {
     Generator generator(session_, Flavor::plain, is_live);
-    for (Decl* decl : fed) generator.feed({Finished::declaration, decl});
-    generator.feed_from(first_finished);
-    llvm::Module* module = generator.finish();
+    llvm::Module* module = live_.leave_out(unit, fed, [&] {
+      for (Decl* decl : fed) generator.feed({Finished::declaration, decl});
+      generator.feed_from(first_finished);
+      return generator.finish();
+    });
     if (!module) throw Declined{"the new code has an error"};
     NamedModule named(session_, prints_, generator, *module, unit);
     if (named.numbers_unnamed_types()) throw Declined{"the new code uses a type with no name"};

@@ -2,6 +2,7 @@
 // and the declarations that are new.
 #pragma once
 
+#include "compiler_server/worker/live_functions.hpp"
 #include "compiler_server/worker/outline.hpp"
 #include "compiler_server/worker/symbols.hpp"
 #include "compiler_server/worker/visibility.hpp"
@@ -12,16 +13,16 @@ class Editor {
  public:
   Editor(Session& session, Fingerprints& prints, const Survey& items);
 
-  /// Writes to the memory that the next edit's tokens will take. After a fork, that copies it ahead of time.
-  void prepare();
-
   /// Throws Declined for whatever it cannot prove equal to a full parse, errors included. The session is then
   /// in no known state, and this process must not be used again.
   UnitChange edit(std::string text, const Unit& unit);
+  /// Finishes an edit, once its result is on its way.
+  void settle();
 
  private:
   /// Where a buffer's offsets lie in the file.
   struct Window {
+    SourceText& source;
     clang::FileID buffer;
     std::ptrdiff_t shift = 0;
   };
@@ -39,9 +40,10 @@ class Editor {
 
   Session& session_;
   Fingerprints& prints_;
+  LiveFunctions& live_;
   Visibility visibility_;
-  SourceText source_;
-  std::vector<Piece> spare_pieces_;
+  SourceText whole_;
+  Revision revision_;                         // Of the edit in progress.
   std::vector<clang::Decl*> always_inlined_;  // Never live, so having them at hand saves a round.
   bool reads_positions_;
 };

@@ -253,13 +253,15 @@ JobResult Worker::run(Job job) {
   }
 }
 
-void Worker::prepare() { resident_->editor->prepare(); }
-
 void Worker::settle(JobResult result) {
   result.change.object = nullptr;
   apply(resident_->unit, std::move(result.change));
   Parsed& parsed = resident_->parsed;
-  if (!resident_->editor) resident_->editor.emplace(parsed.session, *parsed.prints, parsed.items);
+  if (resident_->editor) {
+    resident_->editor->settle();
+  } else {
+    resident_->editor.emplace(parsed.session, *parsed.prints, parsed.items);
+  }
 }
 
 }  // namespace ara::worker

@@ -32,7 +32,6 @@ void answer(const JobResult& result) {
       answer({.status = JobStatus::declined, .why_declined = spare->why()});
       continue;
     }
-    worker.prepare();
     JobResult result = worker.run(next_job());
     if (result.status != JobStatus::done) spare->hand_over(result.why_declined);
     answer(result);

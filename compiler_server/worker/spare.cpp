@@ -23,11 +23,14 @@ void own_free_memory() {
   constexpr int keep_free = 32 << 20;
   constexpr std::size_t small_blocks = 8192;
   constexpr std::size_t largest_small_block = 1024;
+  constexpr std::size_t large_block = 2 << 20;
   mallopt(M_MMAP_THRESHOLD, keep_free);
   mallopt(M_TRIM_THRESHOLD, keep_free);
   std::vector<std::string> blocks;
   blocks.reserve(small_blocks);
   for (std::size_t i = 0; i < small_blocks; ++i) blocks.emplace_back(i % largest_small_block, ' ');
+  blocks.clear();
+  blocks.emplace_back(large_block, ' ');  // Malloc sorts what was freed at the next large request.
 }
 
 }  // namespace
