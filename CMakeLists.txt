@@ -14,11 +14,20 @@ endif()
 set(CMAKE_CXX_FLAGS_RELEASE "-O2")
 if(PROJECT_IS_TOP_LEVEL)  # Another compiler's new warning must not stop an engine's build.
   add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers)
+else()  # Ara's speed and its exported names must not depend on how the engine is built.
+  add_compile_options(-O2 -fexceptions -frtti)
+  set(CMAKE_CXX_VISIBILITY_PRESET default)
+  set(CMAKE_VISIBILITY_INLINES_HIDDEN OFF)
+  set(CMAKE_UNITY_BUILD OFF)
+  set(CMAKE_INTERPROCEDURAL_OPTIMIZATION OFF)
+  set(CMAKE_DEBUG_POSTFIX "")
 endif()
 
 # The build tree has the shape of an installed one, so programs find each other the same way in both.
-set(ARA_BIN_DIR ${PROJECT_BINARY_DIR}/bin)
-set(ARA_LIBEXEC_DIR ${PROJECT_BINARY_DIR}/libexec/ara)
+# A generator expression keeps a generator with several configurations from adding a folder for each.
+set(ARA_BIN_DIR $<1:${PROJECT_BINARY_DIR}/bin>)
+set(ARA_LIBEXEC_DIR $<1:${PROJECT_BINARY_DIR}/libexec/ara>)
+set(ARA_LIB_DIR $<1:${PROJECT_BINARY_DIR}/lib/ara>)
 
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)

@@ -6,18 +6,19 @@
 #include <utility>
 
 #include "compiler_server/project/asset_rules.hpp"
-#include "compiler_server/project/paths.hpp"
+#include "runtime/assets/files.hpp"
 #include "runtime/support/files.hpp"
+#include "runtime/support/project_layout.hpp"
 
 namespace ara::server {
 namespace {
 
 namespace fs = std::filesystem;
 
-Hash hash_of_file(const std::string& path) { return hash_of(read_file(path).value_or("")); }
+Hash hash_of_file(const std::string& path) { return hash_of(read_file(path, SIZE_MAX).value_or("")); }
 
 /// Another server, such as that of `ara check`, may be running the same rule.
-std::string unfinished_folder() { return "unfinished/" + std::to_string(getpid()); }
+std::string unfinished_folder() { return "unfinished/" + process_tag(); }
 
 }  // namespace
 
@@ -30,19 +31,19 @@ AssetBuilder::AssetBuilder(Loop& loop, const Workspace& workspace,
       time_limit_(loop) {}
 
 void AssetBuilder::set_rules(const std::vector<AssetRule>& rules) {
-  if (rules == rules_) return;
+  if (std::exchange(has_rules_, true) && rules == rules_) return;
   rules_ = rules;
   time_limit_.cancel();
   run_.reset();
   stale_.clear();
   const std::map<std::string, Target> before = std::exchange(targets_, {});
   for (const std::string& path : workspace_.files()) add_targets(path);
+  remove_unmade_outputs();
   for (const auto& [name, target] : before) {
     if (makes(name)) {
       targets_.at(name).announced = target.announced && target.errors.empty();
     } else {
-      const std::string plain = resolve(workspace_.root(), name);
-      on_result_({.name = name, .file = plain, .deleted = !workspace_.files().contains(plain)});
+      on_result_({.name = name});
     }
   }
 }
@@ -88,14 +89,14 @@ void AssetBuilder::add_targets(const std::string& path) {
   for (const AssetRule& rule : rules_) {
     if (!matches(rule, input)) continue;
     const std::string name = output_name(rule, input);
-    if (!is_inside(place("assets", name), place("assets", ""))) continue;
+    if (!is_inside(output_of(name), output_of(""))) continue;
     const Target& target = targets_.try_emplace(name, Target{rule, input}).first->second;
     if (target.input == input) {
       make_stale(name);
     } else {
       const Diagnostic clash{.where = rule.where,
                              .message = target.input + " and " + input + " would both make " + name};
-      on_result_({.name = name, .file = place("assets", name), .diagnostics = {clash}});
+      on_result_({.name = name, .diagnostics = {clash}});
     }
   }
 }
@@ -110,8 +111,39 @@ void AssetBuilder::remove_targets(const std::string& path) {
     make_stale(name);  // Ends its command.
     stale_.erase(name);
     targets_.erase(name);
-    on_result_({.name = name, .file = place("assets", name), .deleted = true});
   }
+  if (names.empty()) return;
+  // The input may only have moved, to where it could not make that name until now.
+  for (const std::string& other : workspace_.files()) {
+    const auto makes_one = [&](const AssetRule& rule) {
+      const std::string candidate = shown_path(workspace_.root(), other);
+      return matches(rule, candidate) && std::ranges::count(names, output_name(rule, candidate)) > 0;
+    };
+    if (std::ranges::any_of(rules_, makes_one)) add_targets(other);
+  }
+  for (const std::string& name : names) {
+    if (makes(name)) continue;
+    remove_output(name);
+    on_result_({.name = name});
+  }
+}
+
+// The game looks among the built assets first, so one that is left over would hide a file of its name.
+void AssetBuilder::remove_unmade_outputs() const {
+  std::vector<std::string> names;
+  std::error_code error;
+  for (const auto& entry : fs::recursive_directory_iterator(output_of(""), error)) {
+    if (entry.is_regular_file(error)) names.push_back(shown_path(output_of(""), entry.path().native()));
+  }
+  for (const std::string& name : names) {
+    if (!makes(name)) remove_output(name);
+  }
+}
+
+void AssetBuilder::remove_output(const std::string& name) const {
+  std::error_code ignored;
+  fs::remove(output_of(name), ignored);
+  fs::remove(place("stamps", name), ignored);
 }
 
 void AssetBuilder::make_stale(const std::string& name) {
@@ -140,7 +172,7 @@ Hash AssetBuilder::recipe_of(const Target& target) const {
 
 // It covers the output too, so one that is damaged is built again.
 std::string AssetBuilder::stamp_for(const std::string& name, Hash recipe) const {
-  const std::string output = place("assets", name);
+  const std::string output = output_of(name);
   std::error_code error;
   return std::to_string(
       Hasher().add(recipe).add(fs::exists(output, error) ? hash_of_file(output) : 0).value());
@@ -182,7 +214,7 @@ void AssetBuilder::finish(const std::string& failure) {
   const std::unique_ptr<Run> run = std::move(run_);
   run->process.reset();
   Target& target = targets_.at(run->name);
-  const std::string output = place("assets", run->name);
+  const std::string output = output_of(run->name);
   std::error_code ignored;
   try {
     if (!failure.empty()) throw std::runtime_error(failure);
@@ -193,8 +225,6 @@ void AssetBuilder::finish(const std::string& failure) {
     write_file_atomically(place("stamps", run->name), stamp_for(run->name, run->recipe));
     target.errors.clear();
   } catch (const std::runtime_error& error) {
-    if (!target.announced && fs::exists(output, ignored))
-      announce(run->name);  // The result of an earlier run.
     const std::string printed = run->output.text();
     target.errors = {{.where = {target.input},
                       .message = "cannot build " + run->name + ": " + error.what() +
@@ -207,7 +237,11 @@ void AssetBuilder::finish(const std::string& failure) {
 void AssetBuilder::announce(const std::string& name) {
   Target& target = targets_.at(name);
   target.announced = true;
-  on_result_({.name = name, .file = place("assets", name), .diagnostics = target.errors});
+  on_result_({.name = name, .diagnostics = target.errors});
+}
+
+std::string AssetBuilder::output_of(const std::string& name) const {
+  return resolve(resolve(workspace_.root(), built_assets_folder), name);
 }
 
 std::string AssetBuilder::place(const std::string& folder, const std::string& name) const {

@@ -46,6 +46,8 @@ class AssetBuilder {
 
   void add_targets(const std::string& path);
   void remove_targets(const std::string& path);
+  void remove_unmade_outputs() const;
+  void remove_output(const std::string& name) const;
   void make_stale(const std::string& name);
   std::vector<std::string> tools_of(const AssetRule& rule) const;
   Hash recipe_of(const Target& target) const;
@@ -53,12 +55,14 @@ class AssetBuilder {
   void start(const std::string& name, Hash recipe);
   void finish(const std::string& failure);
   void announce(const std::string& name);
+  std::string output_of(const std::string& name) const;
   std::string place(const std::string& folder, const std::string& name) const;
 
   Loop& loop_;
   const Workspace& workspace_;
   std::function<void(AssetChanged)> on_result_;
   std::function<void()> on_progress_;
+  bool has_rules_ = false;
   std::vector<AssetRule> rules_;
   std::map<std::string, Target> targets_;  // By the name that code loads.
   std::set<std::string> stale_;

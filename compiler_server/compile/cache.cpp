@@ -26,7 +26,7 @@ std::optional<T> load(const std::string& path) {
   bytes->resize(bytes->size() - sizeof(Hash));
   if (hash_of(*bytes) != checksum) return std::nullopt;
   Cache::use(path);
-  return from_binary<T>(std::move(*bytes));
+  return from_binary<T>(*bytes);
 }
 
 }  // namespace
@@ -67,7 +67,10 @@ void Cache::trim(std::uint64_t bytes) const {
   for (const auto& [time, file] : newest_first) {
     const std::uintmax_t size = fs::file_size(file, error);
     if (!error) total += size;
-    if (total > bytes) fs::remove(file, error);
+    // A precompiled header is refused once the text that it was made from has gone.
+    const bool is_needed =
+        file.extension() == ".hpp" && fs::exists(fs::path(file).replace_extension(), error);
+    if (total > bytes && !is_needed) fs::remove(file, error);
   }
 }
 

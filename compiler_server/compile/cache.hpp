@@ -1,4 +1,5 @@
-// Compiled code under .ara/cache, named by what it was made from. Whatever is missing or damaged is a miss.
+// Compiled code under .ara/cache, named by what it was made from. A missing or damaged unit is a miss; Clang
+// checks a precompiled header itself.
 #pragma once
 
 #include "compiler_server/unit/unit.hpp"

@@ -128,7 +128,8 @@ void Compiler::evict_residents() {
 }
 
 bool Compiler::should_cache(const SourceState& source) const {
-  return source.built && !source.chores.cached && build_.program.unit(source.path())->exact_lines;
+  return source.built && source.chores.checked && !source.chores.cached &&
+         build_.program.unit(source.path())->exact_lines;
 }
 
 bool Compiler::should_parse(const SourceState& source) const {

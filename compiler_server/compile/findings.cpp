@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "compiler_server/project/paths.hpp"
+#include "runtime/support/paths.hpp"
 
 namespace ara::server {
 namespace {
@@ -111,8 +111,7 @@ Diagnostic edit_failed_note(bool game_is_running) {
 Diagnostic rebuilt_as_l3_note(const ReloadReport& failed) {
   std::string message = "the player could not take the edit as L" +
                         std::to_string(static_cast<int>(failed.level)) + ", so it was rebuilt as L3";
-  const auto cause = std::ranges::find(failed.diagnostics, Severity::error, &Diagnostic::severity);
-  if (cause != failed.diagnostics.end()) message += ": " + cause->message;
+  if (const Diagnostic* cause = first_error(failed.diagnostics)) message += ": " + cause->message;
   return {.severity = Severity::note, .code = Code::rebuilt_as_l3, .message = message};
 }
 

@@ -1,10 +1,9 @@
 #include "compiler_server/compile/inputs.hpp"
 
-#include <sys/stat.h>
-
 #include <algorithm>
 
-#include "compiler_server/project/paths.hpp"
+#include "runtime/support/files.hpp"
+#include "runtime/support/paths.hpp"
 
 namespace ara::server {
 namespace {
@@ -49,12 +48,8 @@ std::vector<std::string> changed_inputs(Workspace& workspace, const Inputs& inpu
 }
 
 bool outside_inputs_stand(const Unit& unit) {
-  return std::ranges::all_of(unit.outside_inputs, [](const auto& input) {
-    struct stat status{};
-    if (stat(input.first.c_str(), &status) != 0) return false;
-    const std::int64_t nanoseconds = (status.st_mtim.tv_sec * 1'000'000'000) + status.st_mtim.tv_nsec;
-    return Hasher().add(status.st_size).add(nanoseconds).value() == input.second;
-  });
+  return std::ranges::all_of(unit.outside_inputs,
+                             [](const auto& input) { return file_stamp(input.first) == input.second; });
 }
 
 std::set<std::string> names_looked_for(Workspace& workspace, const Unit& unit, const std::string& source) {

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "compiler_server/project/paths.hpp"
+#include "runtime/support/paths.hpp"
 
 namespace ara::server {
 namespace {
@@ -41,29 +41,28 @@ void Jobs::optimize(SourceState& source, bool background) {
   run(source, std::move(task), OptimizeJob{setup_with_header(source), unit_without_objects(source)});
 }
 
-bool Jobs::load_unit(SourceState& source) {
+void Jobs::load_unit(SourceState& source) {
   Workspace& workspace = build_.workspace;
   std::optional<CachedUnit> cached =
       build_.cache.load_unit(unit_key(source, workspace.contents(source.path()).hash));
-  if (!cached) return false;
+  if (!cached) return;
   watch_inputs(source, cached->unit.inputs);
   if (!changed_inputs(workspace, cached->unit.inputs).empty() || !outside_inputs_stand(cached->unit) ||
       cached->surroundings != surroundings_of(workspace, build_.project, cached->unit, source.path())) {
-    return false;
+    return;
   }
   build_.program.replace(source.path(), source.setup.module, source.setup.unit, std::move(cached->unit));
   build_.sources.note_built(source);
   source.warnings = std::move(cached->warnings);
   build_.sources.unconfirmed().insert(source.path());
-  source.chores = {.cached = true};
+  source.chores = {.checked = true, .cached = true};
   events_.compiled(source.path());
-  return true;
 }
 
 bool Jobs::load_optimized(SourceState& source) {
   std::optional<Optimized> cached = build_.cache.load_optimized(optimized_key(source));
   if (!cached) return false;
-  source.chores.optimized = true;
+  source.chores.checked = source.chores.optimized = true;
   build_.program.offer_optimized(source.path(), std::move(cached->object), std::move(cached->functions));
   return true;
 }
@@ -141,12 +140,13 @@ void Jobs::finish_parse(SourceState& source, Task task, JobOutcome outcome) {
   auto& result = std::get<JobResult>(outcome);
   const bool succeeded = result.status == JobStatus::done;
   // A chore that read a newer text must not hide that save from the report that is due for it.
-  if (task.background && (!succeeded || result.change.inputs != build_.program.unit(source.path())->inputs))
-    return;
+  if (task.background && (!succeeded || !read_as_before(source, result))) return;
   watch_inputs(source, result.change.inputs);
   const bool is_newest = read_newest(result.change.inputs);
   if (succeeded) {
+    const bool skipped_nothing = result.change.exact_lines;
     accept(source, std::move(result), task.background);
+    source.chores.checked = skipped_nothing;
     build_.sources.note_built(source);
     source.chores.parsed = task.background;
     source.resident = build_.expects_edits ? std::move(task.worker) : nullptr;
@@ -182,12 +182,19 @@ void Jobs::finish_edit(SourceState& source, JobOutcome outcome) {
 
 void Jobs::finish_optimize(SourceState& source, JobOutcome outcome) {
   source.chores.optimized = true;
-  JobResult* result = result_with(JobStatus::done, outcome);
-  if (result == nullptr || !result->change.object) return;
-  if (result->change.inputs != build_.program.unit(source.path())->inputs) return;
+  JobResult* result = std::get_if<JobResult>(&outcome);
+  if (result == nullptr || !read_as_before(source, *result)) return;
+  if (result->status == JobStatus::failed) events_.late_errors(result->diagnostics);
+  if (result->status != JobStatus::done || !result->change.object) return;
+  if (!std::exchange(source.chores.checked, true)) source.warnings = std::move(result->diagnostics);
   Optimized optimized{std::move(result->change.object), std::move(result->optimized_functions)};
   build_.cache.store(optimized_key(source), optimized);
   build_.program.offer_optimized(source.path(), std::move(optimized.object), std::move(optimized.functions));
+}
+
+bool Jobs::read_as_before(const SourceState& source, const JobResult& result) const {
+  const Unit& unit = *build_.program.unit(source.path());
+  return result.change.inputs == unit.inputs && outside_inputs_stand(unit);
 }
 
 void Jobs::accept(SourceState& source, JobResult result, bool background) {

@@ -23,6 +23,8 @@ struct JobEvents {
   std::function<void()> task_ended;
   std::function<void(const std::string& file)> first_read;  // It should be watched from now on.
   std::function<void(const std::string& source)> compiled;
+  /// A whole parse refuses code that already runs, as -Werror does for a function that has become unused.
+  std::function<void(const std::vector<Diagnostic>&)> late_errors;
 };
 
 /// When a step that is not in the background ends, its source is either failing or stale again.
@@ -35,8 +37,9 @@ class Jobs {
   void edit(SourceState& source);
   void optimize(SourceState& source, bool background);
 
-  // These need no worker. False if the cache has nothing that still stands.
-  bool load_unit(SourceState& source);
+  // These need no worker.
+  void load_unit(SourceState& source);
+  /// False if the cache has none.
   bool load_optimized(SourceState& source);
   void store_unit(SourceState& source);
 
@@ -53,6 +56,7 @@ class Jobs {
   void finish_lost_parse(SourceState& source, const Task& task, const Loss& loss);
   void finish_edit(SourceState& source, JobOutcome outcome);
   void finish_optimize(SourceState& source, JobOutcome outcome);
+  bool read_as_before(const SourceState& source, const JobResult& result) const;
   void accept(SourceState& source, JobResult result, bool background);
   void watch_inputs(const SourceState& source, const Inputs& inputs);
   bool read_newest(const Inputs& inputs);

@@ -5,7 +5,7 @@
 #include <cctype>
 #include <filesystem>
 
-#include "compiler_server/project/paths.hpp"
+#include "runtime/support/project_layout.hpp"
 
 namespace ara::server {
 namespace {

@@ -1,7 +1,5 @@
 #include "compiler_server/compile/precompiled_headers.hpp"
 
-#include <unistd.h>
-
 #include <filesystem>
 
 #include "compiler_server/compile/leading_includes.hpp"
@@ -11,7 +9,7 @@ namespace ara::server {
 namespace {
 
 /// Another server, such as that of `ara check`, may be building the same one.
-std::string unfinished(const std::string& header) { return header + "." + std::to_string(getpid()); }
+std::string unfinished(const std::string& header) { return header + "." + process_tag(); }
 
 }  // namespace
 

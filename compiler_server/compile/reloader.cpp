@@ -5,12 +5,10 @@
 
 #include "compiler_server/compile/findings.hpp"
 #include "compiler_server/project/append.hpp"
-#include "compiler_server/project/paths.hpp"
+#include "runtime/support/project_layout.hpp"
 
 namespace ara::server {
 namespace {
-
-double milliseconds(Clock::duration span) { return std::chrono::duration<double, std::milli>(span).count(); }
 
 bool changes_nothing(const Plan& plan) { return plan.empty || plan.patch.silent; }
 
@@ -122,9 +120,9 @@ void Reloader::add_size_findings(ReloadReport& report) {
 
 void Reloader::refuse(Change change, std::vector<Diagnostic> diagnostics, Instant now) {
   const bool loaded = build_.program.is_loaded();
-  const auto first_error = std::ranges::find(diagnostics, Severity::error, &Diagnostic::severity);
-  ReloadReport report = plain_report(loaded ? change.origin : Origin::load,
-                                     first_error != diagnostics.end() ? first_error->message : "");
+  const Diagnostic* error = first_error(diagnostics);
+  ReloadReport report =
+      plain_report(loaded ? change.origin : Origin::load, error != nullptr ? error->message : "");
   if (!loaded) report.level = Level::load;
   report.files.assign(change.files.begin(), change.files.end());
   report.ms = {.compile = milliseconds(change.compiled.value_or(now) - change.began),

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "compiler_server/project/paths.hpp"
+#include <utility>
+#include "runtime/support/project_layout.hpp"
 
 namespace ara::server {
 namespace {
@@ -109,6 +110,21 @@ void SourceStates::note_built(SourceState& source) {
   source.surroundings = surroundings_of(workspace_, project_, unit, source.path());
   for (const std::string& name : names_looked_for(workspace_, unit, source.path()))
     seekers_[name].insert(source.path());
+  follow_outside_inputs(unit);
+}
+
+// Nobody watches these headers. But once one source has seen a change, all must, or their layouts could
+// differ.
+void SourceStates::follow_outside_inputs(const Unit& newest) {
+  bool changed = false;
+  for (const auto& [path, stamp] : newest.outside_inputs) {
+    const Hash before = std::exchange(outside_stamps_[path], stamp);
+    changed |= before != 0 && before != stamp;
+  }
+  if (!changed) return;
+  for (auto& [path, source] : sources_) {
+    if (source.built && !outside_inputs_stand(*program_.unit(path))) start_afresh(source);
+  }
 }
 
 void SourceStates::fail(SourceState& source, std::vector<Diagnostic> diagnostics) {

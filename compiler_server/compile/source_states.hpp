@@ -25,6 +25,7 @@ struct Setbacks {
 
 /// What has been done or tried for the unit as it now is.
 struct Chores {
+  bool checked = false;  // By a parse of the whole file, which alone gives some warnings.
   bool cached = false;
   bool precompiled = false;
   bool parsed = false;
@@ -76,9 +77,6 @@ class SourceStates {
   void note_built(SourceState& source);
   void fail(SourceState& source, std::vector<Diagnostic> diagnostics);
   void clear_failure(SourceState& source);
-  void retry_failures();
-  /// Ends any compile of it that has become pointless.
-  void make_stale(SourceState& source);
   /// The next compile of it is a whole parse.
   void start_afresh(SourceState& source);
 
@@ -93,6 +91,10 @@ class SourceStates {
   std::vector<SourceState*> latest_edited_first();
 
  private:
+  void retry_failures();
+  /// Ends any compile of it that has become pointless.
+  void make_stale(SourceState& source);
+  void follow_outside_inputs(const Unit& newest);
   void drop_unlisted();
   bool check_surroundings(SourceState& source);
   bool may_end_failure(const std::string& path) const;
@@ -104,9 +106,10 @@ class SourceStates {
   std::set<std::string> stale_;
   std::set<std::string> failing_;
   std::set<std::string> unconfirmed_;
-  // These two only grow: a needless look at a source costs little.
+  // These two keep what a source once read: a needless look at a source costs little.
   std::unordered_map<std::string, std::set<std::string>> readers_;  // By path.
   std::unordered_map<std::string, std::set<std::string>> seekers_;  // By file name.
+  std::unordered_map<std::string, Hash> outside_stamps_;            // As the latest compile found each.
 };
 
 }  // namespace ara::server

@@ -21,7 +21,7 @@ Worker::Worker(WorkerPool& pool, SocketPair sockets)
       group_(pool.groups_.start(pool.program_, sockets.theirs.get())),
       pipe_(
           pool.loop_, std::move(sockets.ours),
-          [this](std::string bytes) { finish(decode_result(std::move(bytes))); },
+          [this](const std::string& bytes) { finish(decode_result(bytes)); },
           [this] { lose({"the compiler crashed on this file", true}); }) {
   pool_.workers_[group_] = this;
 }

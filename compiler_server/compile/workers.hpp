@@ -6,8 +6,8 @@
 #include "compiler_server/compile/process_groups.hpp"
 #include "compiler_server/project/manifest.hpp"
 #include "compiler_server/unit/job.hpp"
-#include "compiler_server/watch/file_change.hpp"
 #include "runtime/loop/pipe.hpp"
+#include "runtime/support/clock.hpp"
 
 namespace ara::server {
 

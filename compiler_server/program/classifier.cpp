@@ -1,15 +1,13 @@
 #include "compiler_server/program/classifier.hpp"
 
 #include <algorithm>
-#include <filesystem>
+#include "runtime/support/paths.hpp"
 
 namespace ara::server {
 namespace {
 
 /// Among reasons for the same level, the one that is nearest to what the user typed is given.
 enum class Weight : std::uint8_t { none, vague, derived, named, direct };
-
-std::string file_name(const std::string& path) { return std::filesystem::path(path).filename(); }
 
 std::optional<std::string> first_missing(const std::vector<std::string>& names,
                                          const std::vector<std::string>& from) {
@@ -26,12 +24,12 @@ class Classifier {
 
   Classification run() {
     for (const std::string& file : difference_.files) {
-      raise(Level::bodies, Weight::vague, file_name(file) + " changed, but none of its code");
+      raise(Level::bodies, Weight::vague, std::string(file_name(file)) + " changed, but none of its code");
     }
     for (const std::string& file : difference_.added_files)
-      raise(Level::additions, Weight::derived, file_name(file) + " was added");
+      raise(Level::additions, Weight::derived, std::string(file_name(file)) + " was added");
     for (const std::string& file : difference_.removed_files)
-      raise(Level::swap, Weight::direct, file_name(file) + " was removed");
+      raise(Level::swap, Weight::direct, std::string(file_name(file)) + " was removed");
     for (const std::string& module : difference_.changed_manifests) {
       raise(Level::swap, Weight::direct, "the manifest of " + module + " changed");
     }

@@ -1,10 +1,9 @@
 #include "compiler_server/program/difference.hpp"
 
-#include <cxxabi.h>
-
 #include <algorithm>
 
 #include "compiler_server/program/schema_merge.hpp"
+#include "runtime/support/demangle.hpp"
 
 namespace ara::server {
 namespace {
@@ -142,10 +141,7 @@ std::string readable(const std::string& linker_name) {
   std::string name =
       linker_name.substr(linker_name.starts_with(thread_local_prefix) ? thread_local_prefix.size() : 0);
   name = name.substr(0, name.find('.'));
-  if (!name.starts_with("_Z")) return name;
-  std::unique_ptr<char, decltype(&std::free)> plain(
-      abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr), &std::free);
-  return plain ? plain.get() : name;
+  return name.starts_with("_Z") ? demangle(name) : name;
 }
 
 Chosen choose(const Sources& sources, SymbolId id) {

@@ -1,10 +1,11 @@
 #include "compiler_server/program/planner.hpp"
 
 #include <algorithm>
-#include <filesystem>
 
+#include "compiler_server/program/schema_merge.hpp"
 #include "compiler_server/program/type_graph.hpp"
 #include "compiler_server/program/variables.hpp"
+#include "runtime/support/paths.hpp"
 
 namespace ara::server {
 namespace {
@@ -17,8 +18,7 @@ std::optional<std::string> why_restart(const Sources& sources, const Running& ru
           std::ranges::any_of(sources.modules, [&, &path = path, hash = hash](const ModuleFacts& module) {
             return module.libraries.contains(path) && module.libraries.at(path) == hash;
           });
-      if (!same)
-        return "the library " + std::filesystem::path(path).filename().string() + " changed or was dropped";
+      if (!same) return "the library " + std::string(file_name(path)) + " changed or was dropped";
     }
   }
   return std::nullopt;
@@ -37,8 +37,7 @@ Touched everything_in(const Sources& sources) {
 std::vector<std::string> from_root(const std::set<std::string>& files, const std::string& root) {
   std::vector<std::string> relative;
   relative.reserve(files.size());
-  for (const std::string& file : files)
-    relative.push_back(file.starts_with(root + "/") ? file.substr(root.size() + 1) : file);
+  for (const std::string& file : files) relative.push_back(shown_path(root, file));
   return relative;
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compiler_server/program/difference.hpp"
-#include "compiler_server/program/program.hpp"
+#include "compiler_server/program/plan.hpp"
 
 namespace ara::server {
 

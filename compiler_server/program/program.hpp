@@ -5,24 +5,10 @@
 #include <memory>
 
 #include "compiler_server/program/module_facts.hpp"
-#include "compiler_server/program/schema_merge.hpp"
+#include "compiler_server/program/plan.hpp"
 #include "compiler_server/unit/unit.hpp"
 
 namespace ara::server {
-
-struct PlanOptions {
-  bool debugger = false;  // Every edit takes L3.
-  bool swap = false;      // Take L3 at least: the player could not link the cheaper patch.
-  bool restart = false;   // Take L4.
-};
-
-struct Plan {
-  std::vector<Diagnostic> errors;  // If any, there is nothing to send.
-  bool empty = false;              // The player already runs exactly this.
-  Patch patch;  // `silent` if no file changed. Its report has the level, reason, files, modules and reset.
-  std::string journal;            // Give it to confirm() once the player has applied the patch.
-  bool restarts_journal = false;  // Earlier journal entries are no longer needed.
-};
 
 class Program {
  public:

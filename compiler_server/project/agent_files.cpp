@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <filesystem>
 #include <iomanip>
+#include <list>
+#include <nlohmann/json.hpp>
 #include <sstream>
 
-#include "compiler_server/project/paths.hpp"
 #include "runtime/support/files.hpp"
+#include "runtime/support/project_layout.hpp"
 
 namespace ara::server {
 namespace {
@@ -65,18 +67,36 @@ std::string with_windows_line_ends(std::string_view text) {
 
 std::string replaced(std::string text, const FileEdit& edit) {
   if (edit.old.empty()) refuse(edit.path, "cannot take an empty `old`; give `text` to write the whole file");
-  const bool windows = text.find("\r\n") != std::string::npos && text.find(edit.old) == std::string::npos;
-  const std::string old = windows ? with_windows_line_ends(edit.old) : edit.old;
+  const bool windows = text.find("\r\n") != std::string::npos;
+  const std::string old =
+      windows && text.find(edit.old) == std::string::npos ? with_windows_line_ends(edit.old) : edit.old;
   const std::size_t at = text.find(old);
   if (at == std::string::npos) refuse(edit.path, "does not contain `old`; read the file again");
   if (text.find(old, at + 1) != std::string::npos) {
     refuse(edit.path, "contains `old` more than once; add some of the text around it");
   }
-  return text.replace(at, old.size(), windows ? with_windows_line_ends(edit.text) : edit.text);
+  std::string fresh = windows ? with_windows_line_ends(edit.text) : edit.text;
+  if (at > 0 && text[at - 1] == '\r' && fresh.starts_with("\r\n")) fresh.erase(0, 1);
+  return text.replace(at, old.size(), fresh);
+}
+
+/// `read` shows U+FFFD for each byte that is not UTF-8, and writing that back would lose the letter.
+bool would_lose_letters(const std::string& before, const std::string& after) {
+  using Json = nlohmann::json;
+  const auto encoded = [&](Json::error_handler_t on_error) {
+    return Json(before).dump(-1, ' ', false, on_error);
+  };
+  return after.find("\uFFFD") != std::string::npos &&
+         encoded(Json::error_handler_t::replace) != encoded(Json::error_handler_t::ignore);
 }
 
 std::optional<std::string> edited(const std::optional<std::string>& before, const FileEdit& edit) {
-  if (edit.kind == FileEdit::Kind::write) return edit.text;
+  if (edit.kind == FileEdit::Kind::write) {
+    if (before && would_lose_letters(*before, edit.text))
+      refuse(edit.path,
+             "is not UTF-8, and this text would lose its accented letters; edit it with `old` and `new`");
+    return edit.text;
+  }
   if (!before) refuse(edit.path, "does not exist");
   if (edit.kind == FileEdit::Kind::remove) return std::nullopt;
   return replaced(*before, edit);
@@ -125,9 +145,19 @@ std::vector<PlannedWrite> plan_writes(const Project& project, const std::vector<
 }
 
 void perform_writes(const std::vector<PlannedWrite>& writes) {
+  std::list<StagedFile> staged;  // First, so that a full disk stops the edit before any of it shows.
+  for (const PlannedWrite& write : writes) {
+    if (write.after) staged.emplace_back(write.path, *write.after);
+  }
   std::size_t done = 0;
   try {
-    for (; done < writes.size(); ++done) put(writes[done].path, writes[done].after);
+    for (auto next = staged.begin(); done < writes.size(); ++done) {
+      if (writes[done].after) {
+        (next++)->commit();
+      } else {
+        fs::remove(writes[done].path);
+      }
+    }
   } catch (const std::system_error&) {
     while (done-- > 0) put(writes[done].path, writes[done].before);
     throw;

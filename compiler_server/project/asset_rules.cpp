@@ -6,7 +6,7 @@
 #include <filesystem>
 #include <map>
 
-#include "compiler_server/project/paths.hpp"
+#include "runtime/support/paths.hpp"
 
 namespace ara::server {
 namespace {

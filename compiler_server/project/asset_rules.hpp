@@ -12,7 +12,7 @@ std::string output_name(const AssetRule& rule, const std::string& input);
 std::vector<std::string> command_for(const AssetRule& rule, const std::string& input,
                                      const std::string& output);
 
-/// Names placeholders that do not exist, and outputs that would land outside Ara's folder.
+/// Names placeholders in `output` that do not exist, and outputs that would land outside Ara's folder.
 void check_asset_rule(const AssetRule& rule, std::vector<Diagnostic>& diagnostics);
 
 }  // namespace ara::server

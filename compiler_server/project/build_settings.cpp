@@ -5,7 +5,7 @@
 #include <filesystem>
 
 #include "compiler_server/project/append.hpp"
-#include "compiler_server/project/paths.hpp"
+#include "runtime/support/paths.hpp"
 
 namespace ara::server {
 namespace {
@@ -19,6 +19,12 @@ std::vector<Setting> with_absolute_folders(const std::vector<Setting>& flags, co
   std::vector<Setting> result;
   for (std::size_t i = 0; i < flags.size(); ++i) {
     Setting& flag = result.emplace_back(flags[i]);
+    if (flag.text == "-include" && i + 1 < flags.size()) {
+      Setting& file = result.emplace_back(flags[++i]);
+      std::error_code error;
+      if (std::filesystem::exists(resolve(folder, file.text), error)) file.text = resolve(folder, file.text);
+      continue;
+    }
     const auto* option =
         std::ranges::find_if(folder_options, [&](auto name) { return flag.text.starts_with(name); });
     if (option == folder_options.end()) continue;
@@ -26,6 +32,11 @@ std::vector<Setting> with_absolute_folders(const std::vector<Setting>& flags, co
     flag.text = std::string(*option) + resolve(folder, flag.text.substr(option->size()));
   }
   return result;
+}
+
+bool names_folder(std::string_view flag) {
+  return std::ranges::any_of(
+      folder_options, [&](std::string_view option) { return flag.starts_with(option) && flag != option; });
 }
 
 bool is_library_path(std::string_view text) {
@@ -39,8 +50,11 @@ class OwnSettings {
   OwnSettings(Project& project, Module& module, NativeLibraries& libraries)
       : project_(project), module_(module), libraries_(libraries) {}
 
-  /// Fills in the module's libraries, and returns its flags.
-  Words resolve_all() {
+  /// Its own -L folders.
+  const Words& library_folders() const { return library_folders_; }
+
+  /// Fills in the module's libraries, and returns its flags. `given_folders` are its dependencies' -L.
+  Words resolve_all(const Words& given_folders) {
     const ModuleManifest& manifest = module_.manifest;
     flags_.push_back("-I" + module_.folder);
     for (const Setting& folder : manifest.include_dirs) add_include_dir(folder);
@@ -51,9 +65,12 @@ class OwnSettings {
     for (const Setting& flag : with_absolute_folders(manifest.flags, module_.folder)) {
       if (!take_link_flag(flag)) flags_.push_back(flag.text);
     }
+    Words searched = library_folders_;
+    append(searched, given_folders);
     // A linker is given a library before those that it needs; a loader, after them.
     std::ranges::reverse(wanted_);
-    for (const Setting& library : wanted_) attempt("library", library, [&] { add_library(library.text); });
+    for (const Setting& library : wanted_)
+      attempt("library", library, [&] { add_library(library.text, searched); });
     return flags_;
   }
 
@@ -103,9 +120,9 @@ class OwnSettings {
     return true;
   }
 
-  void add_library(const std::string& name) {
+  void add_library(const std::string& name, const Words& folders) {
     const std::optional<std::string> file =
-        is_library_path(name) ? resolve(module_.folder, name) : libraries_.find(name, library_folders_);
+        is_library_path(name) ? resolve(module_.folder, name) : libraries_.find(name, folders);
     if (!file || std::ranges::count(module_.libraries, *file, &NativeLibrary::file) > 0) return;
     project_.library_files.insert(*file);
     module_.libraries.push_back(libraries_.prepare(*file));
@@ -131,13 +148,18 @@ Words base_arguments(const Toolchain& toolchain) {
 
 void resolve_build_settings(Project& project, const Toolchain& toolchain, NativeLibraries& libraries) {
   std::map<std::string, Words> own_flags;
+  std::map<std::string, Words> library_folders;
   std::map<std::string, std::set<std::string>> reaches;
   for (Module& module : project.modules) {
-    own_flags[module.name] = OwnSettings(project, module, libraries).resolve_all();
     std::set<std::string>& reached = reaches[module.name] = {module.name};
     for (const Setting& dependency : module.manifest.depends) {
       reached.insert(reaches[dependency.text].begin(), reaches[dependency.text].end());
     }
+    Words given;
+    for (const std::string& giver : reached) append(given, library_folders[giver]);
+    OwnSettings own(project, module, libraries);
+    own_flags[module.name] = own.resolve_all(given);
+    library_folders[module.name] = own.library_folders();
 
     // The first folder wins, and the last of any other flag: both must be the module's own.
     Words folders;
@@ -146,7 +168,7 @@ void resolve_build_settings(Project& project, const Toolchain& toolchain, Native
       if (!reached.contains(giver.name)) continue;
       Words given_folders;
       for (const std::string& flag : own_flags[giver.name])
-        (flag.starts_with("-I") ? given_folders : others).push_back(flag);
+        (names_folder(flag) ? given_folders : others).push_back(flag);
       folders.insert(folders.begin(), given_folders.begin(), given_folders.end());
     }
     module.arguments = base_arguments(toolchain);

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "compiler_server/project/paths.hpp"
 #include "runtime/loop/process.hpp"
+#include "runtime/support/paths.hpp"
 
 namespace ara::server {
 

@@ -16,8 +16,7 @@ void write_compile_commands(const Project& project) {
     }
   }
   const std::string text = commands.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + '\n';
-  const std::string path = project.root + "/.ara/compile_commands.json";
-  if (read_file(path) != text) write_file_atomically(path, text);
+  write_file_if_changed(project.root + "/.ara/compile_commands.json", text);
 }
 
 }  // namespace ara::server

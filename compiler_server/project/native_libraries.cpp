@@ -6,8 +6,8 @@
 #include <sstream>
 
 #include "compiler_server/project/command.hpp"
-#include "compiler_server/project/paths.hpp"
 #include "runtime/support/files.hpp"
+#include "runtime/support/paths.hpp"
 
 namespace ara::server {
 namespace {
@@ -36,7 +36,8 @@ std::vector<std::string> split_words(std::string_view text) {
 }  // namespace
 
 bool is_system_library(const std::string& file) {
-  return file.starts_with("/usr/lib") || file.starts_with("/lib");
+  return std::ranges::any_of(std::array{"/usr/lib", "/usr/lib64", "/lib", "/lib64"},
+                             [&](const char* folder) { return is_inside(file, folder); });
 }
 
 const Package& NativeLibraries::package(const std::string& name) {
@@ -65,13 +66,13 @@ std::optional<std::string> NativeLibraries::find(const std::string& name,
 
 const NativeLibrary& NativeLibraries::prepare(const std::string& file) {
   if (const auto known = prepared_.find(file); known != prepared_.end()) return known->second;
-  const std::optional<std::string> bytes = read_file(file);
+  const std::optional<std::string> bytes = read_file(file, SIZE_MAX);
   if (!bytes) throw std::system_error(errno, std::generic_category(), "cannot read " + file);
   NativeLibrary library{.file = file, .loadable = file, .contents = hash_of(*bytes)};
 
   if (!bytes->starts_with("\177ELF")) {
     library.loadable = fresh_place_for(library) + ".so";
-    const std::string unfinished = library.loadable + "." + std::to_string(getpid());
+    const std::string unfinished = library.loadable + "." + process_tag();
     run_command({compiler_, "-shared", "-Wl,-Bsymbolic", "-Wl,--no-as-needed", "-Wl,--whole-archive", file,
                  "-Wl,--no-whole-archive", "-o", unfinished});
     fs::rename(unfinished, library.loadable);

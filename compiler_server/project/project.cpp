@@ -5,7 +5,7 @@
 
 #include "compiler_server/project/asset_rules.hpp"
 #include "compiler_server/project/build_settings.hpp"
-#include "compiler_server/project/paths.hpp"
+#include "runtime/support/project_layout.hpp"
 #include "runtime/support/suggest.hpp"
 
 namespace ara::server {
@@ -24,7 +24,10 @@ void read_project_manifest(Project& project, Workspace& workspace) {
   project.manifest_hash = contents.hash;
   project.manifest_is_good = !has_errors(project.diagnostics);
   for (const Setting& folder : project.manifest.watch) {
-    project.extra_folders.push_back(real_path(resolve(project.root, folder.text)));
+    // An #include may reach it through a symbolic link, or not.
+    const std::string named = resolve(project.root, folder.text);
+    project.extra_folders.push_back(real_path(named));
+    if (named != project.extra_folders.back()) project.extra_folders.push_back(named);
   }
 }
 
@@ -126,11 +129,6 @@ Settings settings_of(const Project& project) {
       .name = manifest.name.empty() ? std::string(file_name(project.root)) : manifest.name,
       .tick_rate = manifest.tick_rate,
       .scene = manifest.scene.empty() ? "" : shown_path(project.root, resolve(project.root, manifest.scene))};
-}
-
-bool has_errors(const std::vector<Diagnostic>& diagnostics) {
-  return std::ranges::any_of(diagnostics,
-                             [](const Diagnostic& each) { return each.severity == Severity::error; });
 }
 
 Project load_project(Workspace& workspace, const Toolchain& toolchain, NativeLibraries& libraries) {

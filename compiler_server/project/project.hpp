@@ -36,7 +36,6 @@ struct Project {
 };
 
 Settings settings_of(const Project& project);
-bool has_errors(const std::vector<Diagnostic>& diagnostics);
 
 Project load_project(Workspace& workspace, const Toolchain& toolchain, NativeLibraries& libraries);
 

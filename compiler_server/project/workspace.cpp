@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "compiler_server/project/paths.hpp"
 #include "runtime/support/files.hpp"
+#include "runtime/support/paths.hpp"
 
 namespace ara::server {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <unordered_map>
 
-#include "compiler_server/watch/file_change.hpp"
+#include "compiler_server/project/file_change.hpp"
 #include "runtime/support/hash.hpp"
 
 namespace ara::server {

@@ -17,7 +17,7 @@ void serve() {
   std::unique_ptr<Server> server;
   const auto send = [&](const FromServer& message) { supervisor->send(encode_from_server(message)); };
   const auto receive = [&](std::string bytes) {
-    ToServer message = decode_to_server(std::move(bytes));
+    ToServer message = decode_to_server(bytes);
     if (server) {
       server->receive(std::move(message));
     } else {

@@ -6,8 +6,9 @@
 
 #include "compiler_server/project/agent_files.hpp"
 #include "compiler_server/project/compile_commands.hpp"
-#include "compiler_server/project/paths.hpp"
 #include "runtime/support/files.hpp"
+#include "runtime/support/install.hpp"
+#include "runtime/support/project_layout.hpp"
 
 namespace ara::server {
 namespace {
@@ -20,7 +21,7 @@ Hash version_of(const Toolchain& toolchain) {
   return Hasher()
       .add(file_stamp(toolchain.worker))
       .add(file_stamp(toolchain.compiler))
-      .add(file_stamp("/proc/self/exe"))
+      .add(file_stamp(own_program()))
       .value();
 }
 
@@ -43,9 +44,11 @@ Server::Server(Loop& loop, const Start& start, Send send)
       build_{workspace_, project_,    program_,
              sources_,   workers_,    cache_,
              headers_,   !start.once, start.debugger_attached},
-      compiler_(build_, {.task_ended = [this] { advance(); },
-                         .first_read = [this](const std::string& file) { watcher_.watch_file(file); },
-                         .compiled = [this](const std::string& source) { send_progress(source); }}),
+      compiler_(build_,
+                {.task_ended = [this] { advance(); },
+                 .first_read = [this](const std::string& file) { watcher_.watch_file(file); },
+                 .compiled = [this](const std::string& source) { send_progress(source); },
+                 .late_errors = [this](const std::vector<Diagnostic>& errors) { send_late_errors(errors); }}),
       reloader_(build_, {.send = send_,
                          .reported =
                              [this](RequestId request, const ReloadReport& report) {
@@ -64,7 +67,7 @@ Server::Server(Loop& loop, const Start& start, Send send)
   for (const FileChange& change : watcher_.changes(now)) workspace_.admit(change);
   reload_project();
   begin_change(program_.is_loaded() ? Origin::save : Origin::load, "", now);
-  if (program_.is_loaded()) pass_on_recent_assets();
+  if (program_.is_loaded()) pass_on_recent_assets(std::chrono::milliseconds(start.unwatched_ms));
   advance();
 }
 
@@ -76,6 +79,8 @@ void Server::receive(ToServer message) {
 void Server::prepare_to_exit() { compiler_.cache_all_units(); }
 
 void Server::handle(const Sync& sync) { syncs_.push_back(sync.token); }
+
+void Server::handle(Pulse pulse) { send_(pulse); }
 
 void Server::handle(Verdict verdict) {
   // Nothing below level 3 turns a module hot.
@@ -139,8 +144,9 @@ void Server::advance() {
   const Instant now = Clock::now();
   take_saves(now);
   if (!reloader_.has_change()) take_batch(queue_.take_due(now), Origin::agent, now);
-  assets_.advance();
+  if (!program_.is_loaded()) assets_.advance();  // The first load waits for them.
   if (!reloader_.is_applying() && !is_code_unsettled()) build();
+  assets_.advance();
   if (std::exchange(status_is_stale_, false)) send_status();
   send_problems();
   answer_waiting();
@@ -205,13 +211,14 @@ void Server::pass_on_asset(const FileChange& change) {
   if (settings_ && name == settings_->scene) {
     send_(SceneChanged{name});
   } else if (!assets_.makes(name)) {
-    send_(AssetChanged{.name = name, .file = change.path, .deleted = change.removed});
+    send_(AssetChanged{.name = name});
   }
 }
 
 // Those saved while the server before this one was dying.
-void Server::pass_on_recent_assets() {
-  const auto recent = std::filesystem::file_time_type::clock::now() - std::chrono::seconds(2);
+void Server::pass_on_recent_assets(Clock::duration unwatched) {
+  constexpr std::chrono::seconds margin{2};
+  const auto recent = std::filesystem::file_time_type::clock::now() - unwatched - margin;
   for (const std::string& path : workspace_.files()) {
     std::error_code error;
     if (std::filesystem::last_write_time(path, error) > recent) pass_on_asset({path});
@@ -236,6 +243,7 @@ void Server::reload_project() {
   sources_.follow_project();
   try {
     write_compile_commands(project_);
+    write_file_if_changed(project_.root + "/.ara/.gitignore", "*\n");
   } catch (const std::system_error& error) {
     warn(error.what());
   }
@@ -346,6 +354,11 @@ void Server::send_progress(const std::string& source) {
 void Server::send_problems() {
   for (std::string& problem : watcher_.take_problems()) warn(std::move(problem));
   if (std::optional<std::string> problem = cache_.take_problem()) warn(std::move(*problem));
+}
+
+void Server::send_late_errors(const std::vector<Diagnostic>& errors) {
+  for (const Diagnostic& error : errors) send_(Notice{error});
+  warn("this code is running, but a clean build would refuse it");
 }
 
 void Server::warn(std::string message) {

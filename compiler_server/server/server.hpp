@@ -22,6 +22,7 @@ class Server {
  private:
   void handle(const Start&) {}
   void handle(const Sync& sync);
+  void handle(Pulse pulse);
   void handle(Verdict verdict);
   void handle(const ReadRequest& request);
   void handle(const WriteRequest& request);
@@ -33,7 +34,7 @@ class Server {
   bool admit(const FileChange& change, Origin origin, Instant now);
   void begin_change(Origin origin, const std::string& file, Instant now);
   void pass_on_asset(const FileChange& change);
-  void pass_on_recent_assets();
+  void pass_on_recent_assets(Clock::duration unwatched);
   void reload_project();
   void build();
   void do_chores(Instant now);
@@ -47,6 +48,7 @@ class Server {
   void send_status();
   void send_progress(const std::string& source);
   void send_problems();
+  void send_late_errors(const std::vector<Diagnostic>& errors);
   void warn(std::string message);
 
   Send send_;

@@ -8,12 +8,14 @@
 #include "compiler_server/compile/inputs.hpp"
 #include "compiler_server/compile/workers.hpp"
 #include "compiler_server/program/program.hpp"
+#include "compiler_server/program/schema_merge.hpp"
 #include "compiler_server/project/append.hpp"
-#include "compiler_server/project/paths.hpp"
 #include "compiler_server/ship/linking.hpp"
 #include "compiler_server/ship/table.hpp"
 #include "compiler_server/watch/watcher.hpp"
+#include "runtime/assets/files.hpp"
 #include "runtime/support/files.hpp"
+#include "runtime/support/project_layout.hpp"
 
 namespace ara::server {
 namespace {
@@ -25,10 +27,10 @@ class Exporter {
         toolchain_(installed_toolchain(request.include_dirs, request.defines)),
         workspace_(real_path(request.root)),
         libraries_(workspace_.root(), toolchain_.compiler),
-        scratch_(workspace_.root() + "/.ara/export/" + std::to_string(getpid())),
+        scratch_(workspace_.root() + "/.ara/export/" + process_tag()),
         workers_(loop_, toolchain_.worker, [] {}),
         assets_(
-            loop_, workspace_, [this](AssetChanged asset) { take_asset(std::move(asset)); },
+            loop_, workspace_, [this](const AssetChanged& asset) { take_asset(asset); },
             [this] { advance(); }) {}
 
   ~Exporter() {
@@ -98,9 +100,9 @@ class Exporter {
     });
   }
 
-  void take_asset(AssetChanged asset) {
+  void take_asset(const AssetChanged& asset) {
     append(diagnostics_, asset.diagnostics);
-    shipment_.files[asset.name] = std::move(asset.file);
+    shipment_.files[asset.name] = resolve(resolve(project_.root, built_assets_folder), asset.name);
   }
 
   void describe() {

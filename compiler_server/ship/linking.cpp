@@ -6,8 +6,8 @@
 
 #include "compiler_server/project/append.hpp"
 #include "compiler_server/project/command.hpp"
-#include "compiler_server/project/paths.hpp"
 #include "runtime/support/files.hpp"
+#include "runtime/support/paths.hpp"
 
 namespace ara::server {
 namespace {
@@ -47,10 +47,6 @@ void copy_library(const fs::path& library, const fs::path& folder) {
   }
 }
 
-void write_if_changed(const std::string& path, const std::string& bytes) {
-  if (read_file(path) != bytes) write_file_atomically(path, bytes);
-}
-
 }  // namespace
 
 void link_executable(const Project& project, const Toolchain& toolchain, const Words& objects,
@@ -73,7 +69,7 @@ void link_object(const Project& project, const Toolchain& toolchain, const Words
   Words command{toolchain.compiler, "-fuse-ld=lld", "-r", "-o", joined};
   append(command, objects);
   run_command(command);
-  write_if_changed(output, read_file(joined).value_or(""));
+  write_file_if_changed(output, read_file(joined).value_or(""));
 
   Words flags = library_flags(project);
   for (const std::string& library : own_shared_libraries(project)) {
@@ -81,7 +77,7 @@ void link_object(const Project& project, const Toolchain& toolchain, const Words
   }
   std::ostringstream lines;
   for (const std::string& flag : flags) lines << std::quoted(flag) << '\n';
-  write_if_changed(output + ".rsp", lines.str());
+  write_file_if_changed(output + ".rsp", lines.str());
 }
 
 }  // namespace ara::server

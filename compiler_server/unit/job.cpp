@@ -6,7 +6,7 @@ namespace ara::server {
 
 std::string encode(const Job& job) { return to_binary(job); }
 std::string encode(const JobResult& result) { return to_binary(result); }
-Job decode_job(std::string bytes) { return from_binary<Job>(std::move(bytes)); }
-JobResult decode_result(std::string bytes) { return from_binary<JobResult>(std::move(bytes)); }
+Job decode_job(std::string_view bytes) { return from_binary<Job>(bytes); }
+JobResult decode_result(std::string_view bytes) { return from_binary<JobResult>(bytes); }
 
 }  // namespace ara::server

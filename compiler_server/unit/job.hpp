@@ -74,7 +74,7 @@ struct JobResult {
 
 std::string encode(const Job& job);
 std::string encode(const JobResult& result);
-Job decode_job(std::string bytes);
-JobResult decode_result(std::string bytes);
+Job decode_job(std::string_view bytes);
+JobResult decode_result(std::string_view bytes);
 
 }  // namespace ara::server

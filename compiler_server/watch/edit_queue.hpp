@@ -7,7 +7,7 @@
 #include <set>
 #include <vector>
 
-#include "compiler_server/watch/file_change.hpp"
+#include "compiler_server/project/file_change.hpp"
 #include "runtime/support/hash.hpp"
 
 namespace ara::server {

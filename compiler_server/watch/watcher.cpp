@@ -1,12 +1,11 @@
 #include "compiler_server/watch/watcher.hpp"
 
-#include <sys/stat.h>
-
 #include <algorithm>
 #include <filesystem>
 #include <utility>
 
-#include "compiler_server/project/paths.hpp"
+#include "runtime/support/files.hpp"
+#include "runtime/support/project_layout.hpp"
 
 namespace ara::server {
 namespace {
@@ -43,15 +42,6 @@ std::vector<std::string> take_due(std::map<std::string, Instant>& waiting, Insta
 
 }  // namespace
 
-Hash file_stamp(const std::string& path) {
-  struct stat status{};
-  if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return 0;
-  Hasher hasher;
-  hasher.add(status.st_size).add(status.st_ino);
-  for (const timespec& time : {status.st_mtim, status.st_ctim}) hasher.add(time.tv_sec).add(time.tv_nsec);
-  return hasher.value();
-}
-
 Watcher::Watcher(std::string root) : root_(std::move(root)) { scan_all(); }
 
 void Watcher::set_extra_folders(std::vector<std::string> folders) {
@@ -66,7 +56,12 @@ void Watcher::set_extra_folders(std::vector<std::string> folders) {
 }
 
 void Watcher::watch_file(const std::string& path) {
-  if (!in_tree(path) && single_files_.insert(path).second) watch_way_to(path);
+  if (!in_tree(path)) {
+    if (single_files_.insert(path).second) watch_way_to(path);
+  } else if (const std::string real = real_path(path); real != path && !index_.contains(path)) {
+    links_to_[real].insert(path);  // It lies behind a link to a folder that is watched under its own name.
+    found_file(path);
+  }
 }
 
 std::vector<FileChange> Watcher::take_newly_watched() {

@@ -8,14 +8,11 @@
 #include <unordered_map>
 #include <vector>
 
-#include "compiler_server/watch/file_change.hpp"
+#include "compiler_server/project/file_change.hpp"
 #include "compiler_server/watch/inotify.hpp"
 #include "runtime/support/hash.hpp"
 
 namespace ara::server {
-
-/// The hash of a file's size, times and identity; 0 if there is no such regular file.
-Hash file_stamp(const std::string& path);
 
 class Watcher {
  public:
@@ -34,8 +31,8 @@ class Watcher {
   std::vector<FileChange> take_newly_watched();
 
   int descriptor() const { return inotify_.descriptor(); }
-  /// Everything that has happened up to this call, in path order. Call it when the descriptor is readable,
-  /// and at the deadline.
+  /// Everything that has happened up to this call: removals, then the rest, each in path order. Call it when
+  /// the descriptor is readable, and at the deadline.
   std::vector<FileChange> changes(Instant now);
   Deadline deadline() const;
 

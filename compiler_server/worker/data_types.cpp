@@ -113,7 +113,7 @@ void DataTypes::add_with_role(const CXXRecordDecl* record, TypeRole role) {
   described.thunks.construct = thunks_.make("construct", type, place);
   if (!record->hasTrivialDestructor()) described.thunks.destroy = thunks_.make("destroy", type, place);
   if (role == TypeRole::behaviour) described.behaviour_offset = behaviour_offset(context, record);
-  if (role == TypeRole::component && !described.trivially_copyable) {
+  if (role == TypeRole::component && !type.isTriviallyCopyableType(session_.context())) {
     described.thunks.relocate = thunks_.make("relocate", type, place);
   }
 }
@@ -154,7 +154,6 @@ void DataTypes::describe(QualType type, Type& described, SourceLocation cause) {
     throw NotData{described.name + " is incomplete"};
   described.size = context.getTypeSizeInChars(type).getQuantity();
   described.alignment = context.getTypeAlignInChars(type).getQuantity();
-  described.trivially_copyable = type.isTriviallyCopyableType(context);
   if (const TagDecl* tag = type->getAsTagDecl(); tag && session_.log().in_project(tag)) {
     described.doc = doc_of(tag);
     described.former_names = former_names_of(tag);
@@ -244,7 +243,7 @@ bool DataTypes::describe_standard(const CXXRecordDecl* record, Type& described, 
 }
 
 void DataTypes::describe_opaque(QualType type, Type& described, const std::string& otherwise) {
-  if (!described.trivially_copyable || !is_pointer_free(type))
+  if (!type.isTriviallyCopyableType(session_.context()) || !is_pointer_free(type))
     throw NotData{described.name + ": " + otherwise};
   described.kind = TypeKind::opaque;
   described.definition = prints_.layout(type);

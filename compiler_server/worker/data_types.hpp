@@ -26,7 +26,7 @@ class DataTypes {
   DataTypes(Session& session, Fingerprints& prints, ThunkMaker& thunks, Schema& schema)
       : session_(session), prints_(prints), thunks_(thunks), schema_(schema) {}
 
-  /// Adds a component, resource or behaviour, and reports each field that is not data.
+  /// Adds a component, resource or behaviour, and reports the first field that is not data.
   void add_with_role(const clang::CXXRecordDecl* record, TypeRole role);
 
   struct NotData {

@@ -122,10 +122,6 @@ class Lister {
   }
 
   void describe_record(const CXXRecordDecl* record, Declaration& type) {
-    if (record->isLambda()) {
-      if (const FunctionDecl* call = record->getLambdaCallOperator(); is_coroutine(call))
-        type.coroutine = true;
-    }
     bool dependent = record->isDependentContext();
     Hasher pattern;
     Hasher defaults;

@@ -256,7 +256,7 @@ UnitChange Editor::edit(std::string text, const Unit& unit) {
   change.exact_lines = unit.exact_lines && shifts.empty();
   change.line_shifts = std::move(shifts);
   for (LineShift& shift : change.line_shifts)
-    shift.file = path_from_root(session_.setup().source, session_.setup().root);
+    shift.file = shown_path(session_.setup().root, session_.setup().source);
 
   std::set<std::string_view> fresh;
   for (const Stretch& stretch : stretches) {

@@ -201,6 +201,26 @@ class Fingerprints::ConstantFinder : public ConstDynamicRecursiveASTVisitor {
   bool VisitDeclRefExpr(const DeclRefExpr* reference) override { return use(reference->getDecl()); }
   bool VisitMemberExpr(const MemberExpr* member) override { return use(member->getMemberDecl()); }
 
+  bool VisitCXXDefaultArgExpr(const CXXDefaultArgExpr* argument) override {
+    if (prints_.session_.log().in_project(argument->getParam()))
+      hasher_.add(prints_.value(argument->getExpr()));
+    return true;
+  }
+
+  bool VisitCXXConstructExpr(const CXXConstructExpr* construction) override {
+    const FunctionDecl* definition = nullptr;
+    const CXXConstructorDecl* constructor = construction->getConstructor();
+    if (!constructor->isConstexpr() || !constructor->isUserProvided() ||
+        !prints_.session_.log().in_project(constructor) || !constructor->hasBody(definition)) {
+      return true;
+    }
+    for (const CXXCtorInitializer* member : cast<CXXConstructorDecl>(definition)->inits()) {
+      if (member->isWritten()) hasher_.add(prints_.value(member->getInit()));
+    }
+    hasher_.add(prints_.value(definition->getBody()));
+    return true;
+  }
+
   bool VisitUnaryExprOrTypeTraitExpr(const UnaryExprOrTypeTraitExpr* trait) override {
     if (trait->isValueDependent()) return true;
     if (auto number = trait->getIntegerConstantExpr(prints_.session_.context()))

@@ -1,8 +1,5 @@
 // ara-worker: runs Clang for the compile server, one file to a process.
 #include <clang/Basic/Stack.h>
-#include <sys/prctl.h>
-
-#include <csignal>
 
 #include "compiler_server/worker/jobs.hpp"
 #include "compiler_server/worker/spare.hpp"
@@ -17,7 +14,7 @@ using server::JobStatus;
 server::Job next_job() {
   std::optional<std::string> frame = receive_frame(parent_descriptor);
   if (!frame) leave();
-  return server::decode_job(std::move(*frame));
+  return server::decode_job(*frame);
 }
 
 void answer(const JobResult& result) {
@@ -46,7 +43,7 @@ void answer(const JobResult& result) {
 
 int main() {
   using namespace ara::worker;
-  prctl(PR_SET_PDEATHSIG, SIGKILL);  // A long compile would not notice that the server has gone.
+  end_with_server();
   clang::noteBottomOfStack();
   Worker worker;
   while (true) {

@@ -37,14 +37,11 @@ class Collector : public DiagnosticConsumer {
 
  private:
   void locate(Diagnostic& diagnostic, const SourceManager& sources, SourceLocation location) const {
-    location = sources.getFileLoc(location);
-    PresumedLoc presumed = sources.getPresumedLoc(location);
-    if (presumed.isInvalid()) return;
-    diagnostic.where = {path_from_root(normal_path(presumed.getFilename(), setup_.root), setup_.root),
-                        presumed.getLine(), presumed.getColumn()};
-    auto [file, offset] = sources.getDecomposedLoc(location);
+    diagnostic.where = place_of(sources, location, setup_.root);
+    if (diagnostic.where.column == 0) return;
+    auto [file, offset] = sources.getDecomposedLoc(sources.getFileLoc(location));
     StringRef line =
-        sources.getBufferData(file).substr(offset - (presumed.getColumn() - 1), longest_source_line);
+        sources.getBufferData(file).substr(offset - (diagnostic.where.column - 1), longest_source_line);
     diagnostic.source_line = line.split('\n').first.rtrim('\r');
   }
 
@@ -121,13 +118,10 @@ class PrecompileAction : public GeneratePCHAction {
     log_->inputs.erase(setup_.source);
     usable = log_->inputs.empty() &&
              std::ranges::all_of(log_->direct_includes, [&](FileEntryRef file) { return can_repeat(file); });
-    outside_inputs = log_->outside_inputs;
-    outside_inputs.erase(setup_.source);
     GeneratePCHAction::EndSourceFileAction();
   }
 
   bool usable = false;
-  std::map<std::string, Hash> outside_inputs;
 
  private:
   /// The source includes each header again. The standard ones allow that, even where Clang sees no guard.
@@ -167,9 +161,7 @@ class Session::Consumer : public ASTConsumer, public ASTMutationListener {
 
   bool shouldSkipFunctionBody(Decl* decl) override {
     const auto* function = dyn_cast<FunctionDecl>(decl);
-    bool skip = function && session_.skip_ && session_.skip_(session_, function);
-    session_.skipped_bodies |= skip;
-    return skip;
+    return function && session_.skip_ && session_.skip_(session_, function);
   }
 
  private:
@@ -339,7 +331,6 @@ JobResult precompile(const PrecompileJob& job) {
   PrecompileAction action(job.setup);
   if (compiler->ExecuteAction(action) && action.usable) {
     result.status = JobStatus::done;
-    result.change.outside_inputs = std::move(action.outside_inputs);
   } else {
     std::ignore = llvm::sys::fs::remove(job.output);
   }

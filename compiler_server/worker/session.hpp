@@ -61,8 +61,7 @@ class Session {
   std::vector<Finished> finished;
   std::vector<clang::TagDecl*> types;  // The project's, as each is completed: lambdas and instantiations too.
   std::function<void(Finished)>
-      on_finished;  // Declarations also arrive from the precompiled header on demand.
-  bool skipped_bodies = false;
+      on_finished;                     // Declarations also arrive from the precompiled header on demand.
   std::uint32_t variables_tagged = 0;  // Orders their initialization, across generators.
 
  private:

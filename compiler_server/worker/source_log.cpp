@@ -1,24 +1,25 @@
 #include "compiler_server/worker/source_log.hpp"
 
 #include <filesystem>
+#include "runtime/support/files.hpp"
 
 namespace ara::worker {
 using namespace clang;
 
-namespace {
-
-bool lies_in(std::string_view path, std::string_view folder) {
-  return path.size() > folder.size() && path.starts_with(folder) && path[folder.size()] == '/';
+std::string normal_path(std::string_view path, const std::string& root) {
+  std::string plain = resolve(root, path);
+  if (path.find("..") == std::string_view::npos) return plain;
+  // After a symbolic link, ".." leads elsewhere than the text says.
+  const std::filesystem::path whole = std::filesystem::path(root) / path;
+  std::error_code error;
+  return std::filesystem::equivalent(plain, whole, error) ? plain : real_path(whole);
 }
 
-}  // namespace
-
-std::string normal_path(llvm::StringRef path, const std::string& root) {
-  return (std::filesystem::path(root) / std::string_view(path)).lexically_normal();
-}
-
-std::string path_from_root(const std::string& path, const std::string& root) {
-  return lies_in(path, root) ? path.substr(root.size() + 1) : path;
+Location place_of(const SourceManager& sources, SourceLocation location, const std::string& root) {
+  PresumedLoc presumed = sources.getPresumedLoc(sources.getFileLoc(location));
+  if (presumed.isInvalid()) return {};
+  return {shown_path(root, normal_path(presumed.getFilename(), root)), presumed.getLine(),
+          presumed.getColumn()};
 }
 
 class SourceLog::Callbacks : public PPCallbacks {
@@ -27,7 +28,21 @@ class SourceLog::Callbacks : public PPCallbacks {
 
   void LexedFileChanged(FileID file, LexedFileChangeReason reason, SrcMgr::CharacteristicKind, FileID,
                         SourceLocation) override {
-    if (reason == LexedFileChangeReason::EnterFile) log_.note_file(file);
+    const SourceManager& sources = log_.preprocessor_.getSourceManager();
+    OptionalFileEntryRef entry = sources.getFileEntryRefForID(file);
+    if (reason == LexedFileChangeReason::EnterFile && entry)
+      log_.note_file(*entry, hash_of(sources.getBufferData(file)));
+  }
+
+  void EmbedDirective(SourceLocation, StringRef, bool, OptionalFileEntryRef file,
+                      const LexEmbedParametersResult& parameters) override {
+    if (!file) return;
+    Hash contents = hash_of(read_file(file->getName().str()).value_or(""));
+    log_.note_file(*file, contents);
+    // The bytes reach the parser as no ordinary token, so any change to them has to count for the whole file.
+    log_.library_tokens.add(contents)
+        .add(parameters.MaybeLimitParam ? parameters.MaybeLimitParam->Limit : SIZE_MAX)
+        .add(parameters.MaybeOffsetParam ? parameters.MaybeOffsetParam->Offset : 0);
   }
 
   void InclusionDirective(SourceLocation hash, const Token&, StringRef, bool, CharSourceRange,
@@ -77,9 +92,9 @@ SourceLog::SourceLog(const CompileSetup& setup, Preprocessor& preprocessor)
 }
 
 bool SourceLog::is_watched(std::string_view path) const {
-  if (lies_in(path, setup_.root + "/.ara")) return false;
+  if (is_inside(path, setup_.root + "/.ara")) return false;
   return path == setup_.source || std::ranges::any_of(setup_.watched, [&](const std::string& folder) {
-           return lies_in(path, folder);
+           return is_inside(path, folder);
          });
 }
 
@@ -97,38 +112,28 @@ bool SourceLog::in_project(SourceLocation location) {
 }
 
 Location SourceLog::place(SourceLocation location) const {
-  const SourceManager& sources = preprocessor_.getSourceManager();
-  PresumedLoc presumed = sources.getPresumedLoc(sources.getFileLoc(location));
-  if (presumed.isInvalid()) return {};
-  return {path_from_root(normal_path(presumed.getFilename(), setup_.root), setup_.root), presumed.getLine(),
-          presumed.getColumn()};
+  return place_of(preprocessor_.getSourceManager(), location, setup_.root);
 }
 
 std::string SourceLog::module_at(SourceLocation location) const {
   std::string path = normal_path(place(location).file, setup_.root);
   std::string module = setup_.module;
   for (const auto& [folder, name] : setup_.module_folders) {  // A nested folder sorts after its parent.
-    if (lies_in(path, folder)) module = name;
+    if (is_inside(path, folder)) module = name;
   }
   return module;
 }
 
 void SourceLog::note_outside_input(const std::string& path) {
-  llvm::sys::fs::file_status status;
-  if (llvm::sys::fs::status(path, status)) return;
-  outside_inputs[path] =
-      Hasher().add(status.getSize()).add(status.getLastModificationTime().time_since_epoch().count()).value();
+  if (Hash stamp = file_stamp(path)) outside_inputs[path] = stamp;
 }
 
-void SourceLog::note_file(FileID id) {
-  const SourceManager& sources = preprocessor_.getSourceManager();
-  OptionalFileEntryRef file = sources.getFileEntryRefForID(id);
-  if (!file) return;
-  std::string path = normal_path(file->getName(), setup_.root);
+void SourceLog::note_file(FileEntryRef file, Hash contents) {
+  std::string path = normal_path(file.getName(), setup_.root);
   if (is_watched(path)) {
-    inputs[path] = hash_of(sources.getBufferData(id));
+    inputs[path] = contents;
   } else {
-    note_outside_input(file->getName().str());
+    note_outside_input(file.getName().str());
   }
 }
 

@@ -4,6 +4,7 @@
 
 #include "compiler_server/unit/job.hpp"
 #include "compiler_server/worker/clang.hpp"
+#include "runtime/support/paths.hpp"
 
 namespace ara::worker {
 
@@ -28,7 +29,6 @@ class SourceLog {
   /// Whether this was written in a watched file, rather than in a library.
   bool in_project(clang::SourceLocation location);
   bool in_project(const clang::Decl* decl) { return in_project(decl->getLocation()); }
-  bool is_watched(std::string_view path) const;
   Location place(clang::SourceLocation location) const;
   std::string module_at(clang::SourceLocation location) const;
 
@@ -49,14 +49,17 @@ class SourceLog {
  private:
   class Callbacks;
   void note_token(const clang::Token& token);
-  void note_file(clang::FileID file);
+  void note_file(clang::FileEntryRef file, Hash contents);
+  bool is_watched(std::string_view path) const;
 
   const CompileSetup& setup_;
   clang::Preprocessor& preprocessor_;
   llvm::DenseMap<clang::FileID, bool> project_files_;
 };
 
-std::string normal_path(llvm::StringRef path, const std::string& root);
-std::string path_from_root(const std::string& path, const std::string& root);
+/// Absolute, and of the file that the system would open.
+std::string normal_path(std::string_view path, const std::string& root);
+Location place_of(const clang::SourceManager& sources, clang::SourceLocation location,
+                  const std::string& root);
 
 }  // namespace ara::worker

@@ -2,6 +2,7 @@
 
 #include <malloc.h>
 #include <poll.h>
+#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -70,6 +71,8 @@ void Spare::hand_over(const std::string& why) const {
   send_frame(lifeline_, why);
   leave();
 }
+
+void end_with_server() { prctl(PR_SET_PDEATHSIG, SIGKILL); }
 
 void leave() { _exit(0); }
 

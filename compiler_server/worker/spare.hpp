@@ -40,4 +40,7 @@ void release_free_memory();
 /// Ends this process at once, without the time that freeing a parse would take.
 [[noreturn]] void leave();
 
+/// A long compile would not notice that the server has gone.
+void end_with_server();
+
 }  // namespace ara::worker

@@ -7,6 +7,7 @@
 #include "host/cli/scaffold.hpp"
 #include "host/mcp/stdio.hpp"
 #include "host/supervisor/supervisor.hpp"
+#include "runtime/support/count.hpp"
 
 namespace ara::cli {
 namespace {
@@ -34,12 +35,6 @@ struct Invocation {
 
 void make_absolute(std::string& path) {
   if (!path.empty()) path = std::filesystem::absolute(path);
-}
-
-std::string check_count(const std::string& text) {
-  const bool plain =
-      !text.empty() && text.size() < 19 && text.find_first_not_of("0123456789") == std::string::npos;
-  return plain ? "" : "expected a whole number, 0 or more";
 }
 
 std::string check_tick_rate(const std::string& text) {
@@ -79,7 +74,7 @@ void add_play(CLI::App& app, Invocation& call) {
       ->type_name("HZ")
       ->check(check_tick_rate);
   command.add_option("--restore", launch.restore, "Start from a snapshot")->type_name("FILE");
-  const auto set_ticks = [&](const std::string& count) { launch.ticks = std::stoull(count); };  // 010 is ten.
+  const auto set_ticks = [&](const std::string& count) { launch.ticks = parse_count(count); };
   auto* ticks =
       command.add_option_function<std::string>("--ticks", set_ticks, "Run so many ticks unpaced, and exit");
   ticks->type_name("N")->check(check_count)->excludes(paused);

@@ -11,6 +11,7 @@
 #include "host/control/json.hpp"
 #include "host/control/project_paths.hpp"
 #include "runtime/support/files.hpp"
+#include "runtime/support/project_layout.hpp"
 
 namespace ara::cli {
 namespace {
@@ -18,8 +19,6 @@ namespace {
 namespace fs = std::filesystem;
 using namespace fmt::literals;
 using Files = std::map<fs::path, std::string>;
-
-constexpr std::string_view module_manifest_name = "ara.module.toml";
 
 void create(const Files& files) {
   for (const auto& [path, text] : files) {
@@ -43,17 +42,11 @@ std::string snake_case(const std::string& name) {
   return snake;
 }
 
-bool is_outside_project(const fs::path& name, bool at_root) {
-  return name.string().starts_with('.') || name == "node_modules" ||
-         (at_root && (name == "build" || name == "target" || name == "dist"));
-}
-
 std::vector<fs::path> module_folders(const fs::path& root) {
   std::vector<fs::path> folders;
   for (fs::recursive_directory_iterator entry(root), end; entry != end; ++entry) {
-    const fs::path name = entry->path().filename();
-    if (is_outside_project(name, entry.depth() == 0)) entry.disable_recursion_pending();
-    if (name == module_manifest_name) folders.push_back(entry->path().parent_path());
+    if (is_left_out(root.native(), entry->path().native())) entry.disable_recursion_pending();
+    if (entry->path().filename() == module_manifest_name) folders.push_back(entry->path().parent_path());
   }
   return folders;
 }
@@ -78,7 +71,7 @@ fs::path choose_module(const std::string& wanted) {
 void new_project(const fs::path& folder) {
   const std::string name = fs::weakly_canonical(fs::absolute(folder) / "x").parent_path().filename();
   const std::string quoted = control::to_text(name);  // A JSON string is also a TOML one.
-  Files files = {{folder / "ara.project.toml",
+  Files files = {{folder / project_manifest_name,
                   fmt::format(fmt::runtime(templates::project_manifest), "name"_a = quoted)},
                  {folder / "game" / module_manifest_name, module_manifest("game")},
                  {folder / "game/game.cpp", std::string(templates::game_source)}};
@@ -93,11 +86,12 @@ void new_module(const std::string& name) {
   if (!std::regex_match(name, std::regex("[A-Za-z_][A-Za-z0-9_-]*"))) {
     throw std::runtime_error("a module's name is made of letters, digits, _ and -, and begins with a letter");
   }
-  if (is_outside_project(name, true))
-    throw std::runtime_error("a folder named " + name + " is not part of a project");
   std::string identifier = name;
   std::ranges::replace(identifier, '-', '_');
-  const fs::path folder = control::find_project({}).root / name;
+  const fs::path root = control::find_project({}).root;
+  const fs::path folder = root / name;
+  if (is_left_out(root.native(), folder.native()))
+    throw std::runtime_error("a folder named " + name + " is not part of a project");
   create({{folder / module_manifest_name, module_manifest(name)},
           {folder / (name + ".cpp"),
            fmt::format(fmt::runtime(templates::module_source), "identifier"_a = identifier)}});

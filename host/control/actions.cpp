@@ -35,7 +35,7 @@ std::vector<ActionSpec> make_table() {
        "Pause, then run some ticks. Gives the tick and any faults.",
        {{"ticks", count, "How many; 1 by default."},
         {"keys", names, R"(Keys held down meanwhile, such as ["left", "space", "mouse_left"].)"},
-        {"mouse", object, R"(Where the mouse is, in pixels: {"x": 10, "y": 20}.)"}}},
+        {"mouse", object, R"(Where the mouse is, in pixels: {"x": 10, "y": 20, "buttons": ["left"]}.)"}}},
       {"reset", "Make a fresh world: the scene is loaded and the startups run again.", {}},
       {"spawn",
        "Make an entity. Gives its id as entity.",

@@ -1,6 +1,7 @@
 #include "host/control/project_paths.hpp"
 
 #include <stdexcept>
+#include "runtime/support/project_layout.hpp"
 
 namespace ara::control {
 
@@ -16,7 +17,7 @@ std::optional<fs::path> folder_with(std::string_view file, const fs::path& start
 ProjectPaths find_project(const fs::path& folder) {
   const fs::path start = folder.empty() ? fs::current_path() : folder;
   if (!fs::is_directory(start)) throw std::runtime_error(start.string() + " is not a folder");
-  if (const auto root = folder_with("ara.project.toml", start)) return {*root};
+  if (const auto root = folder_with(project_manifest_name, start)) return {*root};
   throw std::runtime_error("no ara.project.toml in " + start.string() +
                            " or above it; `ara new project DIR` makes a project");
 }

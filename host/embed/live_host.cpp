@@ -54,6 +54,8 @@ struct Host::Parts {
       return "the engine refused this reload";
     } catch (const std::exception& error) {
       return std::string("the engine refused this reload: ") + error.what();
+    } catch (...) {
+      return "the engine refused this reload by throwing";
     }
   }
 
@@ -87,7 +89,7 @@ Host::Host(const HostOptions& options) : parts_(std::make_unique<Parts>(options)
   while (session.game() == nullptr) {
     if (session.exit_status())
       throw std::runtime_error("`ara play` ended before the first load; see its output");
-    session.wait_until(host::Clock::now() + std::chrono::seconds(1));
+    session.wait_until(Clock::now() + std::chrono::seconds(1));
     session.poll();
   }
 }

@@ -11,6 +11,7 @@
 #include "host/guard/call_stack.hpp"
 #include "host/guard/signals.hpp"
 #include "host/guard/watchdog.hpp"
+#include "runtime/support/demangle.hpp"
 
 namespace ara::host {
 namespace {
@@ -29,10 +30,7 @@ ExceptionsInFlight& exceptions_in_flight() {
 }
 
 std::string describe_current_exception() {
-  const char* mangled = abi::__cxa_current_exception_type()->name();
-  const std::unique_ptr<char, void (*)(void*)> name(abi::__cxa_demangle(mangled, nullptr, nullptr, nullptr),
-                                                    std::free);
-  const std::string type = name ? name.get() : mangled;
+  const std::string type = demangle(abi::__cxa_current_exception_type()->name());
   try {
     throw;
   } catch (const std::exception& exception) {

@@ -60,6 +60,4 @@ class CallGuard {
 void hold_until_fault(void* resource, void (*undo)(void*));
 void release_held(void* resource);
 
-bool debugger_attached();
-
 }  // namespace ara::host

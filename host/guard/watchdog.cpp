@@ -3,10 +3,10 @@
 #include <unistd.h>
 
 #include <csignal>
-#include <fstream>
 #include <utility>
 
 #include "host/guard/signals.hpp"
+#include "host/guard/tracer.hpp"
 
 namespace ara::host {
 namespace {
@@ -24,14 +24,6 @@ void end_deadlocked_process() {
 }
 
 }  // namespace
-
-bool debugger_attached() {
-  std::ifstream status("/proc/self/status");
-  for (std::string word; status >> word;) {
-    if (word == "TracerPid:") return status >> word && word != "0";
-  }
-  return false;
-}
 
 Watchdog::Watchdog(std::chrono::milliseconds limit, std::function<void(const CaughtFault&)> blocked)
     : limit_(limit), blocked_(std::move(blocked)), thread_([this] { watch(); }) {}

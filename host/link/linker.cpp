@@ -98,10 +98,10 @@ std::size_t Linker::retired_bytes() const {
 
 void Linker::claim_tick_thread() const { exchange_cell(program_.tick_thread_cell, pthread_self()); }
 
-std::vector<SourceFrame> Linker::backtrace(std::span<const Address> addresses,
-                                           const std::filesystem::path& root) const {
+std::vector<StackFrame> Linker::backtrace(std::span<const Address> addresses,
+                                          const std::filesystem::path& root) const {
   const std::lock_guard lock(mutex_);
-  std::vector<SourceFrame> frames;
+  std::vector<StackFrame> frames;
   // Reading an object's debug information is the slow part, so neighbours in one object go together.
   for (auto first = addresses.begin(); first != addresses.end();) {
     const auto object =
@@ -112,10 +112,10 @@ std::vector<SourceFrame> Linker::backtrace(std::span<const Address> addresses,
     }
     const auto last =
         std::find_if(first, addresses.end(), [&](Address a) { return !object->code.contains(a); });
-    for (SourceFrame& frame : describe_addresses(*object, {first, last})) {
+    for (StackFrame& frame : describe_addresses(*object, {first, last})) {
       follow_line_shifts(*object, root, frame);
-      const auto relative = std::filesystem::path(frame.file).lexically_relative(root);
-      if (!relative.empty() && *relative.begin() != "..") frame.file = relative;
+      const auto relative = std::filesystem::path(frame.where.file).lexically_relative(root);
+      if (!relative.empty() && *relative.begin() != "..") frame.where.file = relative;
       frames.push_back(std::move(frame));
     }
     first = last;
@@ -124,10 +124,10 @@ std::vector<SourceFrame> Linker::backtrace(std::span<const Address> addresses,
 }
 
 void Linker::follow_line_shifts(const LinkedObject& object, const std::filesystem::path& root,
-                                SourceFrame& frame) const {
+                                StackFrame& frame) const {
   for (std::size_t i = object.first_line_shift; i < line_shifts_.size(); ++i) {
     const LineShift& shift = line_shifts_[i];
-    if (frame.line >= shift.from && root / shift.file == frame.file) frame.line += shift.by;
+    if (frame.where.line >= shift.from && root / shift.file == frame.where.file) frame.where.line += shift.by;
   }
 }
 

@@ -36,13 +36,13 @@ class Linker {
   void shift_lines(const std::vector<LineShift>& shifts);
   AddressRange module_code() const { return program_.space.code.range(); }
   /// The frames that are in module code, with their lines as they are now. Files under `root` are relative.
-  std::vector<SourceFrame> backtrace(std::span<const Address> addresses,
-                                     const std::filesystem::path& root) const;
+  std::vector<StackFrame> backtrace(std::span<const Address> addresses,
+                                    const std::filesystem::path& root) const;
 
  private:
   void link_objects(const Patch& patch, StagedPatch& staged);
   void follow_line_shifts(const LinkedObject& object, const std::filesystem::path& root,
-                          SourceFrame& frame) const;
+                          StackFrame& frame) const;
 
   Program program_;
   bool optimized_allowed_ = true;

@@ -1,6 +1,7 @@
 #include "host/link/loader.hpp"
 
-#include "host/link/clock.hpp"
+#include "host/guard/tracer.hpp"
+#include "runtime/support/clock.hpp"
 
 namespace ara::host {
 namespace {

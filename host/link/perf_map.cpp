@@ -3,19 +3,20 @@
 #include <unistd.h>
 
 #include <cinttypes>
-#include <cstdlib>
+#include "runtime/support/perf_map_file.hpp"
 
 namespace ara::host {
 
-PerfMap::PerfMap() : path_("/tmp/perf-" + std::to_string(getpid()) + ".map") {
-  std::remove(path_.c_str());
-  file_ = std::fopen(path_.c_str(), "wxe");  // Exclusive: anyone could have put a link at this name.
+PerfMap::PerfMap() {
+  const std::string path = perf_map_file(getpid());
+  std::remove(path.c_str());
+  file_ = std::fopen(path.c_str(), "wxe");  // Exclusive: anyone could have put a link at this name.
 }
 
 PerfMap::~PerfMap() {
   if (file_ == nullptr) return;
   std::fclose(file_);
-  if (std::getenv("ARA_KEEP_PERF_MAP") == nullptr) std::remove(path_.c_str());
+  discard_perf_map(getpid());
 }
 
 void PerfMap::add(const LinkedObject& object) {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdio>
-#include <string>
 
 #include "host/link/linked_object.hpp"
 
@@ -19,7 +18,6 @@ class PerfMap {
   void add(const LinkedObject& object);
 
  private:
-  std::string path_;
   std::FILE* file_ = nullptr;
 };
 

@@ -262,7 +262,7 @@ class Stager {
     for (const std::string& name : patch_.initializers) {
       Slot& slot = program_.table.slot(name);
       if (!planned(slot).usable()) throw LinkError("the compiled code lacks " + name);
-      staged_.initializers.push_back({name, at<void()>(slot.stub)});
+      staged_.initializers.push_back(at<void()>(slot.stub));
     }
     staged_.destroyed = variables(patch_.destroyed);
     staged_.destroyed_first = variables(patch_.destroyed_first);

@@ -29,10 +29,7 @@ struct Variable {
   void restore_image() const;
 };
 
-struct Initializer {
-  std::string name;
-  void (*function)() = nullptr;
-};
+using Initializer = void (*)();
 
 /// A patch that is linked, and one flip of `swaps` away from running.
 struct StagedPatch {

@@ -24,21 +24,21 @@ llvm::object::SectionedAddress locate(const llvm::object::ObjectFile& file, Addr
   return {address};
 }
 
-SourceFrame to_frame(const llvm::DILineInfo& place) {
+StackFrame to_frame(const llvm::DILineInfo& place) {
   const auto known = [](const std::string& text) { return text == llvm::DILineInfo::BadString ? "" : text; };
   return {display_name(known(place.FunctionName)),
-          std::filesystem::path(known(place.FileName)).lexically_normal(), place.Line};
+          {std::filesystem::path(known(place.FileName)).lexically_normal(), place.Line}};
 }
 
 }  // namespace
 
-std::vector<SourceFrame> describe_addresses(const LinkedObject& object, std::span<const Address> addresses) {
+std::vector<StackFrame> describe_addresses(const LinkedObject& object, std::span<const Address> addresses) {
   using Detail = llvm::DILineInfoSpecifier;
   const Detail detail(Detail::FileLineInfoKind::AbsoluteFilePath, Detail::FunctionNameKind::LinkageName);
   const auto file = llvm::cantFail(llvm::object::ObjectFile::createELFObjectFile({object.file->bytes, ""}));
   const auto dwarf = llvm::DWARFContext::create(*file);
 
-  std::vector<SourceFrame> frames;
+  std::vector<StackFrame> frames;
   for (const Address address : addresses) {
     const llvm::DIInliningInfo places = dwarf->getInliningInfoForAddress(locate(*file, address), detail);
     for (std::uint32_t i = 0; i < places.getNumberOfFrames(); ++i)

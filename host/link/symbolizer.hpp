@@ -5,16 +5,11 @@
 #include <vector>
 
 #include "host/link/linked_object.hpp"
+#include "runtime/support/diagnostic.hpp"
 
 namespace ara::host {
 
-struct SourceFrame {
-  std::string function;
-  std::string file;  // Absolute; empty if unknown.
-  std::uint32_t line = 0;
-};
-
-/// Innermost first: an address in inlined code stands for several frames.
-std::vector<SourceFrame> describe_addresses(const LinkedObject& object, std::span<const Address> addresses);
+/// Innermost first: an address in inlined code stands for several frames. Files are absolute.
+std::vector<StackFrame> describe_addresses(const LinkedObject& object, std::span<const Address> addresses);
 
 }  // namespace ara::host

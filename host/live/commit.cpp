@@ -93,8 +93,8 @@ bool Commit::initialize() {
   first_new_destructor_ = next_destructor_sequence();
 
   staged_.swaps.flip();
-  for (const Initializer& initializer : staged_.initializers) {
-    if (const auto fault = run_initializer(initializer.function, guard_)) {
+  for (const Initializer initializer : staged_.initializers) {
+    if (const auto fault = run_initializer(initializer, guard_)) {
       refuse(diagnose("the initializer of a global failed", *fault));
       return false;
     }

@@ -11,12 +11,15 @@ namespace ara::host {
 Launch Connection::receive_launch() {
   std::optional<std::string> frame = receive_frame(socket_.get());
   if (!frame) throw std::runtime_error("`ara play` ended before the game could start; see its output");
-  return std::get<Launch>(decode_to_player(std::move(*frame)));
+  ToPlayer first = decode_to_player(*frame);
+  if (const auto* refusal = std::get_if<Refusal>(&first))
+    throw std::runtime_error(refusal->report.diagnostics.at(0).message);
+  return std::get<Launch>(std::move(first));
 }
 
 void Connection::listen(std::function<void(ToPlayer)> received, std::function<void()> closed) {
   listener_ = std::thread([this, received = std::move(received), closed = std::move(closed)] {
-    while (auto frame = receive_frame(socket_.get())) received(decode_to_player(std::move(*frame)));
+    while (auto frame = receive_frame(socket_.get())) received(decode_to_player(*frame));
     closed();
   });
 }

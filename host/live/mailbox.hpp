@@ -6,7 +6,7 @@
 #include <functional>
 #include <mutex>
 
-#include "host/link/clock.hpp"
+#include "runtime/support/clock.hpp"
 
 namespace ara::host {
 

@@ -34,10 +34,7 @@ std::optional<Fault> ModuleGuard::run_in_background(const std::function<void()>&
 
 std::optional<Fault> ModuleGuard::explain(const std::optional<CaughtFault>& caught) const {
   if (!caught) return std::nullopt;
-  Fault fault{.message = caught->message};
-  for (SourceFrame& frame : linker_.backtrace(caught->frames, root_)) {
-    fault.backtrace.push_back({std::move(frame.function), {std::move(frame.file), frame.line}});
-  }
+  Fault fault{.message = caught->message, .backtrace = linker_.backtrace(caught->frames, root_)};
   while (fault.backtrace.size() > 1 && is_glue(fault.backtrace.back())) fault.backtrace.pop_back();
   return fault;
 }

@@ -4,7 +4,7 @@
 #include <filesystem>
 
 #include "host/link/linker.hpp"
-#include "runtime/game/guard.hpp"
+#include "runtime/support/guard.hpp"
 
 namespace ara::host {
 

@@ -21,10 +21,6 @@ std::string entry_name(const Fault& fault) {
   return function.substr(0, function.find('(', 1));
 }
 
-bool has_error(const std::vector<Diagnostic>& diagnostics) {
-  return std::ranges::count(diagnostics, Severity::error, &Diagnostic::severity) > 0;
-}
-
 }  // namespace
 
 Session::Session(Descriptor socket, FaultPolicy faults, SessionHooks hooks)
@@ -105,7 +101,7 @@ void Session::handle(const Refusal& refusal) {
 }
 
 void Session::handle(const AssetChanged& asset) {
-  if (has_error(asset.diagnostics)) {
+  if (has_errors(asset.diagnostics)) {
     report_asset({.path = asset.name, .applied = false, .diagnostics = asset.diagnostics});
   } else if (game_) {
     game_->file_changed(asset.name);
@@ -146,9 +142,10 @@ void Session::handle(const Stop& stop) {
     try {
       game_->save_snapshot(stop.snapshot);
     } catch (const std::exception& error) {
-      return answer(StopFailed{error.what()});
+      return answer(Saved{.error = error.what()});
     }
     save_after_unload_hooks(stop.snapshot);
+    answer(Saved{.scene = game_->applied_scene()});
   }
   send_state();
   end(0);

@@ -67,13 +67,12 @@ void Session::start_game(Schema schema) {
     restore_game(*game, std::move(schema));
   }
   game_ = std::move(game);
+  if (launch_.restored_scene) game_->catch_up_scene(*launch_.restored_scene);
 }
 
 void Session::restore_game(Game& game, Schema schema) {
   try {
-    const std::optional<std::string> snapshot = read_file(launch_.restore);
-    if (!snapshot) throw std::system_error(errno, std::generic_category());
-    game.start(std::move(schema), snapshot);
+    game.start(std::move(schema), read_needed_file(launch_.restore));
   } catch (const std::runtime_error& error) {
     // No edit will mend the file, so there is nothing to wait for.
     const std::string message = "cannot restore " + launch_.restore + ": " + error.what();
@@ -86,13 +85,13 @@ void Session::restore_game(Game& game, Schema schema) {
 void Session::reload(LinkedPatch& linked) {
   const Patch& patch = linked.patch;
   Verdict& verdict = linked.verdict;
+  const auto start = Clock::now();  // The hook pauses the game too, for the automatic snapshot.
   for (std::string& objection : objections_to(patch)) {
     verdict.outcome = Outcome::refused;
     verdict.report.diagnostics.push_back({.message = std::move(objection)});
   }
   if (verdict.outcome != Outcome::applied) return;
 
-  const auto start = Clock::now();
   Commit commit(linked, guard_, fault_reporter());
   if (patch.schema) {
     commit.swap(*game_);

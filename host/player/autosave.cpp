@@ -6,7 +6,8 @@
 
 #include <system_error>
 
-#include "host/guard/call_guard.hpp"
+#include <cstdio>
+#include "host/guard/tracer.hpp"
 #include "host/live/environment.hpp"
 #include "runtime/support/files.hpp"
 
@@ -28,8 +29,9 @@ constexpr int writer_niceness = 10;
     _exit(0);
   } catch (const std::system_error& error) {
     _exit(error.code().value());
-  } catch (...) {
-    _exit(EIO);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "ara: %s\n", error.what());
+    _exit(ECANCELED);
   }
 }
 
@@ -54,12 +56,12 @@ void Autosave::save(Game& game) {
   const std::filesystem::path folder = std::filesystem::path(file_).parent_path();
   std::error_code error;
   std::filesystem::create_directories(folder, error);
-  if (error) return record_result(error.value());
+  if (error) return record_result(error.message());
   const Descriptor lock = lock_folder(folder, WhenLocked::give_up);
   if (!lock) return;
   const pid_t child = fork();
   if (child == 0) write_and_exit(game, file_, lock);
-  if (child < 0) return record_result(errno);
+  if (child < 0) return record_result(std::generic_category().message(errno));
   writer_ = child;
 }
 
@@ -68,15 +70,17 @@ bool Autosave::writer_busy() {
   int status = 0;
   if (waitpid(writer_, &status, WNOHANG) == 0) return true;
   writer_ = 0;
-  record_result(WIFEXITED(status) ? WEXITSTATUS(status) : EINTR);
+  if (WIFSIGNALED(status)) {
+    record_result("its writer was ended by signal " + std::to_string(WTERMSIG(status)));
+  } else {
+    record_result(WEXITSTATUS(status) == 0 ? "" : std::generic_category().message(WEXITSTATUS(status)));
+  }
   return false;
 }
 
-void Autosave::record_result(int error) {
-  if (error != 0 && !failing_) {
-    failed_("cannot write the automatic snapshot " + file_ + ": " + std::generic_category().message(error));
-  }
-  failing_ = error != 0;
+void Autosave::record_result(const std::string& error) {
+  if (!error.empty() && !failing_) failed_("cannot write the automatic snapshot " + file_ + ": " + error);
+  failing_ = !error.empty();
 }
 
 }  // namespace ara::host

@@ -6,8 +6,8 @@
 
 #include <string>
 
-#include "host/link/clock.hpp"
 #include "runtime/game/game.hpp"
+#include "runtime/support/clock.hpp"
 
 namespace ara::host {
 
@@ -26,7 +26,7 @@ class Autosave {
 
  private:
   bool writer_busy();
-  void record_result(int error);
+  void record_result(const std::string& error);
 
   std::string file_;
   std::function<void(const std::string&)> failed_;

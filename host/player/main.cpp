@@ -16,10 +16,9 @@ void attach_to_supervisor() {
   if (fcntl(ara::parent_descriptor, F_SETFD, FD_CLOEXEC) != 0) {
     throw std::runtime_error("this program is started by `ara play`");
   }
-  prctl(PR_SET_PDEATHSIG, SIGKILL);           // Even a game that is stuck must not outlive it.
-  prctl(PR_SET_PTRACER, PR_SET_PTRACER_ANY);  // Lets the same user's gdb attach where Yama would refuse.
-  std::signal(SIGINT,
-              [](int /*signal*/) {});  // Ctrl-C reaches the supervisor too, which stops things in order.
+  prctl(PR_SET_PDEATHSIG, SIGKILL);            // Even a game that is stuck must not outlive it.
+  prctl(PR_SET_PTRACER, PR_SET_PTRACER_ANY);   // Lets the same user's gdb attach where Yama would refuse.
+  std::signal(SIGINT, [](int /*signal*/) {});  // Under gdb, Ctrl-C is the debugger's.
   std::signal(SIGTERM, [](int /*signal*/) { terminated = true; });
   std::setvbuf(stdout, nullptr, _IOLBF, 0);  // What the game prints shows at once, in a log file too.
 }

@@ -52,7 +52,10 @@ int Player::run(const std::atomic<bool>& terminated) {
   }
   const int status = session_.exit_status().value_or(0);
   Game* game = session_.game();
-  return status == 0 && game != nullptr && session_.launch().ticks ? finish_counted_ticks(*game) : status;
+  if (status != 0 || game == nullptr || !session_.launch().ticks) return status;
+  // A run that was cut short must not pass for the whole one.
+  if (counted_ticks_ < *session_.launch().ticks && !game->quit_requested()) return terminated ? 1 : 0;
+  return finish_counted_ticks(*game);
 }
 
 void Player::play_frame(Game& game) {

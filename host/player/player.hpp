@@ -5,8 +5,8 @@
 
 #include "host/live/session.hpp"
 #include "host/player/autosave.hpp"
-#include "host/player/pacer.hpp"
 #include "host/player/screen.hpp"
+#include "runtime/support/pacer.hpp"
 
 namespace ara::host {
 

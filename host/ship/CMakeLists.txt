@@ -7,7 +7,7 @@ list(TRANSFORM merged REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE merge
 add_library(ara_ship STATIC main.cpp shipped_game.cpp shipped_host.cpp ${merged_objects})
 target_include_directories(ara_ship PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(ara_ship PUBLIC ara_host_api PRIVATE cereal::cereal CLI11::CLI11)
-set_target_properties(ara_ship PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/ara)
+set_target_properties(ara_ship PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${ARA_LIB_DIR})
 
 # What the archive needs in turn. Only SDL is left for the player's machine to provide.
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/lib/ara/ship.rsp CONTENT

@@ -6,10 +6,11 @@
 #include <thread>
 
 #include "host/embed/events.hpp"
-#include "host/player/pacer.hpp"
 #include "host/ship/shipped_game.hpp"
 #include "host/window/window.hpp"
+#include "runtime/support/count.hpp"
 #include "runtime/support/files.hpp"
+#include "runtime/support/pacer.hpp"
 
 namespace ara::host {
 namespace {
@@ -35,10 +36,7 @@ std::unique_ptr<Window> open_window() {
 }
 
 std::optional<std::string> read_snapshot(const std::string& file) {
-  if (file.empty()) return std::nullopt;
-  std::optional<std::string> text = read_file(file);
-  if (!text) throw std::system_error(errno, std::generic_category(), "cannot restore " + file);
-  return text;
+  return file.empty() ? std::nullopt : std::optional(read_needed_file(file));
 }
 
 void run_ticks(Game& game, const Arguments& arguments) {
@@ -82,8 +80,11 @@ int main(int argc, char** argv) {
   ara::host::Arguments arguments;
   CLI::App app{std::string(ara::detail::shipped_program().name)};
   app.add_flag("--headless", arguments.headless, "Open no window");
-  app.add_option("--ticks", arguments.ticks, "Exit after so many ticks, which are unpaced if headless")
-      ->check(CLI::NonNegativeNumber);
+  const auto set_ticks = [&](const std::string& count) { arguments.ticks = ara::parse_count(count); };
+  app.add_option_function<std::string>("--ticks", set_ticks,
+                                       "Exit after so many ticks, which are unpaced if headless")
+      ->type_name("N")
+      ->check(ara::check_count);
   app.add_option("--snapshot", arguments.snapshot, "Save the world to this file at exit");
   app.add_option("--restore", arguments.restore, "Start from this snapshot");
   try {

@@ -32,7 +32,7 @@ SymbolResolver resolver() {
 
 ShippedGame::ShippedGame(GameOptions options, const std::optional<std::string>& snapshot)
     : game_(completed(std::move(options)), guard_, resolver()) {
-  game_.start(from_binary<Schema>(std::string(detail::shipped_program().schema)), snapshot);
+  game_.start(from_binary<Schema>(detail::shipped_program().schema), snapshot);
 }
 
 }  // namespace ara::host

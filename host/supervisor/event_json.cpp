@@ -8,7 +8,6 @@
 namespace ara::supervisor {
 namespace {
 
-constexpr std::array severity_names = {"note", "warning", "error"};
 constexpr std::array origin_names = {"load", "save", "agent"};
 constexpr std::array action_names = {"patched", "rebuilt", "relinked"};
 

@@ -1,4 +1,5 @@
 #include "host/supervisor/player_link.hpp"
+#include "runtime/support/perf_map_file.hpp"
 
 namespace ara::supervisor {
 namespace {
@@ -18,14 +19,20 @@ ProcessOptions player_program(PlayerKind kind) {
 
 PlayerLink::PlayerLink(Loop& loop, PlayerKind kind, const Launch& launch, Callbacks callbacks)
     : callbacks_(std::move(callbacks)), state_{.paused = launch.paused} {
-  Child::Callbacks from_child{[this](std::string bytes) { receive(std::move(bytes)); },
+  Child::Callbacks from_child{[this](const std::string& bytes) { receive(bytes); },
                               [this](ExitStatus status) { on_exit(status); }};
   if (kind == PlayerKind::engine) {
     child_.emplace(loop, std::move(from_child));
   } else {
     child_.emplace(loop, player_program(kind), std::move(from_child));
   }
+  if (kind == PlayerKind::child) own_player_ = pid();
   send(launch);
+}
+
+PlayerLink::~PlayerLink() {
+  child_.reset();
+  if (own_player_ != 0) discard_perf_map(own_player_);  // One that was killed has left it.
 }
 
 void PlayerLink::send(const ToPlayer& message) {
@@ -49,8 +56,8 @@ void PlayerLink::flush(std::function<void()> on_flushed) {
   send(Flush{changes_sent_});
 }
 
-void PlayerLink::receive(std::string bytes) {
-  FromPlayer message = decode_from_player(std::move(bytes));
+void PlayerLink::receive(std::string_view bytes) {
+  FromPlayer message = decode_from_player(bytes);
   if (auto* state = std::get_if<PlayerState>(&message)) {
     state_ = std::move(*state);
   } else if (const auto* reply = std::get_if<Reply>(&message)) {

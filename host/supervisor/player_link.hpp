@@ -23,6 +23,7 @@ class PlayerLink {
   };
 
   PlayerLink(Loop& loop, PlayerKind kind, const Launch& launch, Callbacks callbacks);
+  ~PlayerLink();
 
   int pid() const { return child_->pid(); }
   const PlayerState& state() const { return state_; }
@@ -36,11 +37,12 @@ class PlayerLink {
   void flush(std::function<void()> on_flushed);
 
  private:
-  void receive(std::string bytes);
+  void receive(std::string_view bytes);
   void on_exit(ExitStatus status);
 
   Callbacks callbacks_;
   std::optional<Child> child_;
+  int own_player_ = 0;  // Its process id, unless it belongs to gdb or an engine.
   PlayerState state_;
   std::map<std::uint64_t, std::function<void(const Reply&)>> actions_;
   std::multimap<std::uint64_t, std::function<void()>> flushes_;  // By the count of changes that each awaits.

@@ -42,15 +42,19 @@ void Session::on_trial_verdict(const Verdict& verdict) {
   player_->send(Stop{options_.project.restart_snapshot()});
 }
 
-void Session::handle(StopFailed& failure) {
+void Session::handle(Saved& saved) {
   if (phase_ != Phase::saving) return;
-  phase_ = Phase::playing;
-  refuse_restart("the world could not be saved for a restart: " + failure.message);
+  if (!saved.error.empty()) {
+    phase_ = Phase::playing;
+    return refuse_restart("the world could not be saved for a restart: " + saved.error);
+  }
+  phase_ = Phase::saved;
+  options_.launch.restore = options_.project.restart_snapshot();
+  options_.launch.restored_scene = std::move(saved.scene);
 }
 
 void Session::resume_in_new_player() {
   const PlayerState state = player_->state();
-  if (phase_ == Phase::saving) options_.launch.restore = options_.project.restart_snapshot();
   options_.launch.paused = state.paused;
   phase_ = Phase::resuming;
   server_->set_debugger(options_.player == PlayerKind::under_gdb);

@@ -91,17 +91,25 @@ void ServerLink::send(const ToServer& message) {
 
 void ServerLink::launch() {
   child_.emplace(loop_, helper_program("ara-server"),
-                 Child::Callbacks{[this](std::string bytes) { receive(std::move(bytes)); },
+                 Child::Callbacks{[this](const std::string& bytes) { receive(bytes); },
                                   [this](ExitStatus status) { on_death(status.describe()); }});
+  start_.unwatched_ms = static_cast<std::int64_t>(milliseconds_since(last_heard_));
   send(start_);
   for (const auto& [token, request] : requests_) send(request.message);
   missed_pulses_ = 0;
   timer_.start(pulse_period, [this] { check_pulse(); });
 }
 
-void ServerLink::receive(std::string bytes) {
+void ServerLink::receive(std::string_view bytes) {
   missed_pulses_ = 0;
-  FromServer message = decode_from_server(std::move(bytes));
+  last_heard_ = Clock::now();
+  FromServer message;
+  try {
+    message = decode_from_server(bytes);
+  } catch (const std::exception&) {  // Ara has been rebuilt since this process started.
+    return timer_.start({}, [this] { on_death("sent a message that cannot be read"); });
+  }
+  if (std::holds_alternative<Pulse>(message)) return;
   if (std::holds_alternative<Synced>(message) || std::holds_alternative<Refusal>(message)) deaths_ = 0;
   if (const auto token = token_of(message)) {
     if (const auto request = requests_.extract(*token)) request.mapped().on_reply(message);
@@ -118,7 +126,7 @@ void ServerLink::receive(std::string bytes) {
 /// replacement gets longer, in case the last was only slow.
 void ServerLink::check_pulse() {
   if (++missed_pulses_ > pulses_tolerated * (1 + deaths_)) return on_death("stopped answering");
-  send(ReadRequest{});  // Refused at once, and with no token that anyone waits for.
+  send(Pulse{});
   timer_.start(pulse_period, [this] { check_pulse(); });
 }
 

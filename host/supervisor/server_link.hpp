@@ -6,6 +6,7 @@
 
 #include "host/supervisor/child.hpp"
 #include "runtime/messages/server.hpp"
+#include "runtime/support/clock.hpp"
 
 namespace ara::supervisor {
 
@@ -49,7 +50,7 @@ class ServerLink {
   void request(Message message, std::function<void(const Reply&)> on_reply);
   void send(const ToServer& message);
   void launch();
-  void receive(std::string bytes);
+  void receive(std::string_view bytes);
   void check_pulse();
   void on_death(const std::string& cause);
   void fail_requests(const std::string& cause);
@@ -63,6 +64,7 @@ class ServerLink {
   std::map<std::uint64_t, Request> requests_;
   std::uint64_t last_token_ = 0;
   std::function<void()> on_closed_;
+  Instant last_heard_ = Clock::now();
   int deaths_ = 0;
   int missed_pulses_ = 0;
   Timer timer_;  // The next pulse; or, with no child, the next launch.

@@ -1,7 +1,5 @@
 #include "host/supervisor/session.hpp"
 
-#include <algorithm>
-
 #include "runtime/support/files.hpp"
 
 namespace ara::supervisor {
@@ -10,14 +8,10 @@ namespace {
 /// Long enough for the player's watchdog to end an unload hook that hangs.
 constexpr std::chrono::seconds time_to_stop{8};
 
-bool has_errors(const std::vector<Diagnostic>& diagnostics) {
-  return std::ranges::count(diagnostics, Severity::error, &Diagnostic::severity) > 0;
-}
-
 std::string why_nothing_runs(const Synced& synced) {
   std::string message = "the game has not loaded; `sync` lists the errors to fix";
-  const auto error = std::ranges::find(synced.diagnostics, Severity::error, &Diagnostic::severity);
-  return error == synced.diagnostics.end() ? message : message + ". The first is: " + error->message;
+  const Diagnostic* error = first_error(synced.diagnostics);
+  return error == nullptr ? message : message + ". The first is: " + error->message;
 }
 
 }  // namespace
@@ -125,16 +119,7 @@ void Session::handle(Refusal& refusal) {
   events_.say("waiting for a fix");
 }
 
-void Session::handle(AssetChanged& change) {
-  const bool failed = has_errors(change.diagnostics);
-  if (!failed && !change.deleted) assets_[change.name] = change;
-  if (failed && options_.launch.check_only) {
-    asset_failed_ = true;
-    return events_.publish(0, AssetEvent{.path = change.name, .diagnostics = change.diagnostics});
-  }
-  tell_player(change);
-}
-
+void Session::handle(AssetChanged& change) { tell_player(change); }
 void Session::handle(SceneChanged& change) { tell_player(change); }
 
 void Session::on_server_death(const std::string& cause) {
@@ -155,7 +140,7 @@ void Session::handle(Verdict& verdict) {
 
   if (!options_.launch.check_only) return;
   player_.reset();
-  if (applied) end(asset_failed_ || has_errors(verdict.report.diagnostics) ? 1 : 0);
+  if (applied) end(has_errors(verdict.report.diagnostics) ? 1 : 0);
 }
 
 void Session::handle(FaultEvent& fault) { events_.publish(fault.tick, fault); }
@@ -164,7 +149,7 @@ void Session::handle(PlayerNotice& notice) { events_.publish(tick(), std::move(n
 void Session::handle(DebuggerChanged& debugger) { server_->set_debugger(debugger.attached); }
 
 void Session::on_player_exit(ExitStatus status) {
-  if (phase_ == Phase::saving && status.succeeded()) return resume_in_new_player();
+  if (phase_ == Phase::saved && status.succeeded()) return resume_in_new_player();
   if (status.succeeded()) return end(phase_ == Phase::stopping && runs_once() ? 1 : 0);
   notify(Severity::error, "the player " + status.describe());
   if (!runs_once()) mention_snapshot();
@@ -183,7 +168,6 @@ void Session::start_player() {
 
 void Session::introduce_project(PlayerLink& player) const {
   if (settings_) player.send(*settings_);
-  for (const auto& [name, asset] : assets_) player.send(asset);
 }
 
 void Session::tell_player(const ToPlayer& message) {
@@ -199,7 +183,7 @@ void Session::mention_snapshot() {
   lock_folder(options_.project.autosave().parent_path(),
               WhenLocked::wait);  // Its writer outlives the player.
   std::filesystem::path newest;
-  auto newest_time = std::filesystem::file_time_type::min();
+  auto newest_time = began_;  // One from an earlier session is of another world.
   for (const auto& path : {options_.project.autosave(), options_.project.restart_snapshot()}) {
     std::error_code missing;
     const auto time = std::filesystem::last_write_time(path, missing);

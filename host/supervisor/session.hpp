@@ -2,7 +2,6 @@
 // what happens, and replaces the player for an L4.
 #pragma once
 
-#include <map>
 #include <memory>
 #include <set>
 
@@ -51,6 +50,7 @@ class Session {
     loading,  // The player has no code yet.
     playing,
     saving,    // L4: the old player is writing its snapshot.
+    saved,     // L4: it has, and is exiting.
     resuming,  // L4: the new player is loading.
     stopping,
     ended,
@@ -71,7 +71,7 @@ class Session {
   void handle(AssetEvent& asset);
   void handle(PlayerNotice& notice);
   void handle(DebuggerChanged& debugger);
-  void handle(StopFailed& failure);
+  void handle(Saved& saved);
   void on_player_exit(ExitStatus status);
 
   /// Replies never get here: the links take them.
@@ -99,6 +99,7 @@ class Session {
   EventLog& events_;
   std::function<void(int)> on_end_;
   Phase phase_ = Phase::loading;
+  std::filesystem::file_time_type began_ = std::filesystem::file_time_type::clock::now();
   Timer stop_deadline_;
 
   std::unique_ptr<ServerLink> server_;
@@ -106,11 +107,8 @@ class Session {
   std::unique_ptr<PlayerLink> trial_player_;  // Proves that an L4 links, while the old player plays on.
   std::optional<Patch> restart_patch_;
   bool patch_is_silent_ = false;
-  bool asset_failed_ = false;
 
-  // What a new player must be told.
-  std::optional<Settings> settings_;
-  std::map<std::string, AssetChanged> assets_;
+  std::optional<Settings> settings_;  // For a new player.
 
   std::vector<ModuleStatus> modules_;
   std::uint64_t last_action_ = 0;

@@ -6,4 +6,4 @@ target_link_libraries(ara_window PUBLIC ara_api ara_support PRIVATE PkgConfig::w
 
 add_library(ara_overlay STATIC overlay/gui.cpp overlay/inspector.cpp overlay/notices.cpp overlay/overlay.cpp
                                overlay/timeline.cpp)
-target_link_libraries(ara_overlay PUBLIC ara_window PRIVATE PkgConfig::window_libraries nlohmann_json::nlohmann_json)
+target_link_libraries(ara_overlay PUBLIC ara_window ara_runtime PRIVATE PkgConfig::window_libraries nlohmann_json::nlohmann_json)

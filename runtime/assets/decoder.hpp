@@ -9,7 +9,7 @@
 #include <thread>
 
 #include "runtime/assets/files.hpp"
-#include "runtime/game/guard.hpp"
+#include "runtime/support/guard.hpp"
 
 namespace ara {
 

@@ -15,7 +15,8 @@ struct AssetOutcome {
   bool has_value = false;
 };
 
-/// For the tick thread. A value is replaced only by `poll`, so a pointer to it is good for the whole tick.
+/// For the tick thread. A value is replaced only between ticks, so a pointer to it is good for the whole
+/// tick.
 class AssetLibrary final : public Assets {
  public:
   AssetLibrary(const FileSource& files, Guard& guard, std::function<void()> wake);

@@ -21,7 +21,8 @@ struct EntityEdit {
   const Change* change_of(const Kind& kind) const;
 };
 
-/// Every structural change goes through here: outside an `each` it is simply applied at once.
+/// Every structural change to a running world goes through here: outside an `each` it is simply applied at
+/// once.
 class Edits {
  public:
   explicit Edits(Store& store) : store_(store) {}

@@ -93,9 +93,7 @@ class Request {
   }
 
   Json restore() {
-    const std::optional<std::string> bytes = read_file(file());
-    if (!bytes) throw std::runtime_error(std::string(std::strerror(errno)) + ": cannot read " + text("path"));
-    game_.restore(*bytes, text("path"));
+    game_.restore(read_needed_file(file()), text("path"));
     return {{"tick", game_.ticks()}};
   }
 

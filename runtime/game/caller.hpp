@@ -5,7 +5,7 @@
 #include <string>
 
 #include "runtime/ecs/live_world.hpp"
-#include "runtime/game/guard.hpp"
+#include "runtime/support/guard.hpp"
 
 namespace ara {
 

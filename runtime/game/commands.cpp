@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/reflection/names.hpp"
 #include "runtime/support/suggest.hpp"
 
 namespace ara {
@@ -46,7 +47,7 @@ std::vector<Argument> read_arguments(const Routine& routine, const Layouts& layo
     Argument& argument = arguments.emplace_back(Argument{layouts.at(parameter.type)});
     if (const auto json = given.find(parameter.name); json != given.end()) {
       if (argument.layout->kind == TypeKind::record && !argument.layout->construct &&
-          !argument.layout->is_flat()) {
+          (!argument.layout->is_flat() || argument.layout->has_transient_field())) {
         throw std::runtime_error(parameter.type + " needs a default constructor to be a command's argument");
       }
       argument.value = reader.read(command.name + ": argument " + parameter.name, *argument.layout, *json);

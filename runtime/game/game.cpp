@@ -130,13 +130,12 @@ std::string Game::act(std::string_view action, std::string_view arguments) {
 std::string Game::snapshot() { return write_snapshot(parts_->running().save()); }
 void Game::save_snapshot(const std::filesystem::path& file) { write_file_atomically(file, snapshot()); }
 
-std::function<std::string()> Game::snapshot_later() {
-  return [saved = std::make_shared<SavedWorld>(parts_->running().save())] { return write_snapshot(*saved); };
-}
-
 void Game::restore(std::string_view snapshot, const std::string& name) {
   Simulation& simulation = parts_->running();
-  simulation.replace_world(read_snapshot(name, snapshot, simulation.program->layouts));
+  auto [world, warnings] = read_snapshot(name, snapshot, simulation.program->layouts);
+  simulation.replace_world(std::move(world));
+  if (!warnings.empty() && simulation.options.on_asset)
+    simulation.options.on_asset({name, true, std::move(warnings)});
   parts_->scene.adopt();
   load_held_assets(simulation);
   simulation.wake();
@@ -163,6 +162,9 @@ void Game::file_changed(const std::string& path) {
 void Game::set_scene(const std::string& path) {
   if (std::exchange(parts_->simulation.options.scene, path) != path && started()) parts_->scene.update();
 }
+
+const std::string& Game::applied_scene() const { return parts_->scene.applied_text(); }
+void Game::catch_up_scene(std::string applied) { parts_->scene.catch_up(std::move(applied)); }
 
 void Game::poll_assets() {
   Simulation& simulation = parts_->simulation;

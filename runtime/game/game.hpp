@@ -8,45 +8,19 @@
 #include <functional>
 #include <memory>
 #include <optional>
-#include <set>
 #include <stdexcept>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "runtime/assets/files.hpp"
 #include "runtime/game/draw_list.hpp"
-#include "runtime/game/guard.hpp"
+#include "runtime/game/options.hpp"
 #include "runtime/messages/report.hpp"
 #include "runtime/reflection/layout.hpp"
 
 namespace ara {
 
 class World;
-
-/// An asset or the scene was taken in, or was refused and keeps its last good value.
-struct AssetReport {
-  std::string path;
-  bool applied = false;
-  std::vector<Diagnostic> diagnostics;
-};
-
-struct GameOptions {
-  std::filesystem::path root;  // Where the paths in actions start.
-  FileSource files;            // project_files(root) if empty.
-  std::string scene;           // Empty if there is none.
-  double tick_rate = 60;
-  std::function<void(const Fault&)> on_fault;
-  std::function<void(const AssetReport&)> on_asset;
-  std::function<void()> wake;  // Called on another thread when poll_assets has something to do.
-};
-
-/// What is held down during one tick. See ara::Input for the names.
-struct Controls {
-  std::set<std::string, std::less<>> keys;
-  float mouse_x = 0;
-  float mouse_y = 0;
-};
 
 struct SwapRequest {
   Schema schema;
@@ -109,8 +83,6 @@ class Game {
   /// These two throw.
   std::string snapshot();
   void save_snapshot(const std::filesystem::path& file);
-  /// Only copies the world. The result makes the snapshot's text, on any thread and at any later time.
-  std::function<std::string()> snapshot_later();
   /// These two run the unload hooks on the old world and the load hooks on the new one. They throw.
   void restore(std::string_view snapshot, const std::string& name = "the snapshot");
   void reset();
@@ -120,6 +92,10 @@ class Game {
   void file_changed(const std::string& path);
   /// The project now names another scene, or none. It is applied as a difference from the last.
   void set_scene(const std::string& path);
+  /// The version of the scene's file that the world has. A game that goes on from this one's snapshot gives
+  /// it to catch_up_scene, so that a save in between is not lost.
+  const std::string& applied_scene() const;
+  void catch_up_scene(std::string applied);
   /// Between ticks: puts in place the assets that have been decoded.
   void poll_assets();
   /// As poll_assets, after waiting for every decode that has begun.

@@ -25,6 +25,11 @@ void LiveScene::adopt() {
   if (!refused_ || !simulation_.history.scene_ids.empty()) applied_text_ = std::move(reading.text);
 }
 
+void LiveScene::catch_up(std::string applied) {
+  applied_text_ = std::move(applied);
+  update(Voice::on_success);
+}
+
 void LiveScene::update() { update(Voice::always); }
 
 void LiveScene::retry() {

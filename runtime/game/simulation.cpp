@@ -1,6 +1,7 @@
 #include "runtime/game/simulation.hpp"
 
 #include <algorithm>
+#include "runtime/reflection/names.hpp"
 
 namespace ara {
 
@@ -131,14 +132,28 @@ void Simulation::run_new_startups() {
   std::vector<Routine*> due;
   for (Routine& routine : program->routines) {
     const Function& function = routine.function();
-    if (function.role == FunctionRole::startup && history.startups && !has_run(function))
+    if (function.role == FunctionRole::startup && history.startups &&
+        (!has_run(function) || is_new_namesake(function)))
       due.push_back(&routine);
   }
   if (!history.startups) history.startups.emplace();
   for (const Function& function : program->schema.functions) {
-    if (function.role == FunctionRole::startup) history.startups->emplace(function.module, function.name);
+    if (function.role != FunctionRole::startup) continue;
+    history.startups->emplace(function.module, function.name);
+    startup_symbols_[{function.module, function.name}].insert(function.symbol);
   }
   for (Routine* routine : due) caller.run(routine->function().name, [&] { routine->call(); });
+}
+
+/// File-local startups can share a name, which is all that the history has. One more of them is a new one.
+bool Simulation::is_new_namesake(const Function& startup) const {
+  const auto known = startup_symbols_.find({startup.module, startup.name});
+  if (known == startup_symbols_.end() || known->second.contains(startup.symbol)) return false;
+  const auto is_namesake = [&](const Function& other) {
+    return other.role == FunctionRole::startup && other.module == startup.module &&
+           other.name == startup.name;
+  };
+  return std::ranges::count_if(program->schema.functions, is_namesake) > std::ssize(known->second);
 }
 
 /// Also under a former name, or in a module that it has since left.

@@ -3,8 +3,9 @@
 
 #include "runtime/assets/library.hpp"
 #include "runtime/game/behaviours.hpp"
-#include "runtime/game/devices.hpp"
+#include "runtime/game/held_input.hpp"
 #include "runtime/game/program.hpp"
+#include "runtime/game/recording_canvas.hpp"
 #include "runtime/migration/store_swap.hpp"
 #include "runtime/scene/snapshot.hpp"
 
@@ -54,9 +55,12 @@ class Simulation {
   void run_all(FunctionRole role);
   void run_new_startups();
   bool has_run(const Function& startup) const;
+  bool is_new_namesake(const Function& startup) const;
   void destroy_values();
 
   std::set<std::string> loaded_modules_;
+  std::map<std::pair<std::string, std::string>, std::set<std::string>>
+      startup_symbols_;  // By module and name.
 };
 
 }  // namespace ara

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <sstream>
+#include "runtime/support/files.hpp"
 
 namespace ara {
 namespace {
@@ -34,6 +36,11 @@ class Scanner : public Json::json_sax_t {
 
   bool key(string_t& name) override {
     path_.back() = name;
+    if (!keys_.back().insert(name).second) {
+      error = "the key \"" + name.substr(0, longest_line_shown) + "\" stands twice in one object";
+      error_offset = token_start();
+      return false;
+    }
     return note();
   }
 
@@ -56,6 +63,7 @@ class Scanner : public Json::json_sax_t {
   bool open(std::optional<std::size_t> first_index) {
     value();
     path_.emplace_back();
+    keys_.emplace_back();
     next_indices_.push_back(first_index);
     if (path_.size() <= deepest_document) return true;
     error = "it nests deeper than " + std::to_string(deepest_document) + " levels";
@@ -65,16 +73,19 @@ class Scanner : public Json::json_sax_t {
 
   bool close() {
     path_.pop_back();
+    keys_.pop_back();
     next_indices_.pop_back();
     return advance();
   }
 
   bool note() {
     if (const auto wanted = offsets.find(path_); wanted != offsets.end()) {
-      wanted->second = text_.find_first_not_of(" \t\r\n,:", read_);
+      wanted->second = token_start();
     }
     return advance();
   }
+
+  std::size_t token_start() const { return text_.find_first_not_of(" \t\r\n,:", read_); }
 
   bool advance() {
     read_ = static_cast<std::size_t>(stream_.rdbuf()->pubseekoff(0, std::ios::cur, std::ios::in));
@@ -85,13 +96,14 @@ class Scanner : public Json::json_sax_t {
   std::istringstream stream_;
   std::size_t read_ = 0;  // The end of the last token.
   JsonPath path_;
+  std::vector<std::set<std::string>> keys_;
   std::vector<std::optional<std::size_t>> next_indices_;  // Empty for an object.
 };
 
 }  // namespace
 
 Document::Document(std::string file, std::string_view text) : file_(std::move(file)), text_(text) {
-  if (text.size() > largest_document) {
+  if (text.size() > largest_file) {
     syntax_error_ = Diagnostic{.where = {file_}, .message = "the file is larger than 1 GiB"};
     return;
   }

@@ -5,7 +5,6 @@
 
 namespace ara {
 
-inline constexpr std::size_t largest_document = std::size_t{1} << 30;
 /// Room for the deepest value, with the document around it.
 inline constexpr std::size_t deepest_document = 4 * deepest_value;
 

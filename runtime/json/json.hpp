@@ -43,7 +43,8 @@ class ValueReader {
     ValueReader& reader_;
   };
 
-  bool ignore_unknown_fields = false;
+  /// A snapshot outlives fields, so an unknown one is only a warning. It may also hold a valueless variant.
+  bool reads_snapshot = false;
   /// Each may call `complain` about an entity's id or a handle's path.
   std::function<void(std::uint64_t)> check_entity;
   std::function<void(const std::string&)> check_asset;

@@ -4,6 +4,7 @@
 
 #include "runtime/json/json.hpp"
 #include "runtime/reflection/asset_paths.hpp"
+#include "runtime/reflection/names.hpp"
 #include "runtime/support/suggest.hpp"
 
 namespace ara {
@@ -222,9 +223,10 @@ Value ValueReader::read_record(const Layout& layout, const Json& json) {
       const auto index = static_cast<std::size_t>(field - layout.fields.data());
       if (field->name != name && json.contains(field->name)) continue;
       value.items[index] = read_field(*field, *layout.field_layouts[index], item);
-    } else if (!ignore_unknown_fields) {
+    } else {
       complain(field ? "a transient or native field cannot be given"
-                     : unknown_name("field", name, names_of(layout.fields)));
+                     : unknown_name("field", name, names_of(layout.fields)),
+               reads_snapshot ? Severity::warning : Severity::error);
     }
   }
   return value;
@@ -286,7 +288,13 @@ Value ValueReader::read_optional(const Layout& layout, const Json& json) {
 
 Value ValueReader::read_variant(const Layout& layout, const Json& json) {
   Value value{&layout};
-  if (json.is_null()) return value;
+  if (json.is_null() && reads_snapshot) return value;
+  if (const auto none = std::ranges::find(layout.elements, "std::monostate");
+      json.is_null() && none != layout.elements.end()) {
+    value.alternative = static_cast<std::size_t>(none - layout.elements.begin());
+    value.items.push_back({&layout.element(value.alternative)});
+    return value;
+  }
   if (!json.is_object() || json.size() != 1)
     return mismatch("an object with one key, the alternative's type", json);
   const Step step(*this, json.begin().key());

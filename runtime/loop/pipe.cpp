@@ -82,8 +82,6 @@ void Pipe::send(std::string_view bytes) {
   if (uv_write(&write->request, state_->stream(), &buffer, 1, written) < 0) delete write;
 }
 
-std::size_t Pipe::backlog() const { return uv_stream_get_write_queue_size(state_->stream()); }
-
 void Pipe::drain() {
   State& state = *state_;  // A callback may destroy this object; the state lasts until the loop's next turn.
   uv_os_fd_t descriptor = -1;

@@ -27,8 +27,6 @@ class Pipe {
 
   /// Writes what the socket takes at once, and queues the rest. Does nothing if the other side has gone.
   void send(std::string_view bytes);
-  /// Bytes that the other side has yet to take.
-  std::size_t backlog() const;
   /// Delivers now what has already arrived: for when the other side is known to have exited.
   void drain();
 

@@ -19,7 +19,7 @@ std::string frame_of(std::string_view bytes);
 
 /// Blocks until all is written. False if the other side has gone.
 bool send_frame(int descriptor, std::string_view bytes);
-/// Blocks for one message, and reads nothing beyond it. Empty if the other side has gone.
+/// Blocks for one message, and reads nothing beyond it. None if the other side has gone.
 std::optional<std::string> receive_frame(int descriptor);
 
 }  // namespace ara

@@ -6,13 +6,13 @@
 namespace ara {
 
 std::string encode_to_server(const ToServer& message) { return to_binary(message); }
-ToServer decode_to_server(std::string bytes) { return from_binary<ToServer>(std::move(bytes)); }
+ToServer decode_to_server(std::string_view bytes) { return from_binary<ToServer>(bytes); }
 std::string encode_from_server(const FromServer& message) { return to_binary(message); }
-FromServer decode_from_server(std::string bytes) { return from_binary<FromServer>(std::move(bytes)); }
+FromServer decode_from_server(std::string_view bytes) { return from_binary<FromServer>(bytes); }
 
 std::string encode_to_player(const ToPlayer& message) { return to_binary(message); }
-ToPlayer decode_to_player(std::string bytes) { return from_binary<ToPlayer>(std::move(bytes)); }
+ToPlayer decode_to_player(std::string_view bytes) { return from_binary<ToPlayer>(bytes); }
 std::string encode_from_player(const FromPlayer& message) { return to_binary(message); }
-FromPlayer decode_from_player(std::string bytes) { return from_binary<FromPlayer>(std::move(bytes)); }
+FromPlayer decode_from_player(std::string_view bytes) { return from_binary<FromPlayer>(bytes); }
 
 }  // namespace ara

@@ -28,7 +28,7 @@ enum class SymbolKind : std::uint8_t {
 };
 
 /// The names of thread-local variables begin with this, so that the player can tell a native library's.
-inline constexpr std::string_view thread_local_prefix = "__ara_native_tls.";
+inline constexpr std::string_view thread_local_prefix = "__ara_tls.";
 
 /// From now on the name means this object's symbol. Data takes the object's bytes, whatever it held before.
 struct Definition {

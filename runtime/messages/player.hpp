@@ -17,7 +17,7 @@
 
 namespace ara {
 
-/// The first message. Settings, the AssetChanged of rules, and then a Patch with the whole program follow.
+/// The first message. Settings, and then a Patch with the whole program follow.
 struct Launch {
   std::string root;  // Absolute, as are the paths below.
   bool headless = false;
@@ -25,11 +25,13 @@ struct Launch {
   bool check_only = false;          // Link and validate the scene, run nothing, give the Verdict, and exit.
   std::optional<double> tick_rate;  // Overrides the project's.
   std::string restore;              // A snapshot to start from.
+  std::optional<std::string> restored_scene;  // For an L4: the scene's text that the snapshot has in it.
   std::optional<std::uint64_t>
       ticks;  // Run so many unpaced, save to `snapshot`, and exit: with 1 on a fault.
   std::string snapshot;
   std::string autosave;  // Where the automatic snapshot goes; empty for none.
-  ARA_FIELDS(root, headless, paused, check_only, tick_rate, restore, ticks, snapshot, autosave)
+  ARA_FIELDS(root, headless, paused, check_only, tick_rate, restore, restored_scene, ticks, snapshot,
+             autosave)
 };
 
 /// An action on the world. The supervisor has checked the names and JSON types of its arguments, and holds
@@ -65,16 +67,17 @@ struct Flushed {
   ARA_FIELDS(token)
 };
 
-/// Run the unload hooks and exit with 0. For an L4, save the world first; if that fails, send StopFailed and
+/// Run the unload hooks and exit with 0. For an L4, save the world first and send Saved; if that fails,
 /// play on.
 struct Stop {
   std::string snapshot;
   ARA_FIELDS(snapshot)
 };
 
-struct StopFailed {
-  std::string message;
-  ARA_FIELDS(message)
+struct Saved {
+  std::string error;  // Empty on success.
+  std::string scene;  // The version of the scene's file that the world has.
+  ARA_FIELDS(error, scene)
 };
 
 /// The supervisor answers `status` from the last of these, so that it never waits for the game. Send it when
@@ -113,12 +116,12 @@ struct PlayerNotice {
 using ToPlayer =
     std::variant<Launch, Settings, Patch, Refusal, AssetChanged, SceneChanged, Action, Cancel, Flush, Stop>;
 using FromPlayer = std::variant<Verdict, Reply, Flushed, PlayerState, FaultEvent, AssetEvent, PlayerNotice,
-                                DebuggerChanged, StopFailed>;
+                                DebuggerChanged, Saved>;
 
 // The decoders throw std::exception if the bytes are not a message.
 std::string encode_to_player(const ToPlayer& message);
-ToPlayer decode_to_player(std::string bytes);
+ToPlayer decode_to_player(std::string_view bytes);
 std::string encode_from_player(const FromPlayer& message);
-FromPlayer decode_from_player(std::string bytes);
+FromPlayer decode_from_player(std::string_view bytes);
 
 }  // namespace ara

@@ -17,14 +17,12 @@ struct Settings {
   ARA_FIELDS(name, tick_rate, scene)
 };
 
-/// An asset's file has changed. Those sent before the first patch say where the outputs of rules are.
+/// An asset's file has changed, been built or gone.
 struct AssetChanged {
   std::string name;  // As code loads it: "assets/ship.png".
-  std::string file;  // Absolute.
-  bool deleted = false;
   std::vector<Diagnostic>
       diagnostics;  // With an error among them, its rule failed: keep the last good value.
-  ARA_FIELDS(name, file, deleted, diagnostics)
+  ARA_FIELDS(name, diagnostics)
 };
 
 struct SceneChanged {

@@ -17,10 +17,11 @@ struct Start {
   std::vector<std::string> journal;  // Of the patches that the player has applied; empty at the first load.
   bool once = false;                 // Load the project, and expect no edits: ara check, or --ticks.
   bool debugger_attached = false;
+  std::int64_t unwatched_ms = 0;  // Since the server before this one was last heard from.
   // What an embedding engine gives to every module.
   std::vector<std::string> include_dirs;
   std::vector<std::string> defines;
-  ARA_FIELDS(root, journal, once, debugger_attached, include_dirs, defines)
+  ARA_FIELDS(root, journal, once, debugger_attached, unwatched_ms, include_dirs, defines)
 };
 
 /// Answered once every file change made before it has been applied, refused or passed on.
@@ -72,6 +73,12 @@ struct Notice {
   ARA_FIELDS(diagnostic)
 };
 
+/// Answered by itself, to show that the server has not hung.
+struct Pulse {
+  template <class Archive>
+  void serialize(Archive& /*archive*/) {}
+};
+
 struct ReadRequest {
   std::uint64_t token = 0;
   std::string path;
@@ -112,14 +119,14 @@ struct WriteReply {
   ARA_FIELDS(token, error, hashes, report)
 };
 
-using ToServer = std::variant<Start, Sync, Verdict, ReadRequest, WriteRequest, DebuggerChanged>;
+using ToServer = std::variant<Start, Sync, Verdict, ReadRequest, WriteRequest, DebuggerChanged, Pulse>;
 using FromServer = std::variant<Settings, ModulesStatus, Progress, Notice, PatchOffer, Refusal, Synced,
-                                ReadReply, WriteReply, AssetChanged, SceneChanged>;
+                                ReadReply, WriteReply, AssetChanged, SceneChanged, Pulse>;
 
 // The decoders throw std::exception if the bytes are not a message.
 std::string encode_to_server(const ToServer& message);
-ToServer decode_to_server(std::string bytes);
+ToServer decode_to_server(std::string_view bytes);
 std::string encode_from_server(const FromServer& message);
-FromServer decode_from_server(std::string bytes);
+FromServer decode_from_server(std::string_view bytes);
 
 }  // namespace ara

@@ -26,6 +26,12 @@ std::optional<long double> number_in(const Value& value) {
   return std::nullopt;
 }
 
+template <class Real>
+void store_real(const Layout& to, void* at, long double real) {
+  if (!std::isfinite(real) || std::fabs(real) <= std::numeric_limits<Real>::max())
+    store(at, Value::of(to, static_cast<Real>(real)));
+}
+
 /// As a cast would, but a number that is out of range is left out.
 void convert_number(const Layout& to, void* at, const Value& value) {
   const std::optional<long double> real = number_in(value);
@@ -33,8 +39,8 @@ void convert_number(const Layout& to, void* at, const Value& value) {
   if (to.kind == TypeKind::boolean) {
     store(at, Value::of(to, *real != 0));
   } else if (to.kind == TypeKind::floating) {
-    if (to.size == sizeof(float)) store(at, Value::of(to, static_cast<float>(*real)));
-    if (to.size == sizeof(double)) store(at, Value::of(to, static_cast<double>(*real)));
+    if (to.size == sizeof(float)) store_real<float>(to, at, *real);
+    if (to.size == sizeof(double)) store_real<double>(to, at, *real);
     if (is_long_double(to)) store(at, Value::of(to, *real));
   } else if (*real >= std::numeric_limits<std::int64_t>::min() && *real < std::ldexp(1.0L, 64)) {
     const bool negative = *real <= -1;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 #include <tuple>
+#include "runtime/reflection/names.hpp"
 
 namespace ara {
 namespace {
@@ -104,8 +105,17 @@ void describe(const Layout& from, const Layout& to, const std::string& prefix, L
   open.erase({&from, &to});
 }
 
+bool keeps_bytes(const Layout& from, const Layout& to) {
+  if (to.kind == TypeKind::enumeration && from.size == to.size) {
+    return std::ranges::all_of(from.enumerators, [&](const Enumerator& old) {
+      return migrate_enumerator(from, to, old.value) == old.value;
+    });
+  }
+  return same_layout(from, to) && !to.has_transient_field();
+}
+
 bool add_copies(const Layout& from, const Layout& to, CopyRun at, std::vector<CopyRun>& runs) {
-  if (same_layout(from, to)) {
+  if (keeps_bytes(from, to)) {
     CopyRun* last = runs.empty() ? nullptr : &runs.back();
     if (last && last->from + last->size == at.from && last->to + last->size == at.to) {
       last->size += to.size;
@@ -219,11 +229,6 @@ bool same_type(const Layout& from, const Layout& to) {
     default:
       return from.name == to.name && from.size == to.size && from.definition == to.definition;
   }
-}
-
-bool is_formerly(const std::vector<std::string>& former_names, const std::string& name) {
-  return std::ranges::any_of(former_names,
-                             [&](const std::string& former) { return abbreviates(former, name); });
 }
 
 std::optional<std::int64_t> migrate_enumerator(const Layout& from, const Layout& to, std::int64_t value) {

@@ -40,8 +40,6 @@ bool same_layout(const Layout& from, const Layout& to);
 /// Whether a field of the old type keeps its value in the new one, though the types' own fields may differ.
 bool same_type(const Layout& from, const Layout& to);
 
-bool is_formerly(const std::vector<std::string>& former_names, const std::string& name);
-
 /// The value in the new enum; none if its enumerator is gone. A value without a name stays as it is.
 std::optional<std::int64_t> migrate_enumerator(const Layout& from, const Layout& to, std::int64_t value);
 /// The position in the new variant; none if the alternative is gone.

@@ -1,6 +1,7 @@
 #include "runtime/migration/store_swap.hpp"
 
 #include <algorithm>
+#include "runtime/reflection/names.hpp"
 
 namespace ara {
 namespace {
@@ -31,7 +32,11 @@ class StoreSwap::Filler {
         earlier_(move.kind->earlier),
         assigner_(move.kind->layout ? std::optional(std::move(natives)) : std::nullopt),
         source_runs_(runs_from(source_)),
-        earlier_runs_(runs_from(earlier_)) {}
+        earlier_runs_(runs_from(earlier_)) {
+    // An enumerator that the last change took away has to win over the value that stood in for it.
+    if (source_runs_ && earlier_runs_ && !plan_copies(*earlier_.layout(), *source_.layout()))
+      earlier_runs_.reset();
+  }
 
   void fill(Entity entity, void* object) {
     const std::optional<std::size_t> now = source_.find(entity, position_);
@@ -214,9 +219,11 @@ void StoreSwap::publish(Move& move, std::vector<Migration>& migrations) {
   std::swap(kind.name, store_.kind_named(move.to->name, move.to->role).name);
   kind.role = move.to->role;
   if (!old_values.layout() || same_layout(*old_values.layout(), *move.to)) return;
-  migrations.push_back(describe_migration(*old_values.layout(), *move.to));
-  migrations.back().count = move.constructed;
-  kind.earlier = std::move(old_values);
+  Migration& migration = migrations.emplace_back(describe_migration(*old_values.layout(), *move.to));
+  migration.count = move.constructed;
+  const bool lost_nothing =
+      migration.dropped.empty() && migration.defaulted.empty() && plan_copies(*old_values.layout(), *move.to);
+  kind.earlier = lost_nothing ? Capture() : std::move(old_values);
 }
 
 }  // namespace ara

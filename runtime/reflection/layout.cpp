@@ -4,7 +4,7 @@
 #include <set>
 #include <stdexcept>
 
-#include "runtime/support/suggest.hpp"
+#include "runtime/reflection/names.hpp"
 
 namespace ara {
 namespace {
@@ -58,9 +58,10 @@ bool Layout::is_flat() const {
     case TypeKind::array:
       return element().is_flat();
     case TypeKind::record:
-      return role != TypeRole::behaviour && std::ranges::all_of(field_layouts, [](const Layout* field) {
-               return field && field->is_flat();
-             });
+      return role != TypeRole::behaviour &&
+             std::ranges::count(fields, FieldStorage::native, &Field::storage) == 0 &&
+             std::ranges::all_of(field_layouts,
+                                 [](const Layout* field) { return !field || field->is_flat(); });
     default:
       return is_number();
   }
@@ -82,6 +83,10 @@ std::vector<const Layout*> Layout::reachable() const {
 bool Layout::contains_field(const std::function<bool(const Field&)>& test) const {
   return std::ranges::any_of(reachable(),
                              [&](const Layout* part) { return std::ranges::any_of(part->fields, test); });
+}
+
+bool Layout::has_transient_field() const {
+  return contains_field([](const Field& field) { return field.storage == FieldStorage::transient; });
 }
 
 Layouts::Layouts(const std::map<std::string, Type>& types)
@@ -151,27 +156,6 @@ void* resolve_symbol(const SymbolResolver& resolver, const std::string& name) {
 detail::TypeKey key_of(std::string_view type_name) {
   const std::string name(type_name);
   return detail::key_of_name(name.data(), name.data() + name.size());
-}
-
-bool abbreviates(std::string_view name, std::string_view full_name) {
-  if (!full_name.ends_with(name)) return false;
-  full_name.remove_suffix(name.size());
-  return full_name.empty() || full_name.ends_with("::");
-}
-
-std::size_t find_name(std::string_view what, std::string_view name,
-                      const std::vector<std::string>& full_names) {
-  std::vector<std::size_t> found;
-  for (std::size_t i = 0; i < full_names.size(); ++i) {
-    if (full_names[i] == name) return i;
-    if (abbreviates(name, full_names[i])) found.push_back(i);
-  }
-  if (found.empty()) throw std::runtime_error(unknown_name(what, name, full_names));
-  if (found.size() > 1) {
-    throw std::runtime_error("the " + std::string(what) + " '" + std::string(name) + "' could be " +
-                             full_names[found[0]] + " or " + full_names[found[1]] + "; give its full name");
-  }
-  return found.front();
 }
 
 }  // namespace ara

@@ -35,12 +35,13 @@ struct Layout : Type {
   const Layout& element(std::size_t index = 0) const { return *element_layouts[index]; }
   /// A boolean, an integer or a floating-point number.
   bool is_number() const;
-  /// Whether a copy of a value's bytes holds all of it, and can be read without module code.
+  /// Whether a copy of a value's bytes holds all of its data, and can be read without module code.
   bool is_flat() const;
   /// This type and all that its data leads to.
   std::vector<const Layout*> reachable() const;
   /// Whether a field of any of those passes the test.
   bool contains_field(const std::function<bool(const Field&)>& test) const;
+  bool has_transient_field() const;
 };
 
 /// Keeps alive every layout of the same schema, so values outlive the code that they came from.
@@ -69,13 +70,5 @@ class Layouts {
 void* resolve_symbol(const SymbolResolver& resolver, const std::string& name);
 
 detail::TypeKey key_of(std::string_view type_name);
-
-/// Whether `name` is `full_name` or its last parts: "Ship" or "arena::Ship" for "arena::Ship".
-bool abbreviates(std::string_view name, std::string_view full_name);
-
-/// The position of the one full name that `name` stands for. Throws, and calls them `what`, if there is none
-/// or more than one.
-std::size_t find_name(std::string_view what, std::string_view name,
-                      const std::vector<std::string>& full_names);
 
 }  // namespace ara

@@ -78,7 +78,6 @@ struct Type {
   std::string doc;
   std::uint64_t size = 0;
   std::uint64_t alignment = 1;
-  bool trivially_copyable = false;
   std::vector<Field> fields;  // Of a behaviour: its properties and native fields only.
   std::vector<Enumerator> enumerators;
   std::vector<std::string> elements;
@@ -87,8 +86,8 @@ struct Type {
   std::uint64_t behaviour_offset = 0;  // Where the ara::Behaviour base lies.
   Thunks thunks;
   bool operator==(const Type&) const = default;
-  ARA_FIELDS(name, former_names, kind, role, module, doc, size, alignment, trivially_copyable, fields,
-             enumerators, elements, count, definition, behaviour_offset, thunks)
+  ARA_FIELDS(name, former_names, kind, role, module, doc, size, alignment, fields, enumerators, elements,
+             count, definition, behaviour_offset, thunks)
 };
 
 enum class FunctionRole : std::uint8_t { startup, system, draw, on_load, on_unload, command };

@@ -7,11 +7,21 @@
 namespace ara {
 namespace {
 
+/// Whether each of its parts is set on its own.
+bool has_fixed_parts(const Value& value) {
+  return value && (value.layout->kind == TypeKind::record || value.layout->kind == TypeKind::array);
+}
+
+/// Absent past the end: a file may give only the start of an array.
+const Value& item_of(const Value& value, std::size_t index) {
+  static const Value absent;
+  return index < value.items.size() ? value.items[index] : absent;
+}
+
 bool mentions_less(const Value& before, const Value& after) {
   if (before && !after) return true;
-  if (!before || before.layout->kind != TypeKind::record) return false;
-  for (std::size_t i = 0; i < before.items.size(); ++i) {
-    if (mentions_less(before.items[i], after.items[i])) return true;
+  for (std::size_t i = 0; has_fixed_parts(before) && i < before.items.size(); ++i) {
+    if (mentions_less(before.items[i], item_of(after, i))) return true;
   }
   return false;
 }
@@ -21,14 +31,17 @@ class SceneApplier {
   SceneApplier(LiveWorld& world, SceneIds& ids) : world_(world), ids_(ids) {}
 
   void apply(const Scene& before, const Scene& after) {
+    // A restored world may know nothing of the scene, or be older than some of its entities.
+    if (ids_.empty()) {
+      for (const SceneEntity& entity : before.entities) ids_[entity.id] = {};
+    }
     std::unordered_map<std::uint64_t, const SceneEntity*> old_entities;
     for (const SceneEntity& entity : before.entities) {
-      // A restored world may be older than some of the scene's entities, or know nothing of the scene.
-      if (ids_.empty() || ids_.contains(entity.id)) old_entities[entity.id] = &entity;
+      if (ids_.contains(entity.id)) old_entities[entity.id] = &entity;
     }
     for (const SceneEntity& entity : after.entities) {
       // Every id is given out before any value is written, since values refer to later entities.
-      if (!old_entities.contains(entity.id) && !ids_.contains(entity.id)) ids_[entity.id] = world_.spawn();
+      if (!ids_.contains(entity.id)) ids_[entity.id] = world_.spawn();
     }
     update_resources(before.resources, after.resources);
     for (const SceneEntity& entity : after.entities) {
@@ -87,13 +100,10 @@ class SceneApplier {
   /// The fields to write, with the world's ids. One that the file no longer gives goes back to its default.
   Value difference(const Value& before, const Value& after, const Value& defaults) const {
     if (same_contents(before, after)) return {};
-    if (!before || before.layout->kind != TypeKind::record) return after ? with_world_ids(after) : defaults;
-    const Value absent;
+    if (!has_fixed_parts(before)) return after ? with_world_ids(after) : defaults;
     Value changes{before.layout};
-    for (std::size_t i = 0; i < before.items.size(); ++i) {
-      changes.items.push_back(difference(before.items[i], after ? after.items[i] : absent,
-                                         defaults ? defaults.items[i] : absent));
-    }
+    for (std::size_t i = 0; i < std::max(before.items.size(), after.items.size()); ++i)
+      changes.items.push_back(difference(item_of(before, i), item_of(after, i), item_of(defaults, i)));
     return changes;
   }
 

@@ -8,11 +8,14 @@
 namespace ara {
 namespace {
 
-void warn_of_unknown_keys(const Json& object, const std::vector<std::string>& known, ValueReader& reader) {
+/// A key of one's own does no harm. A mistyped one would read as "nothing here", and remove what it holds.
+void check_keys(const Json& object, const std::vector<std::string>& known, ValueReader& reader) {
   for (const auto& [key, value] : object.get_ref<const Json::object_t&>()) {
     if (std::ranges::count(known, key) != 0) continue;
     const ValueReader::Step step(reader, key);
-    reader.complain(unknown_name("key", key, known), Severity::warning);
+    const bool mistyped = std::ranges::any_of(
+        known, [&](const std::string& meant) { return resembles(key, meant) && !object.contains(meant); });
+    reader.complain(unknown_name("key", key, known), mistyped ? Severity::error : Severity::warning);
   }
 }
 
@@ -60,7 +63,7 @@ std::vector<SceneEntity> read_entities(const Json& json, const LayoutFinder& fin
     const ValueReader::Step step(reader, i);
     const std::optional<std::uint64_t> id = read_id(json[i], seen, reader);
     if (!id) continue;
-    warn_of_unknown_keys(json[i], keys, reader);
+    check_keys(json[i], keys, reader);
     SceneEntity& entity = entities.emplace_back(SceneEntity{*id});
     if (const Json* components = member(json[i], "components")) {
       const ValueReader::Step inner(reader, "components");
@@ -109,7 +112,7 @@ Scene read_contents(const Json& root, const LayoutFinder& find, ValueReader& rea
     return scene;
   }
   if (!check_format(root, reader)) return scene;
-  warn_of_unknown_keys(root, {"format", "tick", "resources", "entities", "state"}, reader);
+  check_keys(root, {"format", "tick", "resources", "entities", "state"}, reader);
   if (const Json* resources = member(root, "resources")) {
     const ValueReader::Step step(reader, "resources");
     scene.resources = read_parts(*resources, true, find, reader);

@@ -4,6 +4,7 @@
 #include "runtime/json/types.hpp"
 #include "runtime/scene/format.hpp"
 #include "runtime/scene/snapshot.hpp"
+#include "runtime/support/diagnostic_text.hpp"
 
 namespace ara {
 namespace {
@@ -33,7 +34,9 @@ class SnapshotReader {
     const Json* types =
         member(part_of(state_, resource ? "resource_types" : "component_types"), name.c_str());
     try {
-      return layout = types ? read_types(*types).at(name) : layouts_.find(name, resource);
+      if (types) return layout = read_types(*types).at(name);
+      const LayoutPtr current = layouts_.find(name, resource);
+      return layout = current->name == name ? current : layout_named(current->name, resource);
     } catch (const std::runtime_error&) {
       throw;
     } catch (const std::exception&) {
@@ -120,31 +123,29 @@ class SnapshotReader {
 };
 
 void throw_first_error(const std::vector<Diagnostic>& diagnostics) {
-  const auto error = std::ranges::find(diagnostics, Severity::error, &Diagnostic::severity);
-  if (error == diagnostics.end()) return;
-  const auto& [file, line, column] = error->where;
-  throw std::runtime_error(file + ":" + std::to_string(line) + ":" + std::to_string(column) + ": " +
-                           error->message);
+  if (const Diagnostic* error = first_error(diagnostics))
+    throw std::runtime_error(line_of(error->where) + ": " + error->message);
 }
 
 }  // namespace
 
-SavedWorld read_snapshot(const std::string& file, std::string_view text, const Layouts& layouts) {
+SnapshotReading read_snapshot(const std::string& file, std::string_view text, const Layouts& layouts) {
   const Document document(file, text);
   if (!document.root()) throw_first_error(document.diagnose({}));
   SnapshotReader snapshot(*document.root(), layouts);
   ValueReader reader;
-  reader.ignore_unknown_fields = true;
+  reader.reads_snapshot = true;
   const auto find = [&](const std::string& name, bool resource) {
     return snapshot.layout_named(name, resource);
   };
   Scene contents = read_contents(*document.root(), find, reader);
-  throw_first_error(document.diagnose(reader.problems()));
+  std::vector<Diagnostic> diagnostics = document.diagnose(reader.problems());
+  throw_first_error(diagnostics);
   // Any other JSON file would pass for an empty world, and restoring it would wipe out the game.
   if (!member(*document.root(), "format"))
     throw std::runtime_error(file + " is not a snapshot: it has no \"format\"");
   try {
-    return snapshot.finish(std::move(contents));
+    return {snapshot.finish(std::move(contents)), std::move(diagnostics)};
   } catch (const std::exception& error) {
     throw std::runtime_error(file + " is damaged: " + error.what());
   }

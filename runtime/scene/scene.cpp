@@ -11,7 +11,11 @@ namespace ara {
 namespace {
 
 Scene read_document(const Document& document, const Layouts& layouts, ValueReader& reader) {
-  const auto find = [&](const std::string& name, bool resource) { return layouts.find(name, resource); };
+  std::map<std::pair<std::string, bool>, LayoutPtr> found;
+  const auto find = [&](const std::string& name, bool resource) {
+    LayoutPtr& layout = found[{name, resource}];
+    return layout ? layout : layout = layouts.find(name, resource);
+  };
   return document.root() ? read_contents(*document.root(), find, reader) : Scene{};
 }
 
@@ -31,10 +35,6 @@ const NamedValue* find_part(const std::vector<NamedValue>& parts, const std::str
   const auto found =
       std::ranges::find_if(parts, [&](const NamedValue& part) { return part.layout->name == type_name; });
   return found == parts.end() ? nullptr : &*found;
-}
-
-bool SceneReading::valid() const {
-  return std::ranges::count(diagnostics, Severity::error, &Diagnostic::severity) == 0;
 }
 
 SceneReading read_scene(const Layouts& layouts, const FileSource& files, const std::string& path) {

@@ -34,7 +34,7 @@ struct SceneReading {
   Scene scene;  // What could be read, even if there are errors.
   std::vector<Diagnostic> diagnostics;
 
-  bool valid() const;
+  bool valid() const { return !has_errors(diagnostics); }
 };
 
 /// Also checks that its references lead to its own entities, and that its assets are among `files`.

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "runtime/ecs/store.hpp"
+#include "runtime/support/diagnostic.hpp"
 
 namespace ara {
 
@@ -43,7 +44,13 @@ SavedWorld save_world(Store& store, const History& history);
 std::unique_ptr<Store> load_world(SavedWorld saved);
 
 std::string write_snapshot(const SavedWorld& world);
+
+struct SnapshotReading {
+  SavedWorld world;
+  std::vector<Diagnostic> warnings;  // Of what was left out.
+};
+
 /// Values whose types the file does not describe are read by `layouts`. Throws, with the place in `file`.
-SavedWorld read_snapshot(const std::string& file, std::string_view text, const Layouts& layouts);
+SnapshotReading read_snapshot(const std::string& file, std::string_view text, const Layouts& layouts);
 
 }  // namespace ara

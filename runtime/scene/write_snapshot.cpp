@@ -3,6 +3,7 @@
 #include "runtime/json/types.hpp"
 #include "runtime/scene/format.hpp"
 #include "runtime/scene/snapshot.hpp"
+#include "runtime/support/files.hpp"
 
 namespace ara {
 namespace {
@@ -81,10 +82,13 @@ Json write_state(const SavedWorld& world) {
 }  // namespace
 
 std::string write_snapshot(const SavedWorld& world) {
-  return "{\"format\": " + std::to_string(newest_format) +
-         ", \"tick\": " + std::to_string(world.history.tick) +
-         ",\n \"resources\": " + to_text(write_resources(world)) + ",\n \"entities\": [" +
-         write_entities(world) + "],\n \"state\": " + to_text(write_state(world)) + "}\n";
+  std::string text = "{\"format\": " + std::to_string(newest_format) +
+                     ", \"tick\": " + std::to_string(world.history.tick) +
+                     ",\n \"resources\": " + to_text(write_resources(world)) + ",\n \"entities\": [" +
+                     write_entities(world) + "],\n \"state\": " + to_text(write_state(world)) + "}\n";
+  if (text.size() > largest_file)
+    throw std::runtime_error("the world is past the limit of 1 GiB for a snapshot");
+  return text;
 }
 
 }  // namespace ara

@@ -4,11 +4,15 @@
 #include <cstdint>
 #include <string>
 
+#include <algorithm>
+#include <array>
+#include <span>
 #include "runtime/support/fields.hpp"
 
 namespace ara {
 
 enum class Severity : std::uint8_t { note, warning, error };
+inline constexpr std::array severity_names{"note", "warning", "error"};
 
 /// Shown as ARA0900 and so on.
 enum class Code : std::uint16_t {
@@ -45,5 +49,15 @@ struct Diagnostic {
   bool operator==(const Diagnostic&) const = default;
   ARA_FIELDS(severity, code, module, where, message, source_line)
 };
+
+/// Null if there is none.
+inline const Diagnostic* first_error(std::span<const Diagnostic> diagnostics) {
+  const auto found = std::ranges::find(diagnostics, Severity::error, &Diagnostic::severity);
+  return found == diagnostics.end() ? nullptr : &*found;
+}
+
+inline bool has_errors(std::span<const Diagnostic> diagnostics) {
+  return first_error(diagnostics) != nullptr;
+}
 
 }  // namespace ara

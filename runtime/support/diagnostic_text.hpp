@@ -1,8 +1,6 @@
 // Diagnostics as plain lines, for the places that have no supervisor to print them.
 #pragma once
 
-#include <array>
-
 #include "runtime/support/diagnostic.hpp"
 
 namespace ara {
@@ -16,9 +14,8 @@ inline std::string line_of(const Location& where) {
 }
 
 inline std::string line_of(const Diagnostic& diagnostic) {
-  constexpr std::array severities{"note: ", "warning: ", "error: "};
   const std::string place = diagnostic.where.file.empty() ? "" : line_of(diagnostic.where) + ": ";
-  return place + severities.at(static_cast<std::size_t>(diagnostic.severity)) + diagnostic.message;
+  return place + severity_names.at(static_cast<std::size_t>(diagnostic.severity)) + ": " + diagnostic.message;
 }
 
 }  // namespace ara

@@ -5,6 +5,9 @@
 
 namespace ara {
 
+/// The running program's file.
+std::filesystem::path own_program();
+
 /// The folder with bin/, libexec/ara/, include/ara/ and lib/ara/, for a program in one of the first two.
 std::filesystem::path install_prefix();
 

@@ -33,5 +33,6 @@ void migration(Table& table);
 void second_start(Table& table);
 void iteration(Table& table);
 void settled_code(Table& table);
+void soak(Table& table);
 
 }  // namespace ara::bench

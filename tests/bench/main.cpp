@@ -16,9 +16,13 @@ struct Measure {
   void (*run)(Table&);
 };
 
-constexpr std::array measures{Measure{"one-file", one_file},   Measure{"many-files", many_files},
-                              Measure{"migration", migration}, Measure{"second-start", second_start},
-                              Measure{"iteration", iteration}, Measure{"settled-code", settled_code}};
+constexpr std::array measures{Measure{"one-file", one_file},
+                              Measure{"many-files", many_files},
+                              Measure{"migration", migration},
+                              Measure{"second-start", second_start},
+                              Measure{"iteration", iteration},
+                              Measure{"settled-code", settled_code},
+                              Measure{"soak", soak}};
 
 void print_row(const std::string& what, double value, const std::string& unit, const std::string& verdict) {
   std::printf("  %-52s %10.2f %-3s %s\n", what.c_str(), value, unit.c_str(), verdict.c_str());

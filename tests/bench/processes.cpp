@@ -34,6 +34,8 @@ std::map<std::string, Stat> all_processes() {
   return all;
 }
 
+}  // namespace
+
 double megabytes_of(const std::string& process) {
   std::ifstream totals("/proc/" + process + "/smaps_rollup");
   double kilobytes = 0;
@@ -42,8 +44,6 @@ double megabytes_of(const std::string& process) {
   }
   return kilobytes / 1024;
 }
-
-}  // namespace
 
 ServerUsage server_usage(test::Game& game) {
   const std::string server = game.act("status")["server_pid"].dump();

@@ -1,4 +1,4 @@
-// What a game's compile server and its workers use, read from /proc.
+// What a game's processes use, read from /proc.
 #pragma once
 
 #include "tests/support/game.hpp"
@@ -10,6 +10,8 @@ struct ServerUsage {
   double cpu_ms = 0;
 };
 
+/// Of the process with that id.
+double megabytes_of(const std::string& process);
 ServerUsage server_usage(test::Game& game);
 /// Until the server has warmed its workers and optimized the code, and has had nothing to do for a while.
 void wait_until_settled(test::Game& game);

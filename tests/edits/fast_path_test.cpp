@@ -130,3 +130,22 @@ TEST_CASE("the fast path declines what it cannot prove, and is whole afterwards"
   REQUIRE(result.change.symbols.size() == 1);
   CHECK(result.change.symbols[0].name == "_Z13free_functionv");
 }
+
+TEST_CASE("the fast path keeps its place in the file through edits that move what follows") {
+  Resident worker;
+  const JobResult moved = worker.insert("inside", "1 +\n\n");
+  REQUIRE(moved.change.line_shifts.size() == 1);
+  CHECK(moved.change.line_shifts[0].by == 2);
+  CHECK(worker.insert("gap", "int line_now() { return __LINE__; }").change.symbols.at(0).where.line == 16);
+  CHECK(worker.insert("free", "5 +").change.symbols.at(0).where.line == 21);
+  CHECK(worker.insert("inside", "\n").change.edited_bodies.size() == 1);  // Only that which reads its line.
+  CHECK(worker.insert("gap", "/* never closed").status == JobStatus::done);  // The mark's own end closes it.
+  CHECK(worker.insert("outside", "R\"(").status == JobStatus::declined);
+}
+
+TEST_CASE("the fast path compiles a library function once") {
+  Resident worker;
+  const std::string use = "{ std::string text(3, 'a'); std::reverse(text.begin(), text.end()); }";
+  CHECK(worker.insert("statement", use).change.symbols.size() > 1);
+  CHECK(worker.insert("statement", use).change.symbols.size() == 1);
+}

@@ -106,3 +106,41 @@ TEST_CASE("statics of one name in two files are two, and follow a renamed file")
   CHECK(game.call("a") == 1);
   CHECK(game.call("b") == 2);
 }
+
+TEST_CASE("a default argument or a constexpr constructor counts as a constant in an initializer") {
+  Game game(R"(
+    constexpr int scaled(int n = 3) { return n * 2; }
+    struct Gun { int ammo; constexpr Gun() : ammo(10) {} };
+    int speed = scaled();
+    Gun gun;
+    ARA_COMMAND int total() { return speed + gun.ammo; }
+  )");
+  game.edit("n = 3", "n = 4");
+  CHECK(game.call("total") == 18);
+  game.edit("ammo(10)", "ammo(20)");
+  CHECK(game.call("total") == 28);
+}
+
+TEST_CASE("a new file's startup runs, though another file has one of that name") {
+  const auto adding = [](const std::string& amount) {
+    return source("#include \"score.hpp\"\nstatic ARA_STARTUP void init(Score& score) { score.points += " +
+                  amount + "; }");
+  };
+  Game game("", {{"game/score.hpp", header("struct ARA_RESOURCE Score { int points = 0; };")},
+                 {"game/b.cpp", adding("1")}});
+  game.save("game/a.cpp", adding("10"));
+  game.applied();
+  game.edit("int points", "int lives = 3; int points", "game/score.hpp");
+  CHECK(game.resource("Score")["points"] == 11);
+}
+
+TEST_CASE("null picks a variant's empty alternative, and is refused where there is none") {
+  Game game(R"(
+    #include <variant>
+    struct ARA_RESOURCE Hands { std::variant<int, std::monostate> left; std::variant<int, float> right; };
+    ARA_COMMAND int which(Hands& hands) { return int(hands.left.index()); }
+  )");
+  game.act("set", {{"resource", "Hands"}, {"fields", {{"left", nullptr}}}});
+  CHECK(game.call("which") == 1);
+  CHECK(contains(game.error_of("set", {{"resource", "Hands"}, {"fields", {{"right", nullptr}}}}), "right"));
+}

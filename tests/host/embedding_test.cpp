@@ -85,5 +85,19 @@ TEST_CASE("A first load that fails is thrown, with its diagnostics") {
                         [](const std::string& text) { return contains(text, "game/game.cpp:2:23"); }));
 }
 
+TEST_CASE("A project that is already playing is thrown, by that name") {
+  const Game project("");
+  CHECK_THROWS_WITH(Host({.project = project.root}),
+                    Catch::Matchers::Predicate<std::string>(
+                        [](const std::string& text) { return contains(text, "already playing"); }));
+}
+
+TEST_CASE_METHOD(Engine, "Whatever a listener throws only refuses that reload") {
+  host->before_swap([](const Reload&) -> bool { throw 7; });
+  CHECK(edit("power * 2", "power * 3").failed);
+  host->before_swap({});
+  CHECK(!edit("power * 3", "power * 4").failed);
+}
+
 }  // namespace
 }  // namespace ara::test

@@ -4,28 +4,12 @@
 #include <future>
 
 #include "host/link/loader.hpp"
-#include "runtime/support/files.hpp"
+#include "tests/host/patches.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/scratch.hpp"
 
 namespace ara::host {
 namespace {
-
-std::shared_ptr<CodeObject> compile(const std::string& text) {
-  const test::Scratch scratch;
-  const std::string object = scratch.path() / "code.o";
-  const test::Finished clang =
-      test::run({ARA_CLANG, "-xc++", "-", "-c", "-o", object, "-g", "-fPIC"}, "extern \"C\" {" + text + "}");
-  INFO(clang.err);
-  REQUIRE(clang.status == 0);
-  return std::make_shared<CodeObject>(CodeObject{hash_of(text), read_file(object).value()});
-}
-
-Patch patch_of(const std::string& text, std::vector<Definition> definitions) {
-  Patch patch{.objects = {compile(text)}, .definitions = std::move(definitions)};
-  for (Definition& definition : patch.definitions) definition.object = patch.objects[0]->id;
-  return patch;
-}
 
 Definition variable(const std::string& name) { return {.name = name, .kind = SymbolKind::variable}; }
 Definition constant(const std::string& name) { return {.name = name, .kind = SymbolKind::constant}; }
@@ -106,8 +90,8 @@ TEST_CASE_METHOD(Running, "A backtrace follows lines that have moved, and a trap
   apply({.line_shifts = {{.file = "game.cpp", .from = 11, .by = 5}}});
   const auto frames = linker.backtrace(guard.run([&] { call("aim"); }).value().frames, "/project");
   REQUIRE(frames.size() == 2);
-  CHECK((frames[0].function == "fire" && frames[0].file == "game.cpp" && frames[0].line == 10));
-  CHECK((frames[1].function == "aim" && frames[1].line == 16));
+  CHECK((frames[0].function == "fire" && frames[0].where.file == "game.cpp" && frames[0].where.line == 10));
+  CHECK((frames[1].function == "aim" && frames[1].where.line == 16));
 
   apply({.trapped = {"fire"}});
   CHECK(test::contains(guard.run([&] { call("aim"); }).value().message, "called fire"));

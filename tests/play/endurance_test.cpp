@@ -61,6 +61,16 @@ TEST_CASE("an edit is applied though the compile server is killed or hangs") {
   CHECK(game.all("Ship")[0]["age"] == 3);
 }
 
+TEST_CASE("a scene that is saved while the compile server hangs is applied by the next") {
+  const auto scene = [](int points) { return Json{{"resources", {{"Score", {{"points", points}}}}}}.dump(); };
+  Game game("struct ARA_RESOURCE Score { int points = 0; };",
+            {{"ara.project.toml", "[project]\nscene = 'main.json'"}, {"main.json", scene(1)}});
+  ::kill(pid_of(game, "server_pid"), SIGSTOP);
+  game.save("main.json", scene(2));
+  game.act("sync");
+  CHECK(game.resource("Score")["points"] == 2);
+}
+
 TEST_CASE("a player that is killed leaves a snapshot, and nothing in the way") {
   Game game(counter);
   game.step(7);
@@ -144,14 +154,32 @@ TEST_CASE("a project that cannot be written says so") {
   CHECK(contains(play.err, "cannot write"));
 }
 
+TEST_CASE("a player that is killed before its first snapshot offers no older one, and leaves no perf map") {
+  Game game;
+  game.create(counter, {{".ara/snapshots/auto.json", "{}"}});
+  game.start();
+  const int player = pid_of(game, "pid");
+  ::kill(player, SIGKILL);
+  CHECK(game.wait() == 1);
+  CHECK_FALSE(contains(game.output(), "--restore"));
+  CHECK_FALSE(fs::exists("/tmp/perf-" + std::to_string(player) + ".map"));
+}
+
+TEST_CASE("a counted run that is cut short leaves its snapshot's file alone") {
+  Game game;
+  game.create(counter, {{"kept.json", "earlier"}});
+  game.start({"--headless", "--ticks", "1000000000000", "--snapshot", game.root / "kept.json"});
+  ::kill(pid_of(game, "pid"), SIGTERM);
+  CHECK(game.wait() == 1);
+  CHECK(game.read("kept.json") == "earlier");
+}
+
 TEST_CASE("many reloads lose nothing, and the player stays small") {
-  const char* wanted = std::getenv("ARA_SOAK_RELOADS");
-  const int reloads = wanted == nullptr ? 200 : std::stoi(wanted);
+  constexpr int reloads = 200;
   Game game(counter);
   const double before = megabytes(pid_of(game, "pid"));
-  std::vector<double> latencies;
   for (int i = 0; i < reloads; ++i) {
-    latencies.push_back(game.edit(returns(i), returns(i + 1))["ms"]["total"]);
+    game.edit(returns(i), returns(i + 1));
     if (i % 50 == 10)
       game.edit("ARA_COMMAND int value", "void f" + std::to_string(i) + "() {}\nARA_COMMAND int value");
     if (i % 50 == 20) game.edit("Ship { ", "Ship { int extra" + std::to_string(i) + " = 1; ");
@@ -159,13 +187,5 @@ TEST_CASE("many reloads lose nothing, and the player stays small") {
     REQUIRE(game.call("value") == i + 1);
   }
   CHECK(game.all("Ship").back()["age"] == reloads);
-  const double grown = megabytes(pid_of(game, "pid")) - before;
-  CHECK(grown < 64 * std::max(1.0, reloads / 500.0));
-
-  if (wanted == nullptr) return;
-  const auto median = [](auto first) { return std::sort(first, first + 100), first[50]; };
-  WARN("median L1: " << median(latencies.begin()) << " ms at first, " << median(latencies.rbegin())
-                     << " ms at last; the player grew by " << grown << " MB; the server has "
-                     << megabytes(pid_of(game, "server_pid")) << " MB, and the supervisor "
-                     << megabytes(game.supervisor_pid()) << " MB");
+  CHECK(megabytes(pid_of(game, "pid")) - before < 64.0 * reloads / 500);
 }

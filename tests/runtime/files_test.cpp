@@ -145,6 +145,60 @@ TEST_CASE("a scene reads as people type and save it") {
         Names{});
 }
 
+TEST_CASE("a key that is mistyped or stands twice is an error, and one of the user's own is not") {
+  Rig rig(probes(), {{"scene.json", scene({{1, R"({"x": 1})"}})}});
+  for (const char* text :
+       {R"({"format": 1, "Entities": []})", R"({"entities": [{"id": 1, "component": {}}]})",
+        R"({"entities": [{"id": 1, "components": {"Probe": {"x": 2, "x": 3}}}]})"}) {
+    INFO(text);
+    rig.save("scene.json", text);
+    CHECK_FALSE(rig.reports.back().applied);
+    CHECK_THROWS_AS(rig.game->restore(text), std::runtime_error);
+    CHECK(rig.all("Probe").at(0)["x"] == 1);
+  }
+  CHECK(mistakes_in("{\"tick\": 0,\n \"tick\": 1}").at(0).starts_with("2:2 "));
+  rig.save("scene.json", R"({"title": "empty"})");
+  CHECK(rig.reports.back().applied);
+}
+
+TEST_CASE("a scene does not spawn its entities into a restored world that knows nothing of it") {
+  Rig rig(probes(), {{"scene.json", scene({{1, "{}"}})}}, scene({{1, "{}"}}));
+  rig.save("scene.json", scene({{1, "{}"}, {2, "{}"}}));
+  rig.save("scene.json", scene({{1, "{}"}, {2, R"({"x": 2})"}}));
+  CHECK(rig.all("Probe").size() == 2);
+}
+
+TEST_CASE("a scene that is saved during a restart is applied after it") {
+  Rig before(probes(), {{"scene.json", scene({{9, R"({"x": 1})"}})}});
+  Rig after(probes(), {{"scene.json", scene({{9, R"({"x": 2})"}})}}, before.game->snapshot());
+  after.game->catch_up_scene(before.game->applied_scene());
+  CHECK(after.all("Probe").at(0)["x"] == 2);
+}
+
+TEST_CASE("an array's elements follow the scene one by one") {
+  struct Route {
+    std::array<int, 3> stops{7, 7, 7};
+  };
+  Module module;
+  module.resource<Route>("Route").field("stops", &Route::stops);
+  Rig rig(module, {{"scene.json", R"({"resources": {"Route": {"stops": [1, 2, 3]}}})"}});
+  rig.world().resource<Route>().stops[0] = 100;
+  rig.save("scene.json", R"({"resources": {"Route": {"stops": [1, 5]}}})");
+  CHECK(rig.resource("Route")["stops"] == Json{100, 5, 7});
+}
+
+TEST_CASE("a snapshot's unknown field is named, and a type may go by its last part") {
+  Module module;
+  module.component<Engine>("arena::Engine").field("power", &Engine::power);
+  Rig rig(module);
+  rig.spawn({{"Engine", {{"power", 3}}}});
+  Json edited = json(rig.game->snapshot());
+  edited["entities"].push_back(json(R"({"id": 2, "components": {"Engine": {"powr": 4}}})"));
+  rig.game->restore(edited.dump());
+  CHECK(rig.all("Engine") == json(R"([{"power": 3}, {"power": 1}])"));
+  CHECK(has(rig.reports.at(0).diagnostics.at(0).message, "powr"));
+}
+
 TEST_CASE("a snapshot may be written or edited by hand, and a bad one changes nothing") {
   Rig rig(probes());
   rig.game->restore(

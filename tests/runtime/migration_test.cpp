@@ -247,3 +247,47 @@ TEST_CASE("a bit-field keeps a value that still fits") {
   rig.swap(flags(4));
   CHECK(rig.resource("Flags") == json(R"({"low": 5, "high": 0})"));
 }
+
+TEST_CASE("a number that its narrower type cannot hold takes the default") {
+  struct Wide {
+    double range = 0;
+  };
+  struct Narrow {
+    float range = 5;
+  };
+  Module wide;
+  wide.component<Wide>("Gun").field("range", &Wide::range);
+  Module narrow;
+  narrow.component<Narrow>("Gun").field("range", &Narrow::range, {"range"});
+  Rig rig(wide);
+  for (const Json& range : {Json(1e300), Json(2.5), Json("Infinity")})
+    rig.spawn({{"Gun", {{"range", range}}}});
+  rig.swap(narrow);
+  CHECK(rig.all("Gun") == json(R"([{"range": 5}, {"range": 2.5}, {"range": "Infinity"}])"));
+}
+
+TEST_CASE("plain values with a transient field or an enum are copied as bytes, and still undo") {
+  struct Pet {
+    Mood mood{};
+    int cache = 5;
+  };
+  const auto pets = [](const Names& moods) {
+    Module module;
+    module.enumeration<Mood>("Mood", moods);
+    module.resource<Pet>("Pet").field("mood", &Pet::mood).transient("cache", &Pet::cache);
+    return module;
+  };
+  const Module two = pets({"Calm", "Angry"});
+  const Module three = pets({"Calm", "Angry", "Sleepy"});
+  CHECK((plan_copies(*Layouts(two.schema.types).at("Pet"), *Layouts(three.schema.types).at("Pet")) ==
+         std::vector<CopyRun>{{0, 0, 1}}));
+
+  Rig rig(three);
+  rig.world().resource<Pet>() = {Mood{2}, 9};
+  rig.swap(two);
+  CHECK(rig.resource("Pet")["mood"] == "Calm");
+  rig.world().resource<Pet>().cache = 9;
+  rig.swap(three);
+  CHECK(rig.resource("Pet")["mood"] == "Sleepy");
+  CHECK(rig.world().resource<Pet>().cache == 5);
+}

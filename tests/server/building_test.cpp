@@ -3,6 +3,7 @@
 #include <set>
 
 #include "tests/support/catch.hpp"
+#include "tests/support/eventually.hpp"
 #include "tests/support/game.hpp"
 
 namespace ara::test {
@@ -55,6 +56,36 @@ TEST_CASE("an asset rule runs when its input or tool changes, and a failure keep
   game.replace("A-Z", "b-za", "bake.sh");
   game.events("asset");
   CHECK(game.call("text") == "uxp");
+}
+
+TEST_CASE("a built asset follows its input to another folder, and goes with its rule") {
+  const auto text_now = [](Game& game) {
+    game.call("text");
+    game.events("asset");
+    return game.call("text");
+  };
+  Game game(text_reader,
+            {{"ara.project.toml", baking_project}, {"bake.sh", baker}, {"assets/my waves.csv", "one"}});
+  game.edit("assets/*", "assets/**/*", "ara.project.toml");
+  fs::create_directory(game.root / "assets/late");
+  fs::rename(game.root / "assets/my waves.csv", game.root / "assets/late/my waves.csv");
+  game.save("assets/late/my waves.csv", "two");
+  CHECK(text_now(game) == "TWO");
+
+  game.stop();
+  game.save("ara.project.toml", "");
+  game.save("assets/my waves.table", "by hand");
+  game.start();
+  CHECK(text_now(game) == "by hand");
+}
+
+TEST_CASE("what only a whole parse refuses is reported once the edit runs, and is not cached") {
+  Game game("static int one() { return 1; }\nARA_COMMAND int value() { return one(); }",
+            {{"game/ara.module.toml", manifest("game", "[build]\nflags = ['-Wall', '-Werror']")}});
+  game.edit("return one()", "return 2");
+  CHECK(eventually([&] { return contains(game.output(), "unused function 'one'"); }));
+  game.stop();
+  CHECK(run({ara_program, "check", game.root}).status == 1);
 }
 
 void build_archive(const Game& game, int number) {

@@ -7,9 +7,9 @@
 #include "compiler_server/compile/leading_includes.hpp"
 #include "compiler_server/project/agent_files.hpp"
 #include "compiler_server/project/asset_rules.hpp"
-#include "compiler_server/project/paths.hpp"
 #include "runtime/support/diagnostic_text.hpp"
 #include "runtime/support/files.hpp"
+#include "runtime/support/paths.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/scratch.hpp"
 
@@ -186,6 +186,8 @@ TEST_CASE("a replacement must stand once, and keeps Windows line ends") {
     return plan_writes(loaded.project, {{"game/a.cpp", FileEdit::Kind::replace, text, old}}).at(0).after;
   };
   CHECK(replace("one\ntwo", "1\n2") == "1\r\n2\r\naaa\r\n");
+  CHECK(replace("one", "1\n1") == "1\r\n1\r\ntwo\r\naaa\r\n");
+  CHECK(replace("\ntwo", "\n2") == "one\r\n2\r\naaa\r\n");
   CHECK_THROWS(replace("aa", "b"));
   CHECK_THROWS(replace("three", "3"));
 }
@@ -198,6 +200,28 @@ TEST_CASE("a write that fails part of the way puts back what it had written") {
   CHECK_THROWS(perform_writes(writes));
   CHECK(read_file(loaded.at("game/a.cpp")) == "old");
   CHECK_FALSE(read_file(loaded.at("game/b.cpp")));
+}
+
+TEST_CASE("text that was read from a Latin-1 file is not written back over its accents") {
+  const Loaded loaded({{"game/ara.module.toml", module_named("game")}, {"game/a.cpp", "// caf\xE9\n"}});
+  CHECK_THROWS(plan_writes(loaded.project, {{.path = "game/a.cpp", .text = "// caf\uFFFD\nint x;"}}));
+  CHECK_NOTHROW(plan_writes(loaded.project, {{.path = "game/a.cpp", .text = "// café\nint x;"}}));
+}
+
+TEST_CASE("a dependency's folders come after the module's own, and its -L folders serve too") {
+  const Loaded loaded(
+      {{"core/ara.module.toml", module_named("core", "[build]\nflags = ['-isystem', 'inc', '-L../lib']")},
+       {"game/ara.module.toml", module_named("game",
+                                             "depends = ['core']\n[build]\nlibraries = ['wind']\n"
+                                             "flags = ['-isystem', 'inc', '-include', 'first.hpp']")},
+       {"game/first.hpp", ""},
+       {"lib/libwind.so", "\177ELF"}});
+  REQUIRE(loaded.findings().empty());
+  const Words& arguments = loaded.project.modules.back().arguments;
+  CHECK(std::ranges::find(arguments, "-isystem" + loaded.at("game/inc")) <
+        std::ranges::find(arguments, "-isystem" + loaded.at("core/inc")));
+  CHECK(arguments.back() == loaded.at("game/first.hpp"));
+  CHECK_FALSE(is_system_library("/libs/libwind.so"));
 }
 
 }  // namespace

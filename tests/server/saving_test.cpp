@@ -122,5 +122,48 @@ TEST_CASE("an agent's files are one reload, and a save absorbs them") {
   CHECK(game.call("value") == 30);
 }
 
+TEST_CASE("a header counts behind any kind of link to a folder") {
+  Game game;
+  game.create(R"(#include "inner/a.hpp"
+                 #include <b.hpp>
+                 #include "away/../c.hpp"
+                 ARA_COMMAND int value() { return A + B + C; })",
+              {{"ara.project.toml", "[project]\nwatch = ['../shared']"},
+               {"game/ara.module.toml", manifest("game", "[build]\ninclude_dirs = ['../../shared']")},
+               {"headers/a.hpp", "#define A 1\n"},
+               {"../real/b.hpp", "#define B 10\n"},
+               {"../far/c.hpp", "#define C 100\n"},
+               {"../far/away/empty.txt", ""}});
+  fs::create_directory_symlink("../headers", game.root / "game/inner");
+  fs::create_directory_symlink("real", game.scratch.path() / "shared");
+  fs::create_directory_symlink("../../far/away", game.root / "game/away");
+  REQUIRE(game.start()["applied"] == true);
+  game.edit("A 1", "A 2", "headers/a.hpp");
+  game.edit("B 10", "B 20", "../real/b.hpp");
+  CHECK(game.call("value") == 122);
+}
+
+TEST_CASE("an embedded file counts as a header does") {
+  Game game(
+      "ARA_COMMAND int value() {\n  const char text[] = {\n#embed \"word.txt\"\n  };\n  return text[1];\n}",
+      {{"game/word.txt", "abc"}});
+  game.edit("b", "c", "game/word.txt");
+  CHECK(game.call("value") == 'c');
+}
+
+TEST_CASE("once one source has seen a change to an unwatched header, all are built with it") {
+  const auto reader = [](const std::string& name) {
+    return "#include \"n.hpp\"\nARA_COMMAND int " + name + "() { return N; }\n";
+  };
+  Game game(reader("value"),
+            {{"game/ara.module.toml", manifest("game", "[build]\ninclude_dirs = ['../../outside']")},
+             {"game/other.cpp", source(reader("other"))},
+             {"../outside/n.hpp", "#define N 1\n"}});
+  game.save("../outside/n.hpp", "#define N 22\n");
+  game.edit("int value", "long value");
+  CHECK(game.call("value") == 22);
+  CHECK(game.call("other") == 22);
+}
+
 }  // namespace
 }  // namespace ara::test

@@ -4,9 +4,9 @@
 #include <fstream>
 #include <random>
 
-#include "compiler_server/project/paths.hpp"
 #include "compiler_server/watch/edit_queue.hpp"
 #include "compiler_server/watch/watcher.hpp"
+#include "runtime/support/project_layout.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/scratch.hpp"
 

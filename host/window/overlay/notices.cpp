@@ -5,6 +5,7 @@
 #include <cstdio>
 
 #include "host/window/overlay/palette.hpp"
+#include "runtime/support/diagnostic_text.hpp"
 
 namespace ara {
 namespace {
@@ -16,13 +17,6 @@ constexpr std::size_t most_frames = 4;
 constexpr float margin = 16;
 constexpr ImGuiWindowFlags passive = ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoInputs |
                                      ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoFocusOnAppearing;
-
-std::string place_of(const Location& where) {
-  std::string place = where.file;
-  if (where.line != 0) place += ":" + std::to_string(where.line);
-  if (where.column != 0) place += ":" + std::to_string(where.column);
-  return place;
-}
 
 void draw_diagnostics(const std::vector<Diagnostic>& diagnostics) {
   const std::size_t shown = std::min(diagnostics.size(), most_diagnostics);
@@ -36,7 +30,7 @@ void draw_fault(const FaultEvent& fault) {
   ImGui::TextUnformatted(fault.message.c_str());
   for (std::size_t i = 0; i < std::min(fault.backtrace.size(), most_frames); ++i) {
     const StackFrame& frame = fault.backtrace[i];
-    ImGui::TextDisabled("  %s  %.100s", place_of(frame.where).c_str(), frame.function.c_str());
+    ImGui::TextDisabled("  %s  %.100s", line_of(frame.where).c_str(), frame.function.c_str());
   }
 }
 
@@ -50,7 +44,7 @@ std::string heading_of(const ReloadReport& report) {
 
 void draw_diagnostic(const Diagnostic& diagnostic) {
   if (!diagnostic.where.file.empty()) {
-    ImGui::TextColored(palette::warning, "%s", place_of(diagnostic.where).c_str());
+    ImGui::TextColored(palette::warning, "%s", line_of(diagnostic.where).c_str());
   }
   ImGui::TextUnformatted(diagnostic.message.c_str());
   if (diagnostic.source_line.empty()) return;

@@ -1,20 +1,11 @@
-// What stands behind ara::Input and ara::Canvas.
+// What stands behind ara::Canvas.
 #pragma once
 
 #include <ara/canvas.hpp>
-#include <ara/input.hpp>
 
-#include "runtime/game/game.hpp"
+#include "runtime/game/draw_list.hpp"
 
 namespace ara {
-
-class HeldInput final : public Input {
- public:
-  std::set<std::string, std::less<>> keys;
-  std::set<std::string, std::less<>> previous_keys;
-
-  void advance(const Controls& controls);
-};
 
 class RecordingCanvas final : public Canvas {
  public:

@@ -1,7 +1,6 @@
-#include "runtime/game/devices.hpp"
+#include "runtime/game/recording_canvas.hpp"
 
 #include <stdexcept>
-#include <utility>
 
 namespace ara {
 namespace {
@@ -9,24 +8,9 @@ namespace {
 /// Stops a runaway loop before it takes all memory.
 constexpr std::size_t most_draw_commands = 4'000'000;
 
-const HeldInput& held(const Input* input) { return *static_cast<const HeldInput*>(input); }
 RecordingCanvas& recording(Canvas* canvas) { return *static_cast<RecordingCanvas*>(canvas); }
 
 }  // namespace
-
-void HeldInput::advance(const Controls& controls) {
-  previous_keys = std::exchange(keys, controls.keys);
-  mouse = {controls.mouse_x, controls.mouse_y};
-}
-
-bool Input::down(std::string_view key) const { return held(this).keys.contains(key); }
-bool Input::pressed(std::string_view key) const {
-  return down(key) && !held(this).previous_keys.contains(key);
-}
-bool Input::released(std::string_view key) const {
-  return !down(key) && held(this).previous_keys.contains(key);
-}
-bool Input::any_down() const { return !held(this).keys.empty(); }
 
 void RecordingCanvas::begin_frame(float frame_width, float frame_height) {
   list.width = frame_width;

@@ -4,17 +4,19 @@
 #include <algorithm>
 #include <optional>
 
-#include "host/link/clock.hpp"
+#include "runtime/support/clock.hpp"
 
-namespace ara::host {
+namespace ara {
 
 class Pacer {
  public:
   /// Whether a tick is due at `now`. If it is, it counts as taken.
   bool take_tick(Clock::time_point now, double hertz) {
-    next_ = std::max(next_.value_or(now), now - most_catching_up);
+    const auto period = std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(1 / hertz));
+    // The upper bound is for a rate that has just been raised.
+    next_ = std::clamp(next_.value_or(now), now - most_catching_up, now + period);
     if (now < *next_) return false;
-    *next_ += std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(1 / hertz));
+    *next_ += period;
     return true;
   }
 
@@ -31,4 +33,4 @@ class Pacer {
   std::optional<Clock::time_point> next_;
 };
 
-}  // namespace ara::host
+}  // namespace ara

@@ -1,4 +1,4 @@
-#include "runtime/game/guard.hpp"
+#include "runtime/support/guard.hpp"
 
 #include <exception>
 
