@@ -7,6 +7,7 @@ add_executable(ara-worker
   codegen.cpp
   data_types.cpp
   declarations.cpp
+  edit_compiler.cpp
   editor.cpp
   fingerprints.cpp
   ir_hash.cpp

@@ -1,6 +1,5 @@
 #include "compiler_server/worker/backend.hpp"
 
-#include <llvm/IR/LegacyPassManager.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Support/TargetSelect.h>
@@ -23,12 +22,12 @@ std::unique_ptr<TargetMachine> make_machine(const Triple& triple, CodeGenOptLeve
           ->createTargetMachine(triple, "x86-64", "", options, Reloc::PIC_, CodeModel::Small, level));
 }
 
-TargetMachine& machine(const Module& module, bool optimized) {
+TargetMachine& machine(const Triple& triple, bool optimized) {
   if (optimized) {
-    static auto fast_code = make_machine(module.getTargetTriple(), CodeGenOptLevel::Default);
+    static auto fast_code = make_machine(triple, CodeGenOptLevel::Default);
     return *fast_code;
   }
-  static auto fast_compile = make_machine(module.getTargetTriple(), CodeGenOptLevel::None);
+  static auto fast_compile = make_machine(triple, CodeGenOptLevel::None);
   return *fast_compile;
 }
 
@@ -39,7 +38,7 @@ void run_passes(Module& module, bool optimized, function_ref<ModulePassManager(P
   FunctionAnalysisManager functions;
   CGSCCAnalysisManager call_graph;
   ModuleAnalysisManager modules;
-  PassBuilder builder(&machine(module, optimized), tuning);
+  PassBuilder builder(&machine(module.getTargetTriple(), optimized), tuning);
   builder.registerModuleAnalyses(modules);
   builder.registerCGSCCAnalyses(call_graph);
   builder.registerFunctionAnalyses(functions);
@@ -76,13 +75,13 @@ void drop_unused(Module& module) {
   GlobalDCEPass().run(module, none);
 }
 
-std::shared_ptr<CodeObject> emit_object(Module& module, bool optimized) {
-  SmallString<0> bytes;
-  raw_svector_ostream stream(bytes);
-  legacy::PassManager passes;
-  machine(module, optimized).addPassesToEmitFile(passes, stream, nullptr, CodeGenFileType::ObjectFile);
-  passes.run(module);
-  return std::make_shared<CodeObject>(CodeObject{hash_of(bytes.str()), std::string(bytes)});
+ObjectWriter::ObjectWriter(const Triple& triple, bool optimized) {
+  machine(triple, optimized).addPassesToEmitFile(passes_, stream_, nullptr, CodeGenFileType::ObjectFile);
+}
+
+std::shared_ptr<CodeObject> ObjectWriter::write(Module& module) {
+  passes_.run(module);
+  return std::make_shared<CodeObject>(CodeObject{hash_of(bytes_.str()), std::string(bytes_)});
 }
 
 }  // namespace ara::worker

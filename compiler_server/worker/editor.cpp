@@ -11,10 +11,8 @@ using namespace clang;
 
 namespace {
 
-// Past these, a parse that skips the other bodies is as fast.
+// Past this many, a parse that skips the other bodies is as fast.
 constexpr std::size_t most_stretches = 32;
-constexpr int most_rounds = 32;
-constexpr std::size_t most_fed_ahead = 64;
 
 /// Finds what would leave a mark on the file beyond the function that holds it.
 class BodyInspector : public DynamicRecursiveASTVisitor {
@@ -83,30 +81,12 @@ SourceLocation end_of_sight(const FunctionDecl* function, SourceLocation body_en
   return body_end;
 }
 
-/// The game may hold a function's address after the code that took it has gone, so the function has to stay.
-void keep_addressed(const Unit& unit, UnitChange& change) {
-  std::set<SymbolId> addressed;
-  for (const Symbol& symbol : change.symbols) {
-    auto before = unit.symbols.find(hash_of(symbol.name));
-    if (before != unit.symbols.end())
-      addressed.insert(before->second.addresses.begin(), before->second.addresses.end());
-  }
-  for (SymbolId id : addressed) {
-    auto known = unit.symbols.find(id);
-    if (known == unit.symbols.end()) continue;
-    const Symbol& function = known->second;
-    if (function.root || function.kind != SymbolKind::function || function.declaration == 0) continue;
-    auto changed = std::ranges::find(change.symbols, function.name, &Symbol::name);
-    (changed != change.symbols.end() ? *changed : change.symbols.emplace_back(function)).root = true;
-  }
-}
-
 }  // namespace
 
 Editor::Editor(Session& session, Fingerprints& prints, const Survey& items)
     : session_(session),
       prints_(prints),
-      live_(LiveFunctions::install(session, prints)),
+      compiler_(session, prints),
       visibility_(session),
       whole_(lex(session.sources().getBufferData(session.sources().getMainFileID()).str(),
                  session.context().getLangOpts())),
@@ -114,14 +94,7 @@ Editor::Editor(Session& session, Fingerprints& prints, const Survey& items)
   Window whole{whole_, session.sources().getMainFileID()};
   whole_.pieces.front().gap = whole_.pieces.back().gap = session.context().getTranslationUnitDecl();
   mark(items, whole, std::nullopt);
-  mark_line_uses(0, whole);
-  for (const Finished& item : session.finished) {
-    const auto* function = dyn_cast<FunctionDecl>(item.decl);
-    if (function && function->hasAttr<AlwaysInlineAttr>() && function->isUsed() && function->isInlined() &&
-        always_inlined_.size() < most_fed_ahead) {
-      always_inlined_.push_back(item.decl);
-    }
-  }
+  mark_line_uses(whole);
   for (std::size_t i = 0; i < whole_.pieces.size(); ++i) {
     Piece& piece = whole_.pieces[i];
     piece.order = Visibility::gap_order(piece.offset);
@@ -160,8 +133,8 @@ void Editor::mark(const Survey& items, const Window& window, std::optional<Order
   }
 }
 
-void Editor::mark_line_uses(std::size_t first, const Window& window) {
-  for (SourceLocation use : llvm::ArrayRef(session_.log().line_uses).drop_front(first)) {
+void Editor::mark_line_uses(const Window& window) {
+  for (SourceLocation use : llvm::ArrayRef(session_.log().line_uses).drop_front(window.first_line_use)) {
     CharSourceRange range = session_.sources().getExpansionRange(use);
     for (SourceLocation location : {range.getBegin(), range.getEnd()}) {
       if (std::optional<std::size_t> piece = piece_at(location, window))
@@ -181,18 +154,20 @@ Editor::Window Editor::open(const Stretch& stretch) {
   text.append(revision_.source.text, first.offset, last.offset + last.length - first.offset);
   FileID buffer = session_.add_buffer(text, session_.setup().source);
   visibility_.place_buffer(buffer, stretch.order);
-  return {revision_.source, buffer, shift};
+  const SourceLog& log = session_.log();
+  return {revision_.source,    buffer, shift, log.tokens.size(), log.expanded_macros.size(),
+          log.line_uses.size()};
 }
 
 /// Checks the names as written, the macros on the way, and the names that those gave.
-void Editor::check_names(const Stretch& stretch, std::size_t first_token, std::size_t first_macro) {
+void Editor::check_names(const Stretch& stretch, const Window& window) {
   visibility_.check_place(stretch.order);
   SourceLog& log = session_.log();
   if (log.uses_counter) throw Declined{"the file uses __COUNTER__"};
-  for (const IdentifierInfo* macro : llvm::ArrayRef(log.expanded_macros).drop_front(first_macro)) {
+  for (const IdentifierInfo* macro : llvm::ArrayRef(log.expanded_macros).drop_front(window.first_macro)) {
     visibility_.check_name(macro, stretch.order);
   }
-  for (const LoggedToken& token : llvm::ArrayRef(log.tokens).drop_front(first_token)) {
+  for (const LoggedToken& token : llvm::ArrayRef(log.tokens).drop_front(window.first_token)) {
     if (token.name) visibility_.check_name(token.name, stretch.order);
     if (token.kind == tok::unknown || token.kind == tok::kw___builtin_LINE ||
         token.kind == tok::kw___builtin_COLUMN) {
@@ -201,16 +176,24 @@ void Editor::check_names(const Stretch& stretch, std::size_t first_token, std::s
   }
 }
 
+/// Those in the insertions that the file and its headers have never used.
+std::set<std::string_view> Editor::fresh_words(const std::vector<Stretch>& stretches) {
+  std::set<std::string_view> fresh;
+  for (const Stretch& stretch : stretches) {
+    for (std::size_t i = stretch.first; !stretch.body_of && i <= stretch.last; ++i) {
+      std::string_view word = revision_.source.spelling(revision_.source.pieces[i]);
+      if (revision_.source.pieces[i].kind == Piece::word && !session_.has_seen(word)) fresh.insert(word);
+    }
+  }
+  return fresh;
+}
+
 void Editor::insert(const Stretch& stretch, const std::set<std::string_view>& fresh,
                     std::vector<Decl*>& added, UnitChange& change) {
-  SourceLog& log = session_.log();
-  std::size_t first_token = log.tokens.size();
-  std::size_t first_macro = log.expanded_macros.size();
-  std::size_t first_line_use = log.line_uses.size();
   Window window = open(stretch);
   std::vector<Decl*> parsed = session_.parse_in(stretch.context, window.buffer);
   if (session_.failed()) throw Declined{"the new text has an error"};
-  check_names(stretch, first_token, first_macro);
+  check_names(stretch, window);
   for (Decl* decl : parsed) {
     inspect_addition(decl, fresh, /*member=*/false);
     visibility_.check_code(decl, window.buffer, stretch.order);
@@ -218,31 +201,29 @@ void Editor::insert(const Stretch& stretch, const std::set<std::string_view>& fr
   visibility_.note_declarations(parsed);
   added.insert(added.end(), parsed.begin(), parsed.end());
 
-  Survey items = survey(session_, prints_, parsed, first_token);
+  Survey items = survey(session_, prints_, parsed, window.first_token);
   revision_.source.pieces[stretch.first].gap = stretch.context;
   revision_.source.pieces[stretch.first].order = stretch.order;
   mark(items, window, stretch.order);
-  mark_line_uses(first_line_use, window);
+  mark_line_uses(window);
   // With no hash, the next parse takes them for changed: it cannot know their place among the others.
   for (SurveyedItem& item : items) change.added_items.push_back({.names = std::move(item.outline.names)});
 }
 
 void Editor::replace_body(const Stretch& stretch) {
-  SourceLog& log = session_.log();
-  std::size_t first_token = log.tokens.size();
-  std::size_t first_macro = log.expanded_macros.size();
-  std::size_t first_line_use = log.line_uses.size();
   Window window = open(stretch);
   Tokens tokens = session_.preprocess(window.buffer);
   if (session_.failed() || tokens.empty() || tokens.back().isNot(tok::r_brace))
     throw Declined{"the body has an error"};
-  check_names(stretch, first_token, first_macro);
+  check_names(stretch, window);
   session_.parse_body(stretch.body_of, std::move(tokens));
   if (session_.failed()) throw Declined{"the body has an error"};
   inspect_body(stretch.body_of);
   visibility_.check_code(stretch.body_of, window.buffer, stretch.order);
-  mark_line_uses(first_line_use, window);
+  mark_line_uses(window);
 }
+
+void Editor::prepare(const Unit& unit) { compiler_.prepare(unit); }
 
 void Editor::settle() { adopt(whole_, std::move(revision_)); }
 
@@ -258,14 +239,7 @@ UnitChange Editor::edit(std::string text, const Unit& unit) {
   for (LineShift& shift : change.line_shifts)
     shift.file = shown_path(session_.setup().root, session_.setup().source);
 
-  std::set<std::string_view> fresh;
-  for (const Stretch& stretch : stretches) {
-    for (std::size_t i = stretch.first; !stretch.body_of && i <= stretch.last; ++i) {
-      std::string_view word = revision_.source.spelling(revision_.source.pieces[i]);
-      if (revision_.source.pieces[i].kind == Piece::word && !session_.has_seen(word)) fresh.insert(word);
-    }
-  }
-
+  std::set<std::string_view> fresh = fresh_words(stretches);
   // In the file's order, so that nothing sees an addition below it.
   std::size_t first_finished = session_.finished.size();
   std::size_t first_type = session_.types.size();
@@ -296,66 +270,8 @@ UnitChange Editor::edit(std::string text, const Unit& unit) {
   number_closures(session_, prints_, types);
   change.declarations = list_declarations(session_, prints_, added, types,
                                           llvm::ArrayRef(session_.finished).drop_front(first_finished));
-  for (const auto& [id, declaration] : unit.declarations) {
-    if (llvm::is_contained(change.edited_bodies, declaration.owner) && !change.declarations.contains(id)) {
-      change.removed_declarations.push_back(id);
-    }
-  }
-  compile(edited, first_finished, unit, change);
+  compiler_.compile(edited, first_finished, unit, change);
   return change;
-}
-
-void Editor::compile(const std::vector<FunctionDecl*>& edited, std::size_t first_finished, const Unit& unit,
-                     UnitChange& change) {
-  auto is_live = [&](const FunctionDecl* function) {
-    return unit.symbols.contains(hash_of(prints_.linker_name(function)));
-  };
-  // What the new code needs and the player lacks shows only once the code is generated. Each round adds it.
-  std::vector<Decl*> fed = always_inlined_;
-  fed.insert(fed.end(), edited.begin(), edited.end());
-  for (int round = 0; round < most_rounds; ++round) {
-    Generator generator(session_, Flavor::plain, is_live);
-    llvm::Module* module = live_.leave_out(unit, fed, [&] {
-      for (Decl* decl : fed) generator.feed({Finished::declaration, decl});
-      generator.feed_from(first_finished);
-      return generator.finish();
-    });
-    if (!module) throw Declined{"the new code has an error"};
-    NamedModule named(session_, prints_, generator, *module, unit);
-    if (named.numbers_unnamed_types()) throw Declined{"the new code uses a type with no name"};
-    if (named.initializes_thread_locals()) throw Declined{"the new code uses a thread-local"};
-    if (std::vector<Decl*> missing = named.missing_definitions(); !missing.empty()) {
-      if (std::ranges::any_of(missing, [&](Decl* decl) { return llvm::is_contained(fed, decl); })) break;
-      fed.insert(fed.end(), missing.begin(), missing.end());
-      std::ranges::copy_if(missing, std::back_inserter(always_inlined_),
-                           [](const Decl* decl) { return decl->hasAttr<AlwaysInlineAttr>(); });
-      continue;
-    }
-
-    Symbols symbols = named.describe();
-    std::vector<SymbolId> roots;
-    for (const auto& [id, symbol] : symbols) {
-      if (symbol.root || unit.symbols.contains(id)) roots.push_back(id);
-    }
-    std::unordered_set<SymbolId> reached = reachable(roots, symbols, {});
-    for (const auto& [id, symbol] : unit.symbols) {
-      bool outdated = std::ranges::any_of(symbol.owners, [&](DeclarationId owner) {
-        return llvm::is_contained(change.removed_declarations, owner) ||
-               (symbol.variable && llvm::is_contained(change.edited_bodies, owner));
-      });
-      if (outdated && !reached.contains(id)) change.removed_symbols.push_back(id);
-    }
-    for (SymbolId id : reached) {
-      Symbol& symbol = symbols.at(id);
-      if (auto before = unit.symbols.find(id); before != unit.symbols.end())
-        symbol.root |= before->second.root;
-      add_if_changed(std::move(symbol), unit, change);
-    }
-    keep_addressed(unit, change);
-    change.object = named.emit(change.symbols);
-    return;
-  }
-  throw Declined{"the new code needs definitions that cannot be generated alone"};
 }
 
 }  // namespace ara::worker

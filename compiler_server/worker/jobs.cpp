@@ -154,7 +154,8 @@ JobResult compile(Parsed& parsed, const FunctionIds& skipped, const Unit& previo
   auto still_used = compare_symbols(named.describe(), parsed, skipped, previous, change);
   compare_declarations(list_declarations(session, prints, session.written, session.types, session.finished),
                        skipped, previous, still_used, change);
-  change.object = named.emit(change.symbols);
+  ObjectWriter writer(module->getTargetTriple(), /*optimized=*/false);
+  change.object = named.emit(change.symbols, writer);
   change.outside_inputs = session.log().outside_inputs;
   change.schema = parsed.reflection.schema;
   change.reflected_at = parsed.reflection.reflected_at;
@@ -199,7 +200,7 @@ JobResult ship(const ShipJob& job) {
     if (code->isDiscardableIfUnused()) code->setLinkage(llvm::GlobalValue::WeakODRLinkage);
   }
   worker::optimize(*module);
-  result.change.object = emit_object(*module, /*optimized=*/true);
+  result.change.object = ObjectWriter(module->getTargetTriple(), /*optimized=*/true).write(*module);
   result.change.schema = parsed.reflection.schema;
   result.change.reflected_at = parsed.reflection.reflected_at;
   result.change.declarations = list_declarations(session, *parsed.prints, session.written, {}, {});
@@ -252,6 +253,8 @@ JobResult Worker::run(Job job) {
     return {.status = JobStatus::declined, .why_declined = declined.why};
   }
 }
+
+void Worker::prepare() { resident_->editor->prepare(resident_->unit); }
 
 void Worker::settle(JobResult result) {
   result.change.object = nullptr;

@@ -16,6 +16,8 @@ class Worker {
 
   /// Whether it holds a parsed file, and can take an EditJob.
   bool is_resident() const { return resident_ != nullptr; }
+  /// Gets ready for an EditJob, while there is none.
+  void prepare();
   /// Does what the last job left until its result was on its way.
   void settle(server::JobResult result);
 

@@ -29,6 +29,8 @@ void answer(const JobResult& result) {
       answer({.status = JobStatus::declined, .why_declined = spare->why()});
       continue;
     }
+    worker.prepare();
+    own_free_memory();
     JobResult result = worker.run(next_job());
     if (result.status != JobStatus::done) spare->hand_over(result.why_declined);
     answer(result);

@@ -16,10 +16,6 @@
 
 namespace ara::worker {
 
-namespace {
-
-/// After a fork, the first write to each page copies it. This pays that now, for the free memory that the
-/// next edit will be given.
 void own_free_memory() {
   constexpr int keep_free = 32 << 20;
   constexpr std::size_t small_blocks = 8192;
@@ -33,8 +29,6 @@ void own_free_memory() {
   blocks.clear();
   blocks.emplace_back(large_block, ' ');  // Malloc sorts what was freed at the next large request.
 }
-
-}  // namespace
 
 void let_patch_pass() {
   constexpr int milliseconds = 40;
@@ -53,7 +47,6 @@ Spare::Spare() {
   if (copy_ > 0) {
     close(ends[0]);
     lifeline_ = ends[1];
-    own_free_memory();
     return;
   }
   close(ends[1]);

@@ -40,6 +40,10 @@ void release_free_memory();
 /// Ends this process at once, without the time that freeing a parse would take.
 [[noreturn]] void leave();
 
+/// After a fork, the first write to each page copies it. This pays that now, for the free memory that the
+/// next edit will be given.
+void own_free_memory();
+
 /// A long compile would not notice that the server has gone.
 void end_with_server();
 

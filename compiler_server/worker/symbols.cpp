@@ -1,6 +1,5 @@
 #include "compiler_server/worker/symbols.hpp"
 
-#include "compiler_server/worker/backend.hpp"
 #include "compiler_server/worker/closures.hpp"
 #include "compiler_server/worker/ir_hash.hpp"
 #include "compiler_server/worker/lowering.hpp"
@@ -63,6 +62,15 @@ clang::Decl* definition_of(const clang::NamedDecl* decl) {
     return nullptr;
   }
   return definition;
+}
+
+/// An edited body stands in a buffer of its own, where lines are as they are now.
+clang::SourceLocation latest_location(const clang::NamedDecl* decl) {
+  const clang::SourceManager& sources = decl->getASTContext().getSourceManager();
+  const clang::Stmt* body = decl->getBody();
+  bool edited = body && body->getBeginLoc().isFileID() &&
+                !sources.getFileEntryRefForID(sources.getFileID(body->getBeginLoc()));
+  return edited && body->getBeginLoc().isValid() ? body->getBeginLoc() : decl->getLocation();
 }
 
 }  // namespace
@@ -270,7 +278,7 @@ Symbols NamedModule::describe() {
       const FunctionDecl* owner = outermost_function(origin);
       if (owner) symbol.owners.push_back(prints_.id(owner));
       if (!owner && !facts.follows) symbol.declaration = prints_.id(origin);
-      symbol.where = session_.log().place(origin->getLocation());
+      symbol.where = session_.log().place(latest_location(origin));
       if (isa<Function>(global)) symbol.placement = Hasher().add(digest.lines).add(symbol.where.file).value();
     }
     if (const auto* data = dyn_cast<GlobalVariable>(global)) {
@@ -305,7 +313,7 @@ std::vector<clang::Decl*> NamedModule::missing_definitions() const {
   return missing;
 }
 
-std::shared_ptr<CodeObject> NamedModule::emit(std::vector<Symbol>& symbols) {
+std::shared_ptr<CodeObject> NamedModule::emit(std::vector<Symbol>& symbols, ObjectWriter& writer) {
   StringSet<> wanted;
   for (const Symbol& symbol : symbols) {
     if (symbol.object == 0) wanted.insert(symbol.name);
@@ -316,7 +324,7 @@ std::shared_ptr<CodeObject> NamedModule::emit(std::vector<Symbol>& symbols) {
   }
   named_.clear();
   drop_unused(module_);
-  std::shared_ptr<CodeObject> object = emit_object(module_, /*optimized=*/false);
+  std::shared_ptr<CodeObject> object = writer.write(module_);
   for (Symbol& symbol : symbols) {
     if (symbol.object == 0) symbol.object = object->id;
   }
@@ -354,7 +362,7 @@ std::shared_ptr<CodeObject> NamedModule::emit_optimized(std::vector<std::string>
   }
   named_.clear();
   optimize(module_);
-  return emit_object(module_, /*optimized=*/true);
+  return ObjectWriter(module_.getTargetTriple(), /*optimized=*/true).write(module_);
 }
 
 }  // namespace ara::worker

@@ -2,6 +2,7 @@
 // server.
 #pragma once
 
+#include "compiler_server/worker/backend.hpp"
 #include "compiler_server/worker/codegen.hpp"
 
 namespace ara::worker {
@@ -33,7 +34,7 @@ class NamedModule {
   bool initializes_thread_locals() const { return initializes_thread_locals_; }
 
   /// Compiles the symbols given, and notes the object in each. Null if there are none.
-  std::shared_ptr<CodeObject> emit(std::vector<Symbol>& symbols);
+  std::shared_ptr<CodeObject> emit(std::vector<Symbol>& symbols, ObjectWriter& writer);
 
   /// Leaves only declarations.
   void forget_definitions();
