@@ -36,6 +36,7 @@ void AssetBuilder::set_rules(const std::vector<AssetRule>& rules) {
   time_limit_.cancel();
   run_.reset();
   stale_.clear();
+  clashes_.clear();
   const std::map<std::string, Target> before = std::exchange(targets_, {});
   for (const std::string& path : workspace_.files()) add_targets(path);
   remove_unmade_outputs();
@@ -80,6 +81,7 @@ std::vector<Diagnostic> AssetBuilder::errors() const {
   std::vector<Diagnostic> all;
   for (const auto& [name, target] : targets_)
     all.insert(all.end(), target.errors.begin(), target.errors.end());
+  for (const auto& [input, clash] : clashes_) all.push_back(clash);
   return all;
 }
 
@@ -92,10 +94,12 @@ void AssetBuilder::add_targets(const std::string& path) {
     if (!is_inside(output_of(name), output_of(""))) continue;
     const Target& target = targets_.try_emplace(name, Target{rule, input}).first->second;
     if (target.input == input) {
+      clashes_.erase(input);
       make_stale(name);
     } else {
       const Diagnostic clash{.where = rule.where,
                              .message = target.input + " and " + input + " would both make " + name};
+      clashes_[input] = clash;
       on_result_({.name = name, .diagnostics = {clash}});
     }
   }
@@ -103,6 +107,7 @@ void AssetBuilder::add_targets(const std::string& path) {
 
 void AssetBuilder::remove_targets(const std::string& path) {
   const std::string input = shown_path(workspace_.root(), path);
+  clashes_.erase(input);
   std::vector<std::string> names;
   for (const auto& [name, target] : targets_) {
     if (target.input == input) names.push_back(name);

@@ -26,7 +26,7 @@ class AssetBuilder {
   /// Starts the next command, if none runs.
   void advance();
   bool is_busy() const { return run_ || !stale_.empty(); }
-  /// Of the rules that failed when they last ran.
+  /// Of the rules that failed when they last ran, or that make one name twice.
   std::vector<Diagnostic> errors() const;
 
  private:
@@ -64,7 +64,8 @@ class AssetBuilder {
   std::function<void()> on_progress_;
   bool has_rules_ = false;
   std::vector<AssetRule> rules_;
-  std::map<std::string, Target> targets_;  // By the name that code loads.
+  std::map<std::string, Target> targets_;      // By the name that code loads.
+  std::map<std::string, Diagnostic> clashes_;  // By the input that came second.
   std::set<std::string> stale_;
   std::unique_ptr<Run> run_;
   Timer time_limit_;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "runtime/support/files.hpp"
 #include "runtime/support/paths.hpp"
 
 namespace ara::server {
@@ -49,7 +48,7 @@ std::vector<std::string> changed_inputs(Workspace& workspace, const Inputs& inpu
 
 bool outside_inputs_stand(const Unit& unit) {
   return std::ranges::all_of(unit.outside_inputs,
-                             [](const auto& input) { return file_stamp(input.first) == input.second; });
+                             [](const auto& input) { return outside_stamp(input.first) == input.second; });
 }
 
 std::set<std::string> names_looked_for(Workspace& workspace, const Unit& unit, const std::string& source) {

@@ -1,11 +1,14 @@
 add_library(ara_program STATIC
   classifier.cpp
   difference.cpp
+  moved_types.cpp
   planner.cpp
   program.cpp
+  renamed_variables.cpp
+  restart_reasons.cpp
   running.cpp
   schema_merge.cpp
   sources.cpp
   type_graph.cpp
   variables.cpp)
-target_link_libraries(ara_program PUBLIC ara_unit PRIVATE cereal::cereal)
+target_link_libraries(ara_program PUBLIC ara_unit PRIVATE ara_runtime cereal::cereal)

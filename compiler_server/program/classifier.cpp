@@ -17,6 +17,12 @@ std::optional<std::string> first_missing(const std::vector<std::string>& names,
   return std::nullopt;
 }
 
+/// A suspended frame stays in the code that made it, which may call and read what the edit has retyped.
+bool ends_a_coroutine(const SymbolChange& change) {
+  return change.before && !change.after.symbol &&
+         change.before->symbol.name.find(".resume.") != std::string::npos;
+}
+
 class Classifier {
  public:
   Classifier(const Difference& difference, const Running& running)
@@ -37,6 +43,8 @@ class Classifier {
     for (const DeclarationChange& change : difference_.declarations) declaration(change);
     for (const SymbolChange& change : difference_.symbols) symbol(change);
     if (difference_.schema && running_.schema) reflection(*running_.schema, *difference_.schema);
+    if (found_.level == Level::swap)
+      found_.coroutine_changed |= std::ranges::any_of(difference_.symbols, ends_a_coroutine);
     return std::move(found_);
   }
 
@@ -121,11 +129,22 @@ class Classifier {
       return is_code && std::ranges::count(symbol.owners, closure) > 0;
     };
     return std::ranges::any_of(difference_.symbols, [&](const SymbolChange& change) {
-      if (!change.before) return false;
+      // std::visit calls through a table of addresses, which never leaves the call.
+      if (!change.before || change.before->symbol.name.find("St8__detail9__variant") != std::string::npos ||
+          change.before->symbol.name.find("St10__do_visit") != std::string::npos)
+        return false;
       const Symbol& before = change.before->symbol;
       return std::ranges::any_of(before.addresses, made_of_it) ||
              (before.kind != SymbolKind::constant && before.variable &&
               std::ranges::count(before.variable->leads_to, closure) > 0);
+    });
+  }
+
+  /// As that of an edited lambda does.
+  bool replaces_a_static(const Symbol& added) const {
+    return std::ranges::any_of(difference_.symbols, [&](const SymbolChange& change) {
+      const Symbol* gone = change.before && !change.after.symbol ? &change.before->symbol : nullptr;
+      return gone && gone->variable && gone->variable->name == added.variable->name;
     });
   }
 
@@ -140,7 +159,7 @@ class Classifier {
     }
     bool is_state = after->kind != SymbolKind::constant && after->variable && !after->variable->name.empty();
     if (!before) {
-      if (is_state && !after->owners.empty())
+      if (is_state && !after->owners.empty() && !replaces_a_static(*after))
         raise(Level::additions, Weight::named, after->variable->name + " was added");
       if (after->strong) raise(Level::additions, Weight::derived, readable(after->name) + " was added");
     } else if (is_state && before->variable && before->variable->type != after->variable->type) {

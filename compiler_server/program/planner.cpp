@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "compiler_server/program/moved_types.hpp"
+#include "compiler_server/program/restart_reasons.hpp"
 #include "compiler_server/program/schema_merge.hpp"
 #include "compiler_server/program/type_graph.hpp"
 #include "compiler_server/program/variables.hpp"
@@ -10,22 +12,8 @@
 namespace ara::server {
 namespace {
 
-/// A loaded library cannot be unloaded safely: its threads, handlers and objects would stay behind.
-std::optional<std::string> why_restart(const Sources& sources, const Running& running) {
-  for (const ModuleFacts& was : running.modules) {
-    for (const auto& [path, hash] : was.libraries) {
-      bool same =
-          std::ranges::any_of(sources.modules, [&, &path = path, hash = hash](const ModuleFacts& module) {
-            return module.libraries.contains(path) && module.libraries.at(path) == hash;
-          });
-      if (!same) return "the library " + std::string(file_name(path)) + " changed or was dropped";
-    }
-  }
-  return std::nullopt;
-}
-
 Touched everything_in(const Sources& sources) {
-  Touched all;
+  Touched all{.schema = sources.changes};
   for (const auto& [path, source] : sources.files) {
     all.paths[path];
     for (const auto& [id, symbol] : source.unit.symbols) all.symbols[id];
@@ -58,9 +46,10 @@ class Planner {
       return {{.errors = std::move(difference_.errors), .patch = std::move(patch_)}};
 
     if (running_.loaded) edit_ = classify(difference_, running_);
-    variables_ = plan_variables(sources_, running_, difference_, edit_);
+    variables_ = plan_variables(sources_, running_, difference_, edit_, {});
     decide_level(options);
     list_modules();
+    if (report_.level == Level::swap) follow_moved_values();
     add_code();
     add_variables();
     add_declarations();
@@ -93,7 +82,18 @@ class Planner {
     if (options.swap) at_least_swap("and the player could not link it alone");
   }
 
+  /// A module that has a pointer to such a value is reset, and so swaps, which moves its behaviours in turn.
+  void follow_moved_values() {
+    const std::optional<Schema>& next = difference_.schema ? difference_.schema : running_.schema;
+    for (std::size_t swapping = SIZE_MAX; next && swapping != report_.modules.size(); list_modules()) {
+      swapping = report_.modules.size();
+      std::set<DeclarationId> dangling = pointers_left_dangling(running_, *next, report_.modules);
+      if (!dangling.empty()) variables_ = plan_variables(sources_, running_, difference_, edit_, dangling);
+    }
+  }
+
   void list_modules() {
+    report_.modules.clear();
     bool swaps = report_.level != Level::bodies && report_.level != Level::additions;
     std::set<std::string> listed = difference_.changed_manifests;  // Removed modules too.
     for (const ModuleFacts& module : sources_.modules) {
@@ -191,6 +191,12 @@ class Planner {
     step_.removed_symbols.insert(step_.removed_symbols.end(), variables_.forgotten.begin(),
                                  variables_.forgotten.end());
 
+    for (const auto& [old_id, new_id] : variables_.renamed) {
+      define(choose(sources_, new_id));
+      patch_.definitions.back().storage_of = running_.symbols.at(old_id).symbol.name;
+      step_.removed_symbols.push_back(old_id);
+    }
+
     std::vector<Chosen> initialized;
     for (SymbolId id : variables_.fresh) {
       Chosen chosen = choose(sources_, id);
@@ -254,9 +260,13 @@ class Planner {
     if (report_.level == Level::load || report_.level == Level::swap) {
       patch_.schema = difference_.schema ? difference_.schema : running_.schema;
       std::set<DeclarationId> holders = could_hold(running_, edit_.changed_types);
+      if (is_held_erased(running_, edit_.changed_types)) holders.merge(could_hold(running_, {any_object}));
       patch_.changed_types.assign(holders.begin(), holders.end());
     }
     step_.added.schema = std::move(difference_.schema);
+    step_.added.outside_inputs = newly_read_outside_inputs(sources_, touched_);
+    std::erase_if(step_.added.outside_inputs,
+                  [&](const auto& input) { return running_.outside_inputs.contains(input.first); });
     step_.added.modules = sources_.modules;
     step_.added.project_manifest = sources_.project_manifest;
     for (const auto& [path, when] : touched_.paths) {

@@ -35,6 +35,7 @@ struct Running {
   Hash project_manifest = 0;
   std::set<std::string> edited_modules;
   std::map<std::string, RunningUnit> units;
+  std::map<std::string, Hash> outside_inputs;  // All that any code of this player was built with.
   // A variable stays here while it is declared, used or not, and a type for as long as objects of it may
   // live.
   std::unordered_map<SymbolId, RunningSymbol> symbols;
@@ -43,8 +44,8 @@ struct Running {
   std::map<Hash, RunningOptimized> optimized;
   std::unordered_set<Hash> objects;
   std::optional<Schema> schema;
-  ARA_FIELDS(loaded, modules, project_manifest, edited_modules, units, symbols, declarations, retired,
-             optimized, objects, schema)
+  ARA_FIELDS(loaded, modules, project_manifest, edited_modules, units, outside_inputs, symbols, declarations,
+             retired, optimized, objects, schema)
 };
 
 /// One applied patch: an entry of the journal.

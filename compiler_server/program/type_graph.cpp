@@ -24,4 +24,17 @@ std::set<DeclarationId> could_hold(const Running& running, const std::set<Declar
   return holders;
 }
 
+bool is_held_erased(const Running& running, std::set<DeclarationId> types) {
+  std::erase_if(types, [&](DeclarationId id) {
+    auto known = running.declarations.find(id);
+    return known == running.declarations.end() || known->second.kind == DeclarationKind::closure;
+  });
+  if (types.empty()) return false;
+  const std::set<DeclarationId> holders = could_hold(running, types);
+  return std::ranges::any_of(running.symbols, [&](const auto& entry) {
+    const Symbol& symbol = entry.second.symbol;
+    return std::ranges::any_of(symbol.erases, [&](DeclarationId type) { return holders.contains(type); });
+  });
+}
+
 }  // namespace ara::server

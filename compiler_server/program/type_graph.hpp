@@ -9,4 +9,8 @@ namespace ara::server {
 /// classes. `any_type` and `any_closure` count like types.
 std::set<DeclarationId> could_hold(const Running& running, const std::set<DeclarationId>& types);
 
+/// Whether a std::function or std::any may hold an object that leads to one of these types. Lambdas among
+/// them do not count: an old one goes on running its own code.
+bool is_held_erased(const Running& running, std::set<DeclarationId> types);
+
 }  // namespace ara::server

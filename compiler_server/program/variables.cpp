@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compiler_server/program/renamed_variables.hpp"
 #include "compiler_server/program/type_graph.hpp"
 
 namespace ara::server {
@@ -10,6 +11,9 @@ namespace {
 bool leads_into(const VariableFacts& variable, const std::set<DeclarationId>& types) {
   return std::ranges::any_of(variable.leads_to, [&](DeclarationId type) { return types.contains(type); });
 }
+
+bool is_users_variable(const Symbol& symbol) { return is_state(symbol) && !symbol.variable->name.empty(); }
+bool is_named_constant(const Symbol& symbol) { return symbol.variable && symbol.variable->is_const; }
 
 class VariablePlanner {
  public:
@@ -34,25 +38,48 @@ class VariablePlanner {
 
   /// A module's variables depend on each other in ways that no type shows, such as a flag that says that a
   /// pointer has been set. So they start again together or not at all.
-  void follow_types(const Classification& edit) {
-    if (edit.changed_types.empty() && !edit.coroutine_changed) return;
-    std::set<DeclarationId> named = could_hold(running_, edit.changed_types);
-    std::set<DeclarationId> seeds = edit.changed_types;
-    seeds.insert(any_type);
+  void follow_types(const Classification& edit, const std::set<DeclarationId>& dangling) {
+    std::set<DeclarationId> seeds = dangling;
+    seeds.insert(edit.changed_types.begin(), edit.changed_types.end());
+    if (!edit.changed_types.empty() || edit.coroutine_changed) seeds.insert(any_type);
     if (edit.closure_changed) seeds.insert(any_closure);
-    std::set<DeclarationId> named_or_erased = could_hold(running_, seeds);
+    if (seeds.empty()) return;
+    std::set<DeclarationId> named = could_hold(running_, edit.changed_types);
+    std::set<DeclarationId> at_risk = could_hold(running_, seeds);
 
     for (const auto& [id, running] : running_.symbols) {
       if (!is_state(running.symbol)) continue;
       const VariableFacts& variable = *running.symbol.variable;
       if (variable.name.empty() && leads_into(variable, named)) restart(id);  // A library's own.
-      if (!variable.name.empty() && leads_into(variable, named_or_erased))
-        plan.reset_modules.insert(running.module);
+      if (!variable.name.empty() && leads_into(variable, at_risk)) plan.reset_modules.insert(running.module);
     }
-    for (const auto& [id, running] : running_.symbols) {
-      if (is_state(running.symbol) && !running.symbol.variable->name.empty() &&
-          plan.reset_modules.contains(running.module)) {
+    for (std::size_t done = 0; done != plan.reset_modules.size(); follow_registrars()) {
+      done = plan.reset_modules.size();
+      for (const auto& [id, running] : running_.symbols) {
+        if (is_users_variable(running.symbol) && plan.reset_modules.contains(running.module)) restart(id);
+      }
+    }
+  }
+
+  /// A constant that another file defines is no part of an initializer's text, but its code reads it.
+  void follow_constants() {
+    std::set<SymbolId> changed;
+    for (const SymbolChange& change : difference_.symbols) {
+      const Symbol* after = change.after.symbol;
+      if (change.before && after && is_named_constant(*after) && is_named_constant(change.before->symbol) &&
+          change.before->symbol.variable->initial_value != after->variable->initial_value) {
+        changed.insert(change.id);
+      }
+    }
+    for (std::size_t done = 0; done != changed.size();) {
+      done = changed.size();
+      for (const auto& [id, running] : running_.symbols) {
+        const Symbol* initializer = initializer_of(running.symbol);
+        if (!initializer ||
+            std::ranges::none_of(initializer->uses, [&](SymbolId used) { return changed.contains(used); }))
+          continue;
         restart(id);
+        if (running.symbol.variable->is_const) changed.insert(id);
       }
     }
   }
@@ -72,6 +99,31 @@ class VariablePlanner {
   void restart(SymbolId id) {
     plan.ended.insert(id);
     if (const Symbol* now = choose(sources_, id).symbol; now && is_state(*now)) plan.fresh.insert(id);
+  }
+
+  const Symbol* initializer_of(const Symbol& variable) const {
+    auto found = is_users_variable(variable) ? running_.symbols.find(variable.variable->initializer)
+                                             : running_.symbols.end();
+    return found == running_.symbols.end() ? nullptr : &found->second.symbol;
+  }
+
+  /// An initializer that entered something in another module's table has to run again when that starts again.
+  void follow_registrars() {
+    std::unordered_multimap<SymbolId, SymbolId> users;
+    for (const auto& [id, running] : running_.symbols) {
+      for (SymbolId used : running.symbol.uses) users.emplace(used, id);
+    }
+    std::unordered_set<SymbolId> reaching(plan.ended.begin(), plan.ended.end());
+    for (std::vector<SymbolId> open(reaching.begin(), reaching.end()); !open.empty();) {
+      auto [user, end] = users.equal_range(open.back());
+      for (open.pop_back(); user != end; ++user) {
+        if (reaching.insert(user->second).second) open.push_back(user->second);
+      }
+    }
+    for (const auto& [id, running] : running_.symbols) {
+      if (initializer_of(running.symbol) && reaching.contains(running.symbol.variable->initializer))
+        plan.reset_modules.insert(running.module);
+    }
   }
 
   void follow_edit(const SymbolChange& change) {
@@ -107,10 +159,12 @@ class VariablePlanner {
 }  // namespace
 
 VariablePlan plan_variables(const Sources& sources, const Running& running, const Difference& difference,
-                            const Classification& edit) {
+                            const Classification& edit, const std::set<DeclarationId>& dangling) {
   VariablePlanner planner(sources, running, difference);
   planner.follow_edits();
-  planner.follow_types(edit);
+  planner.follow_constants();
+  planner.follow_types(edit, dangling);
+  pair_renamed_variables(difference, planner.plan);
   planner.add_companions();
   return std::move(planner.plan);
 }

@@ -14,6 +14,7 @@
 #include "compiler_server/ship/table.hpp"
 #include "compiler_server/watch/watcher.hpp"
 #include "runtime/assets/files.hpp"
+#include "runtime/scene/check.hpp"
 #include "runtime/support/files.hpp"
 #include "runtime/support/project_layout.hpp"
 
@@ -56,6 +57,8 @@ class Exporter {
     for (const std::string& path : Watcher(workspace_.root()).files()) workspace_.admit({path});
     project_ = load_project(workspace_, toolchain_, libraries_);
     diagnostics_ = project_.diagnostics;
+    if (std::filesystem::is_directory(request_.output))
+      diagnostics_.push_back({.message = "cannot write " + request_.output + ": it is a folder"});
     shipment_.settings = settings_of(project_);
     for (const Module& module : project_.modules) {
       for (const std::string& source : module.sources) {
@@ -127,6 +130,12 @@ class Exporter {
     const std::string scene = resolve(project_.root, shipment_.settings.scene);
     add_file(scene);
     add_files_named_in(scene);
+    const auto shipped = [this](const std::string& name) {
+      const auto file = shipment_.files.find(name);
+      return file == shipment_.files.end() ? std::nullopt : read_file(file->second);
+    };
+    if (!has_errors(diagnostics_))
+      append(diagnostics_, check_scene(shipment_.schema, shipped, shipment_.settings.scene));
   }
 
   /// An asset can lie outside assets/, but then only its name in quotes can tell that it is one.

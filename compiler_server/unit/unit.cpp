@@ -1,6 +1,8 @@
 #include "compiler_server/unit/unit.hpp"
 
 #include <unordered_set>
+#include "runtime/support/files.hpp"
+#include "runtime/support/paths.hpp"
 
 namespace ara::server {
 namespace {
@@ -15,6 +17,12 @@ void drop_unused_objects(Unit& unit) {
 }
 
 }  // namespace
+
+Hash outside_stamp(const std::string& path) {
+  if (is_inside(path, "/usr")) return file_stamp(path);
+  const std::optional<std::string> text = read_file(path);
+  return text ? hash_of(*text) : 0;
+}
 
 void apply(Unit& unit, UnitChange change) {
   unit.inputs = std::move(change.inputs);

@@ -21,6 +21,10 @@ using DeclarationId = Hash;
 inline constexpr DeclarationId any_type = 1;
 /// Likewise: a function pointer, which may be a lambda's.
 inline constexpr DeclarationId any_closure = 2;
+/// Likewise: a std::function or std::any, whose contents show in the symbols that manage them.
+inline constexpr DeclarationId any_object = 3;
+/// Likewise: a pointer or reference to an object of the type, which does not follow it if it moves.
+constexpr DeclarationId pointer_to(DeclarationId type) { return ~type; }
 
 /// What decides whether a variable keeps its value.
 struct VariableFacts {
@@ -32,8 +36,9 @@ struct VariableFacts {
   std::uint64_t order = 0;   // Of initialization, within the file.
   SymbolId follows = 0;      // Of a guard or a lifetime-extended temporary: the variable that it belongs to.
   bool own_destructor = false;
+  bool is_const = false;
   bool operator==(const VariableFacts&) const = default;
-  ARA_FIELDS(name, type, initial_value, leads_to, initializer, order, follows, own_destructor)
+  ARA_FIELDS(name, type, initial_value, leads_to, initializer, order, follows, own_destructor, is_const)
 };
 
 struct Symbol {
@@ -49,12 +54,13 @@ struct Symbol {
   std::vector<SymbolId> uses;
   std::vector<SymbolId> addresses;    // The functions among them that it does more with than call.
   std::vector<DeclarationId> owners;  // The functions whose local types, lambdas and statics it is made of.
+  std::vector<DeclarationId> erases;  // What it may put into a std::function or std::any.
   DeclarationId declaration = 0;      // Its own, or for a vtable its class's.
   std::optional<VariableFacts> variable;
   Location where;  // Inside the project only.
   bool operator==(const Symbol&) const = default;
   ARA_FIELDS(name, kind, hash, placement, object, size, alignment, strong, root, uses, addresses, owners,
-             declaration, variable, where)
+             erases, declaration, variable, where)
 };
 
 enum class DeclarationKind : std::uint8_t { function, variable, type, enumerator, closure, other };
@@ -94,7 +100,7 @@ struct Outline {
 
 struct Unit {
   std::map<std::string, Hash> inputs;  // The source and the project's headers that it read, by absolute path.
-  std::map<std::string, Hash> outside_inputs;  // Other headers: the hash of each one's size and time.
+  std::map<std::string, Hash> outside_inputs;  // Other headers, each with its outside_stamp.
   std::unordered_map<SymbolId, Symbol> symbols;
   std::unordered_map<DeclarationId, Declaration> declarations;
   Schema schema;
@@ -125,6 +131,10 @@ struct UnitChange {
   ARA_FIELDS(inputs, outside_inputs, symbols, removed_symbols, declarations, removed_declarations, schema,
              reflected_at, outline, edited_bodies, added_items, line_shifts, exact_lines, object)
 };
+
+/// Changes with a header that is not watched: for the system's many, with the size and time; else with the
+/// text.
+Hash outside_stamp(const std::string& path);
 
 void apply(Unit& unit, UnitChange change);
 

@@ -22,6 +22,7 @@ add_executable(ara-worker
   source_text.cpp
   spare.cpp
   symbols.cpp
+  value_hashes.cpp
   visibility.cpp)
 target_include_directories(ara-worker SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_precompile_headers(ara-worker PRIVATE clang.hpp)

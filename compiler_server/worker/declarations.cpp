@@ -99,15 +99,9 @@ class Lister {
     const auto* constructor = dyn_cast<CXXConstructorDecl>(function);
     if ((constructor && function->doesThisDeclarationHaveABody() && !function->isDefaulted()) ||
         is_coroutine(function)) {
-      Hasher recipe;
       const auto* coroutine = dyn_cast_or_null<CoroutineBodyStmt>(function->getBody());
-      recipe.add(prints_.value(coroutine ? coroutine->getBody() : function->getBody()));
-      if (constructor) {
-        for (const CXXCtorInitializer* initializer : constructor->inits()) {
-          if (initializer->isWritten()) recipe.add(prints_.value(initializer->getInit()));
-        }
-      }
-      declaration.recipe = recipe.value();
+      declaration.recipe =
+          coroutine ? prints_.values().of(coroutine->getBody()) : prints_.values().of(constructor);
       declaration.coroutine = coroutine != nullptr;
     }
 
@@ -143,7 +137,7 @@ class Lister {
       pattern.add(field->getName());
       type.fields.push_back(field->getNameAsString());
       if (!type.implicit && field->hasInClassInitializer()) {
-        defaults.add(field->getName()).add(prints_.value(field->getInClassInitializer()));
+        defaults.add(field->getName()).add(prints_.values().of(field->getInClassInitializer()));
       }
     }
     // A lambda's number already covers its captures.

@@ -223,7 +223,10 @@ void Editor::replace_body(const Stretch& stretch) {
   mark_line_uses(window);
 }
 
-void Editor::prepare(const Unit& unit) { compiler_.prepare(unit); }
+void Editor::prepare(const Unit& unit) {
+  prints_.forget_local_numbers();
+  compiler_.prepare(unit);
+}
 
 void Editor::settle() { adopt(whole_, std::move(revision_)); }
 

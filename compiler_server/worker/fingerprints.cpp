@@ -20,6 +20,11 @@ bool in_standard_library(const Decl* decl) {
   return false;
 }
 
+bool holds_any_object(const CXXRecordDecl* record) {
+  return record->getIdentifier() && (record->getName() == "function" || record->getName() == "any") &&
+         in_standard_library(record);
+}
+
 }  // namespace
 
 const FunctionDecl* outermost_function(const Decl* decl) {
@@ -66,6 +71,8 @@ Fingerprints::Fingerprints(Session& session)
   policy_.UsePreferredNames = false;
   policy_.SplitTemplateClosers = false;
 }
+
+void Fingerprints::forget_local_numbers() { mangler_.reset(session_.context().createMangleContext()); }
 
 std::string Fingerprints::mangled(QualType type) {
   std::string name;
@@ -194,83 +201,6 @@ Hash Fingerprints::record_layout(const CXXRecordDecl* record) {
   return layouts_[record] = hasher.value();
 }
 
-class Fingerprints::ConstantFinder : public ConstDynamicRecursiveASTVisitor {
- public:
-  ConstantFinder(Fingerprints& prints, Hasher& hasher) : prints_(prints), hasher_(hasher) {}
-
-  bool VisitDeclRefExpr(const DeclRefExpr* reference) override { return use(reference->getDecl()); }
-  bool VisitMemberExpr(const MemberExpr* member) override { return use(member->getMemberDecl()); }
-
-  bool VisitCXXDefaultArgExpr(const CXXDefaultArgExpr* argument) override {
-    if (prints_.session_.log().in_project(argument->getParam()))
-      hasher_.add(prints_.value(argument->getExpr()));
-    return true;
-  }
-
-  bool VisitCXXConstructExpr(const CXXConstructExpr* construction) override {
-    const FunctionDecl* definition = nullptr;
-    const CXXConstructorDecl* constructor = construction->getConstructor();
-    if (!constructor->isConstexpr() || !constructor->isUserProvided() ||
-        !prints_.session_.log().in_project(constructor) || !constructor->hasBody(definition)) {
-      return true;
-    }
-    for (const CXXCtorInitializer* member : cast<CXXConstructorDecl>(definition)->inits()) {
-      if (member->isWritten()) hasher_.add(prints_.value(member->getInit()));
-    }
-    hasher_.add(prints_.value(definition->getBody()));
-    return true;
-  }
-
-  bool VisitUnaryExprOrTypeTraitExpr(const UnaryExprOrTypeTraitExpr* trait) override {
-    if (trait->isValueDependent()) return true;
-    if (auto number = trait->getIntegerConstantExpr(prints_.session_.context()))
-      hasher_.add(number->getZExtValue());
-    return true;
-  }
-
- private:
-  bool use(const ValueDecl* decl) {
-    if (!prints_.session_.log().in_project(decl)) return true;
-    if (const auto* enumerator = dyn_cast<EnumConstantDecl>(decl)) {
-      hasher_.add(enumerator->getInitVal().getLimitedValue());
-    } else if (const auto* variable = dyn_cast<VarDecl>(decl)) {
-      if (!isa<ParmVarDecl>(variable) && variable->getType().isConstant(variable->getASTContext())) {
-        hasher_.add(prints_.value(variable->getAnyInitializer()));
-      }
-    } else if (const auto* function = dyn_cast<FunctionDecl>(decl)) {
-      for (const ParmVarDecl* parameter : function->parameters())
-        hasher_.add(prints_.spelling(parameter->getType()));
-      if (function->isConstexpr()) hasher_.add(prints_.value(function->getBody()));
-    }
-    return true;
-  }
-
-  Fingerprints& prints_;
-  Hasher& hasher_;
-};
-
-Hash Fingerprints::value(const Stmt* code) {
-  if (!code) return 0;
-  if (auto [known, is_new] = values_.try_emplace(code); !is_new)
-    return known->second;  // 0 within a recursion.
-
-  // An assert holds its own line number, which is no part of the value.
-  struct SkipAsserts : PrinterHelper {
-    bool handledStmt(Stmt* statement, llvm::raw_ostream&) override {
-      const auto* call = dyn_cast<CallExpr>(statement);
-      const FunctionDecl* callee = call ? call->getDirectCallee() : nullptr;
-      return callee && callee->getIdentifier() && callee->getName() == "__assert_fail";
-    }
-  } skip_asserts;
-  std::string text;
-  llvm::raw_string_ostream stream(text);
-  code->printPretty(stream, &skip_asserts, policy_);
-  Hasher hasher;
-  hasher.add(text);
-  ConstantFinder(*this, hasher).TraverseStmt(code);
-  return values_[code] = hasher.value();
-}
-
 struct Fingerprints::Reach {
   std::set<DeclarationId> types;
   std::set<const TagDecl*> seen;
@@ -289,7 +219,11 @@ void Fingerprints::reach(QualType qualified, Reach& found) {
   if (const auto* member = dyn_cast<MemberPointerType>(type)) {
     reach(session_.context().getCanonicalTagType(member->getMostRecentCXXRecordDecl()), found);
   }
-  if (QualType pointee = type->getPointeeType(); !pointee.isNull()) return reach(pointee, found);
+  if (QualType pointee = type->getPointeeType(); !pointee.isNull()) {
+    const CXXRecordDecl* target = pointee->getAsCXXRecordDecl();
+    if (target && !in_standard_library(target)) found.types.insert(pointer_to(id(target)));
+    return reach(pointee, found);
+  }
   if (const auto* function = dyn_cast<FunctionProtoType>(type)) {
     found.types.insert(any_closure);
     for (QualType parameter : function->param_types()) reach(parameter, found);
@@ -308,6 +242,7 @@ void Fingerprints::reach(QualType qualified, Reach& found) {
                        instance->getTemplateArgs()[0].getKind() == TemplateArgument::Type &&
                        instance->getTemplateArgs()[0].getAsType()->isVoidType();
     if (erases_types(record) || shares_void) found.types.insert(any_type);
+    if (holds_any_object(record)) found.types.insert(any_object);
     if (record->hasDefinition() && record->isPolymorphic()) found.types.insert(id(record));
   } else if (record && record->hasDefinition()) {
     found.types.insert(id(record));  // The project may derive from it.
@@ -319,6 +254,15 @@ void Fingerprints::reach(QualType qualified, Reach& found) {
 std::vector<DeclarationId> Fingerprints::leads_to(QualType type) {
   Reach found;
   reach(type, found);
+  return {found.types.begin(), found.types.end()};
+}
+
+std::vector<DeclarationId> Fingerprints::erased_by(const NamedDecl* function) {
+  const auto* method = dyn_cast_or_null<CXXMethodDecl>(function);
+  if (!method || !method->getTemplateSpecializationArgs() || !holds_any_object(method->getParent()))
+    return {};
+  Reach found;
+  reach(method->getTemplateSpecializationArgs()->asArray(), found);
   return {found.types.begin(), found.types.end()};
 }
 

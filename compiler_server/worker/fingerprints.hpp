@@ -1,14 +1,17 @@
-// Names and hashes for types, declarations and values that come out the same in every parse of the same
+// Names and hashes for types and declarations that come out the same in every parse of the same
 // program, whatever has moved in the file.
 #pragma once
 
-#include "compiler_server/worker/session.hpp"
+#include "compiler_server/worker/value_hashes.hpp"
 
 namespace ara::worker {
 
 class Fingerprints {
  public:
   explicit Fingerprints(Session& session);
+
+  /// Before a body is parsed again, or its types would be numbered on from those of its last version.
+  void forget_local_numbers();
 
   DeclarationId id(const clang::NamedDecl* decl);
   DeclarationId type_id(std::string_view mangled_type, bool internal) const;
@@ -24,17 +27,17 @@ class Fingerprints {
   Hash layout(clang::QualType type);
   /// Likewise, but without mangled names, for use before lambdas have their numbers.
   Hash capture_layout(clang::QualType type);
-  /// Covers the code as written and the project's constants that it uses.
-  Hash value(const clang::Stmt* code);
   /// The types that an object of this one could hold, stopping at the project's own.
   std::vector<DeclarationId> leads_to(clang::QualType type);
+  /// If the function puts an argument into a std::function or std::any: what that leads to.
+  std::vector<DeclarationId> erased_by(const clang::NamedDecl* function);
   /// Whether destroying it runs a destructor that is written in the project.
   bool has_own_destructor(clang::QualType type);
 
   const clang::PrintingPolicy& policy() const { return policy_; }
+  ValueHashes& values() { return values_; }
 
  private:
-  class ConstantFinder;
   struct Reach;
   std::string mangled(const clang::NamedDecl* decl);
   Hash record_layout(const clang::CXXRecordDecl* record);
@@ -44,8 +47,8 @@ class Fingerprints {
   Session& session_;
   std::unique_ptr<clang::MangleContext> mangler_;
   clang::PrintingPolicy policy_;
+  ValueHashes values_{session_, policy_};
   llvm::DenseMap<const clang::Decl*, Hash> layouts_;
-  llvm::DenseMap<const clang::Stmt*, Hash> values_;
 };
 
 /// The outermost function that a declaration is local to, or null.

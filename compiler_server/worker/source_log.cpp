@@ -125,7 +125,7 @@ std::string SourceLog::module_at(SourceLocation location) const {
 }
 
 void SourceLog::note_outside_input(const std::string& path) {
-  if (Hash stamp = file_stamp(path)) outside_inputs[path] = stamp;
+  if (Hash stamp = outside_stamp(path)) outside_inputs[path] = stamp;
 }
 
 void SourceLog::note_file(FileEntryRef file, Hash contents) {

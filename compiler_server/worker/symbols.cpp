@@ -255,7 +255,8 @@ VariableFacts NamedModule::describe_variable(const Facts& facts) {
   described.name = variable->isStaticLocal()
                        ? prints_.spelling(outermost_function(variable)) + "::" + variable->getNameAsString()
                        : prints_.spelling(variable);
-  described.initial_value = prints_.value(variable->getAnyInitializer());
+  described.initial_value = prints_.values().of(variable);
+  described.is_const = variable->getType().isConstant(session_.context());
   described.own_destructor = prints_.has_own_destructor(variable->getType());
   return described;
 }
@@ -272,6 +273,7 @@ Symbols NamedModule::describe() {
     symbol.uses.assign(digest.uses.begin(), digest.uses.end());
     symbol.addresses.assign(digest.addresses.begin(), digest.addresses.end());
     symbol.owners = facts.closures;
+    symbol.erases = prints_.erased_by(facts.origin);
 
     const clang::NamedDecl* origin = facts.follows ? named_.find(facts.follows)->second.origin : facts.origin;
     if (origin && session_.log().in_project(origin)) {

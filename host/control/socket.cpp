@@ -59,6 +59,8 @@ Listener::Listener(const ProjectPaths& project) {
 
 Listener::~Listener() { ::unlinkat(folder_.get(), socket_name, 0); }
 
+bool Listener::is_lost() const { return ::faccessat(folder_.get(), socket_name, F_OK, 0) != 0; }
+
 Descriptor Listener::accept() { return Descriptor(::accept4(socket_.get(), nullptr, nullptr, SOCK_CLOEXEC)); }
 
 Descriptor connect_to(const ProjectPaths& project) {

@@ -20,6 +20,8 @@ class Listener {
   explicit Listener(const ProjectPaths& project);
   ~Listener();
 
+  /// Whether its file has been deleted, as `git clean` does, so that nobody can reach it.
+  bool is_lost() const;
   int descriptor() const { return socket_.get(); }
   /// Empty if nobody is waiting.
   Descriptor accept();

@@ -5,6 +5,7 @@
 #include <set>
 #include <unordered_set>
 
+#include <utility>
 #include "host/link/machine_code.hpp"
 #include "host/link/thread_storage.hpp"
 
@@ -44,7 +45,8 @@ class Stager {
     // Every name now has its address.
     for (const auto& [id, object] : staged_.objects) fill_pointers(*object);
     for (const Definition& definition : patch_.definitions) {
-      if (definition.kind != SymbolKind::function) fill_storage(program_.table.slot(definition.name));
+      if (definition.kind != SymbolKind::function && definition.storage_of.empty())
+        fill_storage(program_.table.slot(definition.name));
     }
     follow_moved_names();
     swap_cells();
@@ -104,12 +106,23 @@ class Stager {
     if (definition.kind == SymbolKind::function) {
       binding.address = slot.stub;
       binding.code = binding.image.begin;
+    } else if (!definition.storage_of.empty()) {
+      take_over_storage(program_.table.slot(definition.storage_of), binding);
     } else {
       place_data(definition, slot.binding, binding);
     }
     change(slot) = binding;
     needed_.emplace_back(&source, binding.image);
     alignments_[&slot] = definition.alignment;
+  }
+
+  /// Retired code still reaches the storage by its old name, but a new variable of that name gets other
+  /// storage.
+  void take_over_storage(Slot& old_name, Binding& binding) {
+    if (old_name.binding.state != State::defined)
+      throw LinkError("the player has no variable " + old_name.name);
+    binding.address = old_name.binding.address;
+    binding.capacity = std::exchange(change(old_name).capacity, 0);
   }
 
   void place_data(const Definition& definition, const Binding& before, Binding& binding) {

@@ -72,10 +72,10 @@ void Session::start_game(Schema schema) {
 
 void Session::restore_game(Game& game, Schema schema) {
   try {
-    game.start(std::move(schema), read_needed_file(launch_.restore));
+    game.start(std::move(schema), read_needed_file(launch_.restore), launch_.restore);
   } catch (const std::runtime_error& error) {
     // No edit will mend the file, so there is nothing to wait for.
-    const std::string message = "cannot restore " + launch_.restore + ": " + error.what();
+    const std::string message = std::string("cannot restore: ") + error.what();
     notify({.message = message});
     end(1);
     throw std::runtime_error(message);

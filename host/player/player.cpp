@@ -91,7 +91,8 @@ int Player::finish_counted_ticks(Game& game) {
     return 1;
   }
   game.stop();
-  return session_.has_faulted() ? 1 : 0;
+  const bool lacks_its_scene = session_.launch().restore.empty() && game.scene_is_refused();
+  return session_.has_faulted() || lacks_its_scene ? 1 : 0;
 }
 
 }  // namespace ara::host

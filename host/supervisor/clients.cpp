@@ -1,18 +1,45 @@
 #include "host/supervisor/clients.hpp"
+#include "runtime/support/project_layout.hpp"
 
 namespace ara::supervisor {
 namespace {
 
 /// Past this the oldest is dropped, so that abandoned connections cannot use up the descriptors.
 constexpr std::size_t max_connections = 256;
+constexpr std::chrono::seconds check_period{1};
 
 }  // namespace
 
-Clients::Clients(Loop& loop, control::Listener& listener, Dispatcher& dispatcher)
-    : loop_(loop), dispatcher_(dispatcher) {
-  watch_.emplace(loop, listener.descriptor(), [this, &listener] {
-    if (Descriptor socket = listener.accept()) accept(std::move(socket));
+Clients::Clients(Loop& loop, control::ProjectPaths project, std::unique_ptr<control::Listener> listener,
+                 Dispatcher& dispatcher)
+    : loop_(loop), dispatcher_(dispatcher), project_(std::move(project)), next_check_(loop) {
+  listen(std::move(listener));
+  check_listener();
+}
+
+void Clients::stop_listening() {
+  next_check_.cancel();
+  watch_.reset();
+  listener_.reset();
+}
+
+void Clients::listen(std::unique_ptr<control::Listener> listener) {
+  watch_.reset();
+  listener_ = std::move(listener);
+  watch_.emplace(loop_, listener_->descriptor(), [this] {
+    if (Descriptor socket = listener_->accept()) accept(std::move(socket));
   });
+}
+
+void Clients::check_listener() {
+  next_check_.start(check_period, [this] { check_listener(); });
+  std::error_code error;
+  if (!listener_->is_lost() || !std::filesystem::exists(project_.root / project_manifest_name, error)) return;
+  try {
+    listen(std::make_unique<control::Listener>(project_));
+  } catch (const std::runtime_error&) {
+    return;  // The game plays on, and the next check tries again.
+  }
 }
 
 void Clients::accept(Descriptor socket) {

@@ -10,9 +10,10 @@ namespace ara::supervisor {
 
 class Clients {
  public:
-  Clients(Loop& loop, control::Listener& listener, Dispatcher& dispatcher);
-  /// Takes no new connections, so that the listener can go. Those that are open can still be answered.
-  void stop_accepting() { watch_.reset(); }
+  Clients(Loop& loop, control::ProjectPaths project, std::unique_ptr<control::Listener> listener,
+          Dispatcher& dispatcher);
+  /// Lets the project be played again. The connections that are open can still be answered.
+  void stop_listening();
 
  private:
   struct Connection {
@@ -21,13 +22,18 @@ class Clients {
     std::function<void()> cancel;
   };
 
+  void listen(std::unique_ptr<control::Listener> listener);
+  void check_listener();
   void accept(Descriptor socket);
   void on_request(std::uint64_t id, const std::string& request);
   void hang_up(std::uint64_t id);
 
   Loop& loop_;
   Dispatcher& dispatcher_;
+  control::ProjectPaths project_;
+  std::unique_ptr<control::Listener> listener_;
   std::optional<ReadWatch> watch_;
+  Timer next_check_;
   std::map<std::uint64_t, Connection> connections_;  // Oldest first.
   std::uint64_t last_id_ = 0;
 };

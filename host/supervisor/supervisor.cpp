@@ -27,7 +27,7 @@ std::list<SignalWatch> stop_on_signals(Loop& loop, Session& session, PlayerKind 
 
 int serve(const SessionOptions& options, Launcher launcher) {
   Loop loop;
-  std::optional<control::Listener> listener(options.project);
+  auto listener = std::make_unique<control::Listener>(options.project);
   EventLog events(options.project.event_log());
   int exit_status = 1;
   Session session(loop, options, events, [&](int status) {
@@ -35,7 +35,7 @@ int serve(const SessionOptions& options, Launcher launcher) {
     loop.stop();
   });
   Dispatcher dispatcher(session, events);
-  Clients clients(loop, *listener, dispatcher);
+  Clients clients(loop, options.project, std::move(listener), dispatcher);
   const auto signals = stop_on_signals(loop, session, options.player);
 
   std::optional<Pipe> lifeline;
@@ -50,8 +50,7 @@ int serve(const SessionOptions& options, Launcher launcher) {
   events.say("playing " + options.project.root.string());
   loop.run();
 
-  clients.stop_accepting();
-  listener.reset();  // Before `stop` is answered, so that its caller can play again at once.
+  clients.stop_listening();  // Before `stop` is answered, so that its caller can play again at once.
   dispatcher.on_session_end();
   return exit_status;
 }

@@ -33,13 +33,14 @@ Game::Game(GameOptions options, Guard& guard, SymbolResolver resolver)
 
 Game::~Game() = default;
 
-void Game::start(Schema schema, const std::optional<std::string>& snapshot) {
+void Game::start(Schema schema, const std::optional<std::string>& snapshot,
+                 const std::string& snapshot_name) {
   Simulation& simulation = parts_->simulation;
   try {
     simulation.program = std::make_unique<Program>(std::move(schema));
     simulation.program->link(simulation.resolver, simulation.world, simulation.canvas);
     if (snapshot) {
-      restore(*snapshot);
+      restore(*snapshot, snapshot_name);
     } else {
       reset();
     }
@@ -163,6 +164,7 @@ void Game::set_scene(const std::string& path) {
   if (std::exchange(parts_->simulation.options.scene, path) != path && started()) parts_->scene.update();
 }
 
+bool Game::scene_is_refused() const { return parts_->scene.is_refused(); }
 const std::string& Game::applied_scene() const { return parts_->scene.applied_text(); }
 void Game::catch_up_scene(std::string applied) { parts_->scene.catch_up(std::move(applied)); }
 

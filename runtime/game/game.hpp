@@ -39,7 +39,8 @@ class Game {
   /// Makes the world, from the scene and the startups or else from a snapshot's text, and runs the load
   /// hooks. Throws if the snapshot is bad or a default value faults. A bad scene goes to on_asset, and is
   /// left out.
-  void start(Schema schema, const std::optional<std::string>& snapshot = std::nullopt);
+  void start(Schema schema, const std::optional<std::string>& snapshot = std::nullopt,
+             const std::string& snapshot_name = "the snapshot");
   bool started() const;
   /// Runs the unload hooks, once. The world can still be saved.
   void stop();
@@ -92,6 +93,8 @@ class Game {
   void file_changed(const std::string& path);
   /// The project now names another scene, or none. It is applied as a difference from the last.
   void set_scene(const std::string& path);
+  /// Whether the scene's file has errors, and so is not what the world has.
+  bool scene_is_refused() const;
   /// The version of the scene's file that the world has. A game that goes on from this one's snapshot gives
   /// it to catch_up_scene, so that a save in between is not lost.
   const std::string& applied_scene() const;

@@ -17,6 +17,7 @@ class LiveScene {
   /// For a world that another process saved with `applied` in it: applies what has changed since.
   void catch_up(std::string applied);
   const std::string& applied_text() const { return applied_text_; }
+  bool is_refused() const { return refused_; }
   /// Applies what has changed in the file.
   void update();
   /// After new code or a new asset, with which a scene that was refused may be valid.

@@ -37,8 +37,9 @@ struct Definition {
   Hash object = 0;  // In this patch, or in one that this player has applied.
   std::uint64_t size = 0;
   std::uint64_t alignment = 1;
-  bool moves = false;  // Data keeps its address, unless this is set or it no longer fits.
-  ARA_FIELDS(name, kind, object, size, alignment, moves)
+  bool moves = false;      // Data keeps its address, unless this is set or it no longer fits.
+  std::string storage_of;  // A variable that goes by this name from now on, and keeps its value.
+  ARA_FIELDS(name, kind, object, size, alignment, moves, storage_of)
 };
 
 /// Faster versions of one file's functions, which stand in for the plain ones until they are withdrawn.

@@ -62,6 +62,14 @@ void assign_enum(const Layout& to, void* at, const Value& value, const Value* ea
   if (number) store(at, integer_value(to, static_cast<std::uint64_t>(*number)));
 }
 
+/// Whether the field is a bit-field, and too narrow for the value.
+bool outgrows(const Value& value, const Field& field) {
+  if (field.bit_width == 0 || !value || !value.items.empty()) return false;
+  const std::uint64_t bits = integer_bits(value);
+  const bool has_sign = is_signed(*value.layout);
+  return !fits(bits, has_sign && static_cast<std::int64_t>(bits) < 0, has_sign, field.bit_width);
+}
+
 /// A key whose enumerator is gone must not come back as some other key.
 bool is_lost_key(const Layout& to, const Value& key) {
   return key && to.kind == TypeKind::enumeration && !enumerator_in(to, key);
@@ -96,6 +104,7 @@ struct Assigner::Element {
 void Assigner::assign(const Layout& to, void* at, const Value& value, const Value* earlier) {
   if (!value) return;
   if (earlier && (!*earlier || earlier->layout->kind != to.kind)) earlier = nullptr;
+  if (earlier && keys_regain_a_field(to, value, *earlier)) return Assigner().assign(to, at, *earlier);
   switch (to.kind) {
     case TypeKind::string:
       *static_cast<std::string*>(at) = value.bytes;
@@ -137,6 +146,20 @@ const MigrationPlan& Assigner::plan(const Layout& from, const Layout& to) {
   return plans_.emplace(std::pair(&from, &to), plan_migration(from, to)).first->second;
 }
 
+// Keys that lost the field may have run together since, so the whole container comes back.
+bool Assigner::keys_regain_a_field(const Layout& to, const Value& value, const Value& earlier) {
+  const auto has_record_keys = [](const Layout& layout) {
+    return (layout.kind == TypeKind::map || layout.kind == TypeKind::set) &&
+           layout.element().kind == TypeKind::record;
+  };
+  if (!has_record_keys(to) || !has_record_keys(*value.layout) || !has_record_keys(*earlier.layout))
+    return false;
+  const MigrationPlan& current = plan(value.layout->element(), to.element());
+  const MigrationPlan& undo = plan(earlier.layout->element(), to.element());
+  return !std::ranges::equal(current.sources, undo.sources,
+                             [](const auto& now, const auto& before) { return now || !before; });
+}
+
 void Assigner::assign_record(const Layout& to, char* at, const Value& value, const Value* earlier) {
   const MigrationPlan& current = plan(*value.layout, to);
   const MigrationPlan* undo = earlier ? &plan(*earlier->layout, to) : nullptr;
@@ -146,6 +169,8 @@ void Assigner::assign_record(const Layout& to, char* at, const Value& value, con
       if (before) assign_dropped(to, i, at, *before);
     } else if (to.fields[i].storage == FieldStorage::native) {
       keep_native(to, i, at, value.items[*current.sources[i]]);
+    } else if (before && outgrows(*before, value.layout->fields[*current.sources[i]])) {
+      assign_dropped(to, i, at, *before);
     } else {
       assign_field(to, i, at, value.items[*current.sources[i]], before);
     }
@@ -168,9 +193,7 @@ void Assigner::assign_field(const Layout& to, std::size_t index, char* record, c
 
   Value whole = integer_value(layout, load_bit_field(field, layout, record));
   assign(layout, whole.bytes.data(), value, earlier);
-  const std::uint64_t bits = integer_bits(whole);
-  const bool negative = is_signed(layout) && static_cast<std::int64_t>(bits) < 0;
-  if (fits(bits, negative, is_signed(layout), field.bit_width)) store_bit_field(field, record, bits);
+  if (!outgrows(whole, field)) store_bit_field(field, record, integer_bits(whole));
 }
 
 void Assigner::keep_native(const Layout& to, std::size_t index, char* record, const Value& value) const {

@@ -30,6 +30,7 @@ class Assigner {
   struct Element;
 
   const MigrationPlan& plan(const Layout& from, const Layout& to);
+  bool keys_regain_a_field(const Layout& to, const Value& value, const Value& earlier);
   void assign_record(const Layout& to, char* at, const Value& value, const Value* earlier);
   void assign_field(const Layout& to, std::size_t index, char* record, const Value& value,
                     const Value* earlier);

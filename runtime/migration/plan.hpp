@@ -37,6 +37,9 @@ std::optional<std::vector<CopyRun>> plan_copies(const Layout& from, const Layout
 /// Whether the same bytes mean the same in both, at every depth.
 bool same_layout(const Layout& from, const Layout& to);
 
+/// Whether the values of a component, resource or behaviour can stay where they are through an L3.
+bool keeps_its_place(const Layout& from, const Layout& to, bool its_module_swaps);
+
 /// Whether a field of the old type keeps its value in the new one, though the types' own fields may differ.
 bool same_type(const Layout& from, const Layout& to);
 

@@ -101,11 +101,9 @@ Kind& StoreSwap::kind_for(const Layout& layout, Kind& namesake, const std::vecto
 }
 
 bool StoreSwap::can_stay(const Kind& kind, const Layout& to, const std::vector<std::string>& modules) const {
-  if (!kind.layout || !same_layout(*kind.layout, to)) return false;
-  if (kind.is_behaviour() && std::ranges::count(modules, to.module) != 0) return false;
-  const auto must_start_again = [&](const Field& field) {
-    return field.storage == FieldStorage::transient || leads_to_any(field, changed_types_);
-  };
+  if (!kind.layout || !keeps_its_place(*kind.layout, to, std::ranges::count(modules, to.module) != 0))
+    return false;
+  const auto must_start_again = [&](const Field& field) { return leads_to_any(field, changed_types_); };
   return !to.contains_field(must_start_again) && !kind.layout->contains_field(must_start_again);
 }
 

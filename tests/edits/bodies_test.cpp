@@ -118,6 +118,8 @@ TEST_CASE("a suspended coroutine goes on through edits to its callees, and start
   CHECK(game.call("next") == 21);
   CHECK(game.edit("int n = 0;", "int n = 500;")["level"] == 3);
   CHECK(game.call("next") == 510);
+  CHECK(game.edit("int stride()", "short stride()")["level"] == 3);
+  CHECK(game.call("next") == 510);
 }
 
 TEST_CASE("a module's thread takes a patch while it runs") {
@@ -171,4 +173,37 @@ TEST_CASE("optimized code does not bring back a weak definition that another fil
        {"game/ara.module.toml", "[module]\nname = \"game\"\n"}});
   REQUIRE(game.start()["applied"] == true);
   CHECK(game.call("value") == 2);
+}
+
+TEST_CASE("a type in a body is the same type after an edit, until its layout changes") {
+  Game game(R"(
+    #include <memory>
+    #include <utility>
+    struct Foe { virtual ~Foe() = default; virtual int health() = 0; };
+    std::unique_ptr<Foe> foe;
+    ARA_COMMAND int fight() {
+      struct Orc : Foe { int left = 7; int health() override { return left; } };
+      enum Stage { first, later };
+      static Stage stage = first;
+      if (!foe) foe = std::make_unique<Orc>();
+      return foe->health() + 10 * std::exchange(stage, later) + 100;
+    }
+  )");
+  game.call("fight");
+  CHECK(game.edit("+ 100", "+ 200")["level"] == 1);
+  CHECK(game.call("fight") == 217);
+  CHECK(game.edit("int left", "int armour[3] = {}; int left")["level"] == 3);
+  CHECK(game.call("fight") == 207);
+}
+
+TEST_CASE("a lambda that visits two variants does not count as stored") {
+  Game game(R"(
+    #include <variant>
+    ARA_COMMAND int mix() {
+      std::variant<int, float> a = 3, b = 2.f;
+      return std::visit([](auto x, auto y) { return int(x + y); }, a, b);
+    }
+  )");
+  CHECK(game.edit("x + y", "x * y")["level"] == 1);
+  CHECK(game.call("mix") == 6);
 }

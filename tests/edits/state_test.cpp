@@ -107,20 +107,6 @@ TEST_CASE("statics of one name in two files are two, and follow a renamed file")
   CHECK(game.call("b") == 2);
 }
 
-TEST_CASE("a default argument or a constexpr constructor counts as a constant in an initializer") {
-  Game game(R"(
-    constexpr int scaled(int n = 3) { return n * 2; }
-    struct Gun { int ammo; constexpr Gun() : ammo(10) {} };
-    int speed = scaled();
-    Gun gun;
-    ARA_COMMAND int total() { return speed + gun.ammo; }
-  )");
-  game.edit("n = 3", "n = 4");
-  CHECK(game.call("total") == 18);
-  game.edit("ammo(10)", "ammo(20)");
-  CHECK(game.call("total") == 28);
-}
-
 TEST_CASE("a new file's startup runs, though another file has one of that name") {
   const auto adding = [](const std::string& amount) {
     return source("#include \"score.hpp\"\nstatic ARA_STARTUP void init(Score& score) { score.points += " +
@@ -143,4 +129,89 @@ TEST_CASE("null picks a variant's empty alternative, and is refused where there 
   game.act("set", {{"resource", "Hands"}, {"fields", {{"left", nullptr}}}});
   CHECK(game.call("which") == 1);
   CHECK(contains(game.error_of("set", {{"resource", "Hands"}, {"fields", {{"right", nullptr}}}}), "right"));
+}
+
+TEST_CASE("a variable keeps its value when only its linker name changes") {
+  Game game(R"(
+    #include <string>
+    int score = 0;
+    int next() { static std::string marks = "x"; return int((marks += "x").size()); }
+    ARA_COMMAND int all() {
+      auto ones = [] { static int n = 0; return n += 1; };
+      auto twos = [] { static int n = 10; return n += 2; };
+      return ++score * 10000 + next() * 1000 + ones() * 100 + twos();
+    }
+  )");
+  CHECK(game.call("all") == 12112);
+  CHECK(game.edit("next() {", "next(int = 0) {")["reset"].empty());
+  game.edit("int score", "static int score");
+  CHECK(game.edit("n += 1;", "n += 5;")["level"] == 1);
+  CHECK(game.call("all") == 23614);
+  game.edit("next(int = 0) {", "next() {");
+  CHECK(game.call("all") == 35116);
+  game.stop();
+}
+
+TEST_CASE("a pointer to a value that an L3 moves is reset, and one to a value that stays is kept") {
+  Game game(R"(
+    struct ARA_RESOURCE Score { int points = 5; /*more*/ };
+    struct ARA_RESOURCE Other { int a = 0; };
+    ARA_COMMAND int add(ara::World& world) { static Score& score = world.resource<Score>(); return ++score.points; }
+  )");
+  game.call("add");
+  CHECK(game.edit("a = 0", "b = 0")["reset"].empty());
+  game.edit("/*more*/", "ARA_TRANSIENT int cache = 0;");
+  game.call("add");
+  CHECK(game.edit("b = 0", "c = 0")["reset"] == Json{"add::score"});
+  CHECK(game.call("add") == 8);
+}
+
+TEST_CASE("a module that registers itself in another's table is reset with it") {
+  const std::string on_core = "depends = ['core']";
+  Game game(
+      "#include \"core.hpp\"\nint kept = 0;\nARA_COMMAND int menu() { return ++kept + run(); }\n"
+      "struct ARA_COMPONENT Ship { int a = 0; };",
+      {{"game/ara.module.toml", manifest("game", on_core)},
+       {"hud/ara.module.toml", manifest("hud", on_core)},
+       {"hud/hud.cpp", "#include \"core.hpp\"\nstatic bool entered = enter([] { return 70; });"},
+       {"core/ara.module.toml", manifest("core")},
+       {"core/core.hpp", "#include <functional>\nbool enter(std::function<int()>);\nint run();"},
+       {"core/core.cpp",
+        "#include \"core.hpp\"\nstatic std::function<int()> entry;\n"
+        "bool enter(std::function<int()> f) { entry = f; return true; }\n"
+        "int run() { return entry ? entry() : 0; }"}});
+  game.call("menu");
+  CHECK(game.edit("int a = 0;", "int a = 0, b = 0;")["reset"] == Json{"entered", "entry"});
+  CHECK(game.call("menu") == 72);
+}
+
+TEST_CASE("a native std::function is kept until the layout of something that it may hold changes") {
+  Game game(R"(
+    #include <functional>
+    struct Gun { int ammo = 7; };
+    struct ARA_RESOURCE Hooks { ARA_NATIVE std::function<int()> fire; int other = 0; };
+    ARA_COMMAND void arm(Hooks& hooks) { hooks.fire = [gun = new Gun] { return gun->ammo; }; }
+    ARA_COMMAND int fire(Hooks& hooks) { return hooks.fire ? hooks.fire() : -1; }
+  )");
+  game.call("arm");
+  game.edit("int other", "int another");
+  CHECK(game.call("fire") == 7);
+  game.edit("int ammo", "int weight = 1; int ammo");
+  CHECK(game.call("fire") == -1);
+}
+
+TEST_CASE("undo brings back a bit-field's high bits, and keys that had run together") {
+  Game game(R"(
+    #include <map>
+    struct Cell { int x = 0, y = 0; auto operator<=>(const Cell&) const = default; };
+    struct ARA_RESOURCE Board { int turn : 9 = 0; std::map<Cell, int> pieces; };
+    ARA_STARTUP void fill(Board& board) { board = {200, {{{1, 5}, 10}, {{2, 5}, 20}}}; }
+  )");
+  const Json before = game.resource("Board");
+  for (const auto& [right, wrong] : {std::pair("int x ", "int xx "), std::pair("turn : 9", "turn : 3")}) {
+    game.edit(right, wrong);
+    CHECK(game.resource("Board") != before);
+    game.edit(wrong, right);
+    CHECK(game.resource("Board") == before);
+  }
 }

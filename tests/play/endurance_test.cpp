@@ -5,6 +5,7 @@
 #include <fstream>
 
 #include "tests/support/catch.hpp"
+#include "tests/support/eventually.hpp"
 #include "tests/support/game.hpp"
 
 using namespace ara::test;
@@ -144,6 +145,15 @@ TEST_CASE("damaged files under .ara are made again") {
   CHECK(game.start()["applied"] == true);
   CHECK(game.edit(returns(0), returns(7))["level"] == 1);
   CHECK(run({ara_program, "logs", "-C", game.root}).status == 0);
+}
+
+TEST_CASE("a game whose .ara is deleted can soon be reached and edited again") {
+  Game game(counter);
+  fs::rename(game.root / ".ara", game.scratch.path() / "gone");
+  fs::remove_all(game.scratch.path() / "gone");
+  REQUIRE(eventually([&] { return run({ara_program, "ctl", "-C", game.root, "status"}).status == 0; }));
+  game.edit("int value", "long value");
+  CHECK(run({ara_program, "play", game.root, "--headless"}).status == 1);
 }
 
 TEST_CASE("a project that cannot be written says so") {

@@ -164,5 +164,20 @@ TEST_CASE("a broken dependent holds back both modules, and a large module is not
   CHECK(says(game.edit(".current; }", ".current + 1; }" + std::string(3000, '\n')), "ARA0903"));
 }
 
+TEST_CASE("a bad scene, or two inputs for one asset, fails a check, a counted run and an export") {
+  Game game;
+  game.create(
+      value,
+      GENERATE(
+          Files{{"ara.project.toml", "[project]\nscene = 'main.json'"}, {"main.json", "{,"}},
+          Files{{"ara.project.toml",
+                 "[[asset_rule]]\nmatch = '*.txt'\noutput = 'all'\ncommand = ['cp', '{input}', '{output}']"},
+                {"a.txt", ""},
+                {"b.txt", ""}}));
+  CHECK(run({ara_program, "check", game.root}).status == 1);
+  CHECK(run({ara_program, "play", game.root, "--headless", "--ticks", "1"}).status == 1);
+  CHECK(run({ara_program, "export", game.root, "-o", game.scratch.path() / "shipped"}).status == 1);
+}
+
 }  // namespace
 }  // namespace ara::test

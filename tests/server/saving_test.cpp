@@ -151,7 +151,7 @@ TEST_CASE("an embedded file counts as a header does") {
   CHECK(game.call("value") == 'c');
 }
 
-TEST_CASE("once one source has seen a change to an unwatched header, all are built with it") {
+TEST_CASE("once one source has seen a change to an unwatched header, the game restarts with it") {
   const auto reader = [](const std::string& name) {
     return "#include \"n.hpp\"\nARA_COMMAND int " + name + "() { return N; }\n";
   };
@@ -160,7 +160,9 @@ TEST_CASE("once one source has seen a change to an unwatched header, all are bui
              {"game/other.cpp", source(reader("other"))},
              {"../outside/n.hpp", "#define N 1\n"}});
   game.save("../outside/n.hpp", "#define N 22\n");
-  game.edit("int value", "long value");
+  const Json report = game.edit("int value", "long value");
+  CHECK(report["level"] == 4);
+  CHECK(contains(report["reason"], "n.hpp"));
   CHECK(game.call("value") == 22);
   CHECK(game.call("other") == 22);
 }
