@@ -88,13 +88,13 @@ std::vector<Diagnostic> AssetBuilder::errors() const {
 void AssetBuilder::add_targets(const std::string& path) {
   if (!is_inside(path, workspace_.root()) || is_scratch_name(file_name(path))) return;
   const std::string input = shown_path(workspace_.root(), path);
+  clashes_.erase(input);
   for (const AssetRule& rule : rules_) {
     if (!matches(rule, input)) continue;
     const std::string name = output_name(rule, input);
     if (!is_inside(output_of(name), output_of(""))) continue;
     const Target& target = targets_.try_emplace(name, Target{rule, input}).first->second;
     if (target.input == input) {
-      clashes_.erase(input);
       make_stale(name);
     } else {
       const Diagnostic clash{.where = rule.where,
@@ -119,12 +119,9 @@ void AssetBuilder::remove_targets(const std::string& path) {
   }
   if (names.empty()) return;
   // The input may only have moved, to where it could not make that name until now.
-  for (const std::string& other : workspace_.files()) {
-    const auto makes_one = [&](const AssetRule& rule) {
-      const std::string candidate = shown_path(workspace_.root(), other);
-      return matches(rule, candidate) && std::ranges::count(names, output_name(rule, candidate)) > 0;
-    };
-    if (std::ranges::any_of(rules_, makes_one)) add_targets(other);
+  for (const auto& [other, clash] : std::exchange(clashes_, {})) {
+    const std::string file = resolve(workspace_.root(), other);
+    if (workspace_.files().contains(file)) add_targets(file);
   }
   for (const std::string& name : names) {
     if (makes(name)) continue;

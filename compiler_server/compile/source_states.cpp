@@ -1,8 +1,8 @@
 #include "compiler_server/compile/source_states.hpp"
 
 #include <algorithm>
-
 #include <utility>
+
 #include "runtime/support/project_layout.hpp"
 
 namespace ara::server {

@@ -1,6 +1,7 @@
 #include "compiler_server/program/classifier.hpp"
 
 #include <algorithm>
+
 #include "runtime/support/paths.hpp"
 
 namespace ara::server {
@@ -15,12 +16,6 @@ std::optional<std::string> first_missing(const std::vector<std::string>& names,
     if (std::ranges::find(from, name) == from.end()) return name;
   }
   return std::nullopt;
-}
-
-/// A suspended frame stays in the code that made it, which may call and read what the edit has retyped.
-bool ends_a_coroutine(const SymbolChange& change) {
-  return change.before && !change.after.symbol &&
-         change.before->symbol.name.find(".resume.") != std::string::npos;
 }
 
 class Classifier {
@@ -43,8 +38,7 @@ class Classifier {
     for (const DeclarationChange& change : difference_.declarations) declaration(change);
     for (const SymbolChange& change : difference_.symbols) symbol(change);
     if (difference_.schema && running_.schema) reflection(*running_.schema, *difference_.schema);
-    if (found_.level == Level::swap)
-      found_.coroutine_changed |= std::ranges::any_of(difference_.symbols, ends_a_coroutine);
+    if (found_.level == Level::swap) found_.coroutine_changed |= strands_a_coroutine();
     return std::move(found_);
   }
 
@@ -137,6 +131,28 @@ class Classifier {
       return std::ranges::any_of(before.addresses, made_of_it) ||
              (before.kind != SymbolKind::constant && before.variable &&
               std::ranges::count(before.variable->leads_to, closure) > 0);
+    });
+  }
+
+  /// A suspended frame stays in the code that made it, which may call or read what the edit has retyped.
+  bool strands_a_coroutine() const {
+    std::set<DeclarationId> redeclared;
+    for (const DeclarationChange& change : difference_.declarations) {
+      if (change.before && (!change.after || change.before->shape != change.after->shape ||
+                            change.before->recipe != change.after->recipe))
+        redeclared.insert(change.id);
+    }
+    std::set<SymbolId> retyped;
+    for (const auto& [id, before, after] : difference_.symbols) {
+      if (!before) continue;
+      const bool other_type = before->symbol.variable && after.symbol && after.symbol->variable &&
+                              before->symbol.variable->type != after.symbol->variable->type;
+      if (other_type || redeclared.contains(before->symbol.declaration)) retyped.insert(id);
+    }
+    return std::ranges::any_of(difference_.symbols, [&](const SymbolChange& change) {
+      return change.before && change.before->symbol.name.find(".resume.") != std::string::npos &&
+             std::ranges::any_of(change.before->symbol.uses,
+                                 [&](SymbolId used) { return retyped.contains(used); });
     });
   }
 

@@ -13,7 +13,13 @@ bool leads_into(const VariableFacts& variable, const std::set<DeclarationId>& ty
 }
 
 bool is_users_variable(const Symbol& symbol) { return is_state(symbol) && !symbol.variable->name.empty(); }
-bool is_named_constant(const Symbol& symbol) { return symbol.variable && symbol.variable->is_const; }
+bool is_extern_constant(const Symbol& symbol) {
+  return symbol.strong && symbol.variable && symbol.variable->is_const;
+}
+
+bool could_be_a_table(const Symbol& symbol) {
+  return !symbol.variable->is_const && (symbol.size > sizeof(void*) || !symbol.variable->leads_to.empty());
+}
 
 class VariablePlanner {
  public:
@@ -66,7 +72,7 @@ class VariablePlanner {
     std::set<SymbolId> changed;
     for (const SymbolChange& change : difference_.symbols) {
       const Symbol* after = change.after.symbol;
-      if (change.before && after && is_named_constant(*after) && is_named_constant(change.before->symbol) &&
+      if (change.before && after && is_extern_constant(*after) && is_extern_constant(change.before->symbol) &&
           change.before->symbol.variable->initial_value != after->variable->initial_value) {
         changed.insert(change.id);
       }
@@ -111,9 +117,13 @@ class VariablePlanner {
   void follow_registrars() {
     std::unordered_multimap<SymbolId, SymbolId> users;
     for (const auto& [id, running] : running_.symbols) {
+      if (running.symbol.name.starts_with("_ZTV")) continue;  // Making an object calls none of its methods.
       for (SymbolId used : running.symbol.uses) users.emplace(used, id);
     }
-    std::unordered_set<SymbolId> reaching(plan.ended.begin(), plan.ended.end());
+    std::unordered_set<SymbolId> reaching;
+    for (SymbolId id : plan.ended) {
+      if (could_be_a_table(running_.symbols.at(id).symbol)) reaching.insert(id);
+    }
     for (std::vector<SymbolId> open(reaching.begin(), reaching.end()); !open.empty();) {
       auto [user, end] = users.equal_range(open.back());
       for (open.pop_back(); user != end; ++user) {

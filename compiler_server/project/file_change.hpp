@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+
 #include "runtime/support/clock.hpp"
 
 namespace ara::server {

@@ -1,6 +1,7 @@
 #include "compiler_server/unit/unit.hpp"
 
 #include <unordered_set>
+
 #include "runtime/support/files.hpp"
 #include "runtime/support/paths.hpp"
 

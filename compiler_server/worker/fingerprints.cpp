@@ -20,6 +20,13 @@ bool in_standard_library(const Decl* decl) {
   return false;
 }
 
+/// A function's type names what it is passed, but holds no address of it.
+QualType without_pointers(QualType type) {
+  while (!type->isVoidPointerType() && !type->isMemberPointerType() && !type->getPointeeType().isNull())
+    type = type->getPointeeType();
+  return type;
+}
+
 bool holds_any_object(const CXXRecordDecl* record) {
   return record->getIdentifier() && (record->getName() == "function" || record->getName() == "any") &&
          in_standard_library(record);
@@ -226,8 +233,8 @@ void Fingerprints::reach(QualType qualified, Reach& found) {
   }
   if (const auto* function = dyn_cast<FunctionProtoType>(type)) {
     found.types.insert(any_closure);
-    for (QualType parameter : function->param_types()) reach(parameter, found);
-    return reach(function->getReturnType(), found);
+    for (QualType parameter : function->param_types()) reach(without_pointers(parameter), found);
+    return reach(without_pointers(function->getReturnType()), found);
   }
 
   const TagDecl* tag = type->getAsTagDecl();

@@ -1,6 +1,7 @@
 #include "compiler_server/worker/source_log.hpp"
 
 #include <filesystem>
+
 #include "runtime/support/files.hpp"
 
 namespace ara::worker {

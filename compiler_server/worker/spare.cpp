@@ -16,7 +16,17 @@
 
 namespace ara::worker {
 
+namespace {
+
+bool job_comes_within(int milliseconds) {
+  pollfd server{.fd = parent_descriptor, .events = POLLIN};
+  return poll(&server, 1, milliseconds) > 0;
+}
+
+}  // namespace
+
 void own_free_memory() {
+  if (job_comes_within(0)) return;
   constexpr int keep_free = 32 << 20;
   constexpr std::size_t small_blocks = 8192;
   constexpr std::size_t largest_small_block = 1024;
@@ -30,11 +40,7 @@ void own_free_memory() {
   blocks.emplace_back(large_block, ' ');  // Malloc sorts what was freed at the next large request.
 }
 
-void let_patch_pass() {
-  constexpr int milliseconds = 40;
-  pollfd server{.fd = parent_descriptor, .events = POLLIN};
-  poll(&server, 1, milliseconds);
-}
+void let_patch_pass() { job_comes_within(40); }
 
 void release_free_memory() { malloc_trim(0); }
 

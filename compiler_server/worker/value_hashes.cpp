@@ -77,6 +77,39 @@ class ValueHashes::ConstantFinder : public ConstDynamicRecursiveASTVisitor {
   Hasher& hasher_;
 };
 
+/// Finds the defaults of the fields that an initializer leaves out.
+class ValueHashes::DefaultFinder : public ConstDynamicRecursiveASTVisitor {
+ public:
+  DefaultFinder(ValueHashes& values, Hasher& hasher) : values_(values), hasher_(hasher) {
+    ShouldVisitImplicitCode = true;
+  }
+
+  bool TraverseLambdaExpr(const LambdaExpr*) override { return true; }
+  bool TraverseCXXNewExpr(const CXXNewExpr*) override { return true; }  // What it makes is no constant.
+  bool VisitInitListExpr(const InitListExpr* list) override { return TraverseStmt(list->getArrayFiller()); }
+
+  bool VisitCXXDefaultInitExpr(const CXXDefaultInitExpr* field) override {
+    if (values_.session_.log().in_project(field->getField())) hasher_.add(values_.of(field->getExpr()));
+    return true;
+  }
+
+  bool VisitCXXConstructExpr(const CXXConstructExpr* construction) override {
+    const FunctionDecl* definition = nullptr;
+    const CXXConstructorDecl* constructor = construction->getConstructor();
+    if (!values_.session_.log().in_project(constructor) || !constructor->hasBody(definition) ||
+        !seen_.insert(definition).second)
+      return true;
+    for (const CXXCtorInitializer* member : cast<CXXConstructorDecl>(definition)->inits())
+      TraverseStmt(member->getInit());
+    return true;
+  }
+
+ private:
+  ValueHashes& values_;
+  Hasher& hasher_;
+  std::set<const Decl*> seen_;
+};
+
 Hash ValueHashes::of(const Stmt* code) {
   if (!code) return 0;
   if (auto [known, is_new] = known_.try_emplace(code); !is_new)
@@ -94,8 +127,7 @@ Hash ValueHashes::of(const Stmt* code) {
 Hash ValueHashes::of(const VarDecl* variable) {
   Hasher hasher;
   hasher.add(of(variable->getAnyInitializer()));
-  std::set<const Decl*> seen;
-  if (is_constant(variable)) add_defaults(variable->getType(), hasher, seen);
+  if (is_constant(variable)) DefaultFinder(*this, hasher).TraverseStmt(variable->getAnyInitializer());
   return hasher.value();
 }
 
@@ -106,26 +138,6 @@ Hash ValueHashes::of(const CXXConstructorDecl* constructor) {
     if (initializer->isWritten()) hasher.add(of(initializer->getInit()));
   }
   return hasher.value();
-}
-
-void ValueHashes::add_defaults(QualType type, Hasher& hasher, std::set<const Decl*>& seen) {
-  const CXXRecordDecl* record = type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
-  if (!record || !record->hasDefinition() || !seen.insert(record).second) return;
-  if (session_.log().in_project(record)) {
-    for (const CXXBaseSpecifier& base : record->bases()) add_defaults(base.getType(), hasher, seen);
-    for (const FieldDecl* field : record->getDefinition()->fields()) {
-      // A template's defaults are instantiated only once something uses them.
-      if (!record->getTemplateInstantiationPattern()) hasher.add(of(field->getInClassInitializer()));
-      add_defaults(field->getType(), hasher, seen);
-    }
-    return;
-  }
-  // What a constant smart pointer points to is no constant.
-  const auto* container = dyn_cast<ClassTemplateSpecializationDecl>(record);
-  if (!container || container->getName().ends_with("_ptr")) return;
-  for (const TemplateArgument& argument : container->getTemplateArgs().asArray()) {
-    if (argument.getKind() == TemplateArgument::Type) add_defaults(argument.getAsType(), hasher, seen);
-  }
 }
 
 }  // namespace ara::worker

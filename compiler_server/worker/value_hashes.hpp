@@ -10,14 +10,15 @@ class ValueHashes {
   ValueHashes(Session& session, const clang::PrintingPolicy& policy) : session_(session), policy_(policy) {}
 
   Hash of(const clang::Stmt* code);
-  /// Of its initializer. A constant also follows its fields' defaults, which reach no other existing value.
+  /// Of its initializer. A constant also follows the defaults that it takes, which reach no other existing
+  /// value.
   Hash of(const clang::VarDecl* variable);
   /// Of its written initializers and its body.
   Hash of(const clang::CXXConstructorDecl* constructor);
 
  private:
   class ConstantFinder;
-  void add_defaults(clang::QualType type, Hasher& hasher, std::set<const clang::Decl*>& seen);
+  class DefaultFinder;
 
   Session& session_;
   const clang::PrintingPolicy& policy_;

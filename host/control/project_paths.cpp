@@ -1,6 +1,7 @@
 #include "host/control/project_paths.hpp"
 
 #include <stdexcept>
+
 #include "runtime/support/project_layout.hpp"
 
 namespace ara::control {

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <cinttypes>
+
 #include "runtime/support/perf_map_file.hpp"
 
 namespace ara::host {

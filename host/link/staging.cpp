@@ -4,8 +4,8 @@
 #include <cstring>
 #include <set>
 #include <unordered_set>
-
 #include <utility>
+
 #include "host/link/machine_code.hpp"
 #include "host/link/thread_storage.hpp"
 

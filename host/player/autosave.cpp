@@ -4,9 +4,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <cstdio>
 #include <system_error>
 
-#include <cstdio>
 #include "host/guard/tracer.hpp"
 #include "host/live/environment.hpp"
 #include "runtime/support/files.hpp"

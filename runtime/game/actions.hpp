@@ -3,6 +3,7 @@
 
 #include <string>
 #include <string_view>
+
 #include "runtime/game/game.hpp"
 
 namespace ara {

@@ -1,9 +1,19 @@
 #include "runtime/game/simulation.hpp"
 
 #include <algorithm>
+
 #include "runtime/reflection/names.hpp"
 
 namespace ara {
+namespace {
+
+std::ptrdiff_t count_namesakes(const Schema& schema, const Function& function) {
+  return std::ranges::count_if(schema.functions, [&](const Function& other) {
+    return other.role == function.role && other.module == function.module && other.name == function.name;
+  });
+}
+
+}  // namespace
 
 Simulation::Simulation(GameOptions given, Guard& guard, SymbolResolver symbols)
     : options(std::move(given)),
@@ -140,20 +150,18 @@ void Simulation::run_new_startups() {
   for (const Function& function : program->schema.functions) {
     if (function.role != FunctionRole::startup) continue;
     history.startups->emplace(function.module, function.name);
-    startup_symbols_[{function.module, function.name}].insert(function.symbol);
+    Namesakes& namesakes = namesakes_[{function.module, function.name}];
+    namesakes.symbols.insert(function.symbol);
+    namesakes.most = std::max(namesakes.most, count_namesakes(program->schema, function));
   }
   for (Routine* routine : due) caller.run(routine->function().name, [&] { routine->call(); });
 }
 
 /// File-local startups can share a name, which is all that the history has. One more of them is a new one.
 bool Simulation::is_new_namesake(const Function& startup) const {
-  const auto known = startup_symbols_.find({startup.module, startup.name});
-  if (known == startup_symbols_.end() || known->second.contains(startup.symbol)) return false;
-  const auto is_namesake = [&](const Function& other) {
-    return other.role == FunctionRole::startup && other.module == startup.module &&
-           other.name == startup.name;
-  };
-  return std::ranges::count_if(program->schema.functions, is_namesake) > std::ssize(known->second);
+  const auto known = namesakes_.find({startup.module, startup.name});
+  return known != namesakes_.end() && !known->second.symbols.contains(startup.symbol) &&
+         count_namesakes(program->schema, startup) > known->second.most;
 }
 
 /// Also under a former name, or in a module that it has since left.

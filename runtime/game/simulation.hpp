@@ -52,6 +52,12 @@ class Simulation {
   std::optional<Fault> build(StoreSwap& swap);
 
  private:
+  /// The startups of one name in one module, over the game's life.
+  struct Namesakes {
+    std::set<std::string> symbols;
+    std::ptrdiff_t most = 0;  // At one time.
+  };
+
   void run_all(FunctionRole role);
   void run_new_startups();
   bool has_run(const Function& startup) const;
@@ -59,8 +65,7 @@ class Simulation {
   void destroy_values();
 
   std::set<std::string> loaded_modules_;
-  std::map<std::pair<std::string, std::string>, std::set<std::string>>
-      startup_symbols_;  // By module and name.
+  std::map<std::pair<std::string, std::string>, Namesakes> namesakes_;  // By module and name.
 };
 
 }  // namespace ara

@@ -4,17 +4,20 @@
 #include <map>
 #include <set>
 #include <sstream>
+
 #include "runtime/support/files.hpp"
 
 namespace ara {
 namespace {
 
 constexpr std::size_t longest_line_shown = 200;
+constexpr std::size_t most_repeated_keys = 20;
 
 /// Goes through the text without building anything: finds syntax errors, deep nesting and where paths lie.
 class Scanner : public Json::json_sax_t {
  public:
-  std::map<JsonPath, std::size_t> offsets;  // Those that are here at the start are looked for.
+  std::map<JsonPath, std::size_t> offsets;           // Those that are here at the start are looked for.
+  std::map<std::size_t, std::string> repeated_keys;  // By offset.
   std::string error;
   std::size_t error_offset = 0;
 
@@ -36,11 +39,8 @@ class Scanner : public Json::json_sax_t {
 
   bool key(string_t& name) override {
     path_.back() = name;
-    if (!keys_.back().insert(name).second) {
-      error = "the key \"" + name.substr(0, longest_line_shown) + "\" stands twice in one object";
-      error_offset = token_start();
-      return false;
-    }
+    if (!keys_.back().insert(name).second && repeated_keys.size() < most_repeated_keys)
+      repeated_keys.emplace(token_start(), name);
     return note();
   }
 
@@ -111,6 +111,12 @@ Document::Document(std::string file, std::string_view text) : file_(std::move(fi
   Scanner scanner(text_);
   if (scanner.scan()) {
     root_ = Json::parse(text_, nullptr, true, true);
+    for (const auto& [offset, key] : scanner.repeated_keys) {
+      warnings_.push_back(diagnostic_at(offset,
+                                        "the key \"" + key.substr(0, longest_line_shown) +
+                                            "\" stands twice in one object; only the last counts",
+                                        Severity::warning));
+    }
   } else {
     syntax_error_ = diagnostic_at(scanner.error_offset, "not valid JSON: " + scanner.error, Severity::error);
   }
@@ -118,11 +124,11 @@ Document::Document(std::string file, std::string_view text) : file_(std::move(fi
 
 std::vector<Diagnostic> Document::diagnose(const std::vector<Problem>& problems) const {
   if (syntax_error_) return {*syntax_error_};
-  if (problems.empty()) return {};
+  if (problems.empty()) return warnings_;
   Scanner scanner(text_);
   for (const Problem& problem : problems) scanner.offsets[problem.path] = 0;
   scanner.scan();
-  std::vector<Diagnostic> diagnostics;
+  std::vector<Diagnostic> diagnostics = warnings_;
   for (const auto& [path, message, severity] : problems) {
     diagnostics.push_back(diagnostic_at(scanner.offsets[path], message, severity));
   }

@@ -25,6 +25,7 @@ class Document {
   std::string_view text_;
   Json root_;
   std::optional<Diagnostic> syntax_error_;
+  std::vector<Diagnostic> warnings_;
 };
 
 }  // namespace ara

@@ -43,7 +43,7 @@ class ValueReader {
     ValueReader& reader_;
   };
 
-  /// A snapshot outlives fields, so an unknown one is only a warning. It may also hold a valueless variant.
+  /// A snapshot outlives fields, so an unknown one is only a warning.
   bool reads_snapshot = false;
   /// Each may call `complain` about an entity's id or a handle's path.
   std::function<void(std::uint64_t)> check_entity;

@@ -288,11 +288,14 @@ Value ValueReader::read_optional(const Layout& layout, const Json& json) {
 
 Value ValueReader::read_variant(const Layout& layout, const Json& json) {
   Value value{&layout};
-  if (json.is_null() && reads_snapshot) return value;
-  if (const auto none = std::ranges::find(layout.elements, "std::monostate");
-      json.is_null() && none != layout.elements.end()) {
-    value.alternative = static_cast<std::size_t>(none - layout.elements.begin());
-    value.items.push_back({&layout.element(value.alternative)});
+  if (json.is_null()) {
+    const auto none = std::ranges::find(layout.elements, "std::monostate");
+    if (none == layout.elements.end()) {
+      complain("null changes nothing, as this variant has no std::monostate", Severity::warning);
+    } else {
+      value.alternative = static_cast<std::size_t>(none - layout.elements.begin());
+      value.items.push_back({&layout.element(value.alternative)});
+    }
     return value;
   }
   if (!json.is_object() || json.size() != 1)

@@ -169,7 +169,8 @@ void Assigner::assign_record(const Layout& to, char* at, const Value& value, con
       if (before) assign_dropped(to, i, at, *before);
     } else if (to.fields[i].storage == FieldStorage::native) {
       keep_native(to, i, at, value.items[*current.sources[i]]);
-    } else if (before && outgrows(*before, value.layout->fields[*current.sources[i]])) {
+    } else if (before && outgrows(*before, value.layout->fields[*current.sources[i]]) &&
+               !outgrows(*before, to.fields[i])) {
       assign_dropped(to, i, at, *before);
     } else {
       assign_field(to, i, at, value.items[*current.sources[i]], before);

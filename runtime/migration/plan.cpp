@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 #include <tuple>
+
 #include "runtime/reflection/names.hpp"
 
 namespace ara {

@@ -1,6 +1,7 @@
 #include "runtime/migration/store_swap.hpp"
 
 #include <algorithm>
+
 #include "runtime/reflection/names.hpp"
 
 namespace ara {
@@ -111,13 +112,19 @@ void StoreSwap::read() {
   for (Move& move : moves_) {
     if (move.in_place || !move.kind->layout) continue;
     current_type_ = move.kind->name;
-    move.values = store_.capture(*move.kind);
+    if (move.to && move.kind->earlier.entities().empty())
+      move.copies = plan_copies(*move.kind->layout, *move.to);
+    if (!move.copies) move.values = store_.capture(*move.kind);
   }
 }
 
 void StoreSwap::build() {
   for (Move& move : moves_) {
-    if (!move.in_place) build(move);
+    if (move.copies) {
+      build_by_copying(move);
+    } else if (!move.in_place) {
+      build(move);
+    }
   }
 }
 
@@ -142,6 +149,19 @@ void StoreSwap::build(Move& move) {
       if (!move.to) continue;
       ++move.constructed;
       filler->fill(entities[row], object_in(role, cell));
+    }
+  }
+}
+
+void StoreSwap::build_by_copying(Move& move) {
+  current_type_ = move.to->name;
+  for (const auto& [old, entities] : store_.slices(*move.kind)) {
+    Column& column = move.fresh.emplace_back(cell_for(move.to->role, move.to.get()), entities.size());
+    for (std::size_t row = 0; row < entities.size(); ++row) {
+      void* cell = column.push();
+      construct_at(*move.to, cell);
+      ++move.constructed;
+      copy(*move.copies, static_cast<const char*>(old->at(row)), cell);
     }
   }
 }
@@ -198,6 +218,12 @@ std::vector<Migration> StoreSwap::publish() {
 
 void StoreSwap::publish(Move& move, std::vector<Migration>& migrations) {
   Kind& kind = *move.kind;
+  const LayoutPtr from = kind.layout ? kind.layout : kind.dormant.layout();
+  if (move.to && from && !same_layout(*from, *move.to)) {
+    Migration& migration = migrations.emplace_back(describe_migration(*from, *move.to));
+    migration.count = move.constructed;
+    keep_for_undo(move, migration);
+  }
   const std::vector<Slice> slices = store_.slices(kind);
   for (std::size_t i = 0; i < slices.size(); ++i) {
     if (move.in_place) {
@@ -206,22 +232,24 @@ void StoreSwap::publish(Move& move, std::vector<Migration>& migrations) {
       *slices[i].column = std::move(move.fresh[i]);
     }
   }
-  Capture old_values = std::move(kind.layout ? move.values : kind.dormant);
-  kind.dormant = {};
+  kind.dormant = move.to ? Capture() : std::move(move.values);
   kind.layout = move.to;
-  if (!move.to) {
-    kind.dormant = std::move(old_values);
-    return;
-  }
+  if (!move.to) return;
   // After a rename, the empty kind that held the new name takes the old one.
   std::swap(kind.name, store_.kind_named(move.to->name, move.to->role).name);
   kind.role = move.to->role;
-  if (!old_values.layout() || same_layout(*old_values.layout(), *move.to)) return;
-  Migration& migration = migrations.emplace_back(describe_migration(*old_values.layout(), *move.to));
-  migration.count = move.constructed;
-  const bool lost_nothing =
-      migration.dropped.empty() && migration.defaulted.empty() && plan_copies(*old_values.layout(), *move.to);
-  kind.earlier = lost_nothing ? Capture() : std::move(old_values);
+}
+
+void StoreSwap::keep_for_undo(Move& move, const Migration& migration) {
+  Kind& kind = *move.kind;
+  Capture& values = kind.layout ? move.values : kind.dormant;
+  const bool only_copied = move.copies || plan_copies(*values.layout(), *move.to);
+  if (only_copied && migration.dropped.empty() && migration.defaulted.empty()) {
+    kind.earlier = {};
+  } else {
+    kind.earlier =
+        move.copies ? store_.capture(kind) : std::move(values);  // Flat values outlast their destructors.
+  }
 }
 
 }  // namespace ara

@@ -38,6 +38,8 @@ class StoreSwap {
     Kind* kind = nullptr;
     LayoutPtr to;  // Null if the type is gone.
     bool in_place = false;
+    /// If the values need only copying, straight from the old storage. They are then not read beforehand.
+    std::optional<std::vector<CopyRun>> copies;
     Capture values;
     std::vector<Column> fresh;  // One for each of the kind's slices.
     std::size_t constructed = 0;
@@ -50,7 +52,9 @@ class StoreSwap {
   Kind& kind_for(const Layout& layout, Kind& namesake, const std::vector<bool>& claimed);
   bool can_stay(const Kind& kind, const Layout& to, const std::vector<std::string>& modules) const;
   void build(Move& move);
+  void build_by_copying(Move& move);
   void publish(Move& move, std::vector<Migration>& migrations);
+  void keep_for_undo(Move& move, const Migration& migration);
 
   Store& store_;
   World& world_;

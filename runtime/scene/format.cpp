@@ -8,13 +8,18 @@
 namespace ara {
 namespace {
 
+bool holds_contents(std::string_view key) {
+  return key == "resources" || key == "entities" || key == "components";
+}
+
 /// A key of one's own does no harm. A mistyped one would read as "nothing here", and remove what it holds.
 void check_keys(const Json& object, const std::vector<std::string>& known, ValueReader& reader) {
   for (const auto& [key, value] : object.get_ref<const Json::object_t&>()) {
     if (std::ranges::count(known, key) != 0) continue;
     const ValueReader::Step step(reader, key);
-    const bool mistyped = std::ranges::any_of(
-        known, [&](const std::string& meant) { return resembles(key, meant) && !object.contains(meant); });
+    const bool mistyped = value.is_structured() && std::ranges::any_of(known, [&](const std::string& meant) {
+                            return holds_contents(meant) && resembles(key, meant) && !object.contains(meant);
+                          });
     reader.complain(unknown_name("key", key, known), mistyped ? Severity::error : Severity::warning);
   }
 }

@@ -1,12 +1,12 @@
 // Something to tell the user, with its place.
 #pragma once
 
-#include <cstdint>
-#include <string>
-
 #include <algorithm>
 #include <array>
+#include <cstdint>
 #include <span>
+#include <string>
+
 #include "runtime/support/fields.hpp"
 
 namespace ara {

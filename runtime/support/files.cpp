@@ -5,10 +5,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cerrno>
 #include <system_error>
 
-#include <atomic>
 #include "runtime/support/descriptor.hpp"
 
 namespace ara {

@@ -34,7 +34,7 @@ std::size_t distance(std::string_view typed, std::string_view known) {
 }  // namespace
 
 bool resembles(std::string_view typed, std::string_view known) {
-  return edit_distance(typed.substr(0, longest_name), known) <= known.size() / 4;
+  return edit_distance(typed.substr(0, longest_name), known) <= 1;
 }
 
 std::string unknown_name(std::string_view kind, std::string_view name, std::vector<std::string> known) {

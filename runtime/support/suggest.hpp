@@ -10,7 +10,7 @@ namespace ara {
 /// A sentence such as "unknown component 'Shipp'; the nearest are: Ship, Shield".
 std::string unknown_name(std::string_view kind, std::string_view name, std::vector<std::string> known);
 
-/// Whether `typed` differs from `known` in letter case, or by a slip or two.
+/// Whether `typed` differs from `known` only in letter case, and by one slip at most.
 bool resembles(std::string_view typed, std::string_view known);
 
 }  // namespace ara

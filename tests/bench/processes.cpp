@@ -1,7 +1,6 @@
 #include "tests/bench/processes.hpp"
 
-#include <unistd.h>
-
+#include <cmath>
 #include <fstream>
 #include <iterator>
 #include <sstream>
@@ -19,17 +18,16 @@ struct Stat {
 
 std::map<std::string, Stat> all_processes() {
   constexpr std::size_t parent_field = 1;  // Counted from the one after the name.
-  constexpr std::size_t user_time_field = 11;
   std::map<std::string, Stat> all;
   for (const fs::directory_entry& entry : fs::directory_iterator("/proc")) {
     std::string line;
     if (!std::getline(std::ifstream(entry.path() / "stat"), line)) continue;
     std::istringstream words(line.substr(line.rfind(')') + 1));
     const std::vector<std::string> fields(std::istream_iterator<std::string>(words), {});
-    if (fields.size() <= user_time_field + 1) continue;
-    const double ticks = std::stod(fields[user_time_field]) + std::stod(fields[user_time_field + 1]);
-    all[entry.path().filename()] = {fields[parent_field],
-                                    ticks * 1000 / static_cast<double>(sysconf(_SC_CLK_TCK))};
+    if (fields.size() <= parent_field) continue;
+    double nanoseconds = 0;
+    std::ifstream(entry.path() / "schedstat") >> nanoseconds;
+    all[entry.path().filename()] = {fields[parent_field], nanoseconds / 1e6};
   }
   return all;
 }
@@ -61,9 +59,11 @@ ServerUsage server_usage(test::Game& game) {
 
 void wait_until_settled(test::Game& game) {
   constexpr std::chrono::seconds longer_than_the_server_waits{3};
-  for (double before = -1, after = 0; before != after; after = server_usage(game).cpu_ms) {
-    before = server_usage(game).cpu_ms;
+  constexpr double idle_ms = 2;  // The server still answers the supervisor's pulse.
+  for (double used = idle_ms; used >= idle_ms;) {
+    const double before = server_usage(game).cpu_ms;
     std::this_thread::sleep_for(longer_than_the_server_waits);
+    used = std::abs(server_usage(game).cpu_ms - before);  // A worker that ends takes its time with it.
   }
 }
 

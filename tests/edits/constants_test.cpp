@@ -26,7 +26,8 @@ TEST_CASE("a constant reaches initializers through defaults, library traits and 
     constexpr int lanes = 2;
     struct Road { std::string name; int width = lanes; };
     const std::vector<Road> roads{{"high"}};
-    Road built{"low"};
+    const Road narrow{"low", 1};
+    Road built = narrow;
     using Row = std::array<int, lanes>;
     std::vector<int> cars(std::tuple_size_v<Row>);
     extern const int limit;
@@ -34,7 +35,7 @@ TEST_CASE("a constant reaches initializers through defaults, library traits and 
     ARA_COMMAND std::vector<int> all() { return {roads[0].width, built.width, int(cars.size()), twice}; }
   )",
             {{"game/a.cpp", "extern const int limit = 10;"}});
-  game.edit("lanes = 2", "lanes = 3");
+  CHECK(game.edit("lanes = 2", "lanes = 3")["reset"] == Json{"cars", "roads"});
   CHECK(game.edit("10", "30", "game/a.cpp")["reset"] == Json{"twice"});
-  CHECK(game.call("all") == Json{3, 2, 3, 60});
+  CHECK(game.call("all") == Json{3, 1, 3, 60});
 }

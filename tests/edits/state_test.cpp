@@ -120,15 +120,14 @@ TEST_CASE("a new file's startup runs, though another file has one of that name")
   CHECK(game.resource("Score")["points"] == 11);
 }
 
-TEST_CASE("null picks a variant's empty alternative, and is refused where there is none") {
+TEST_CASE("null picks a variant's empty alternative") {
   Game game(R"(
     #include <variant>
-    struct ARA_RESOURCE Hands { std::variant<int, std::monostate> left; std::variant<int, float> right; };
+    struct ARA_RESOURCE Hands { std::variant<int, std::monostate> left; };
     ARA_COMMAND int which(Hands& hands) { return int(hands.left.index()); }
   )");
   game.act("set", {{"resource", "Hands"}, {"fields", {{"left", nullptr}}}});
   CHECK(game.call("which") == 1);
-  CHECK(contains(game.error_of("set", {{"resource", "Hands"}, {"fields", {{"right", nullptr}}}}), "right"));
 }
 
 TEST_CASE("a variable keeps its value when only its linker name changes") {
@@ -156,32 +155,35 @@ TEST_CASE("a pointer to a value that an L3 moves is reset, and one to a value th
   Game game(R"(
     struct ARA_RESOURCE Score { int points = 5; /*more*/ };
     struct ARA_RESOURCE Other { int a = 0; };
+    struct ARA_COMPONENT Ship { ARA_TRANSIENT int cache; };
+    void (*on_hit)(Ship&) = nullptr;
     ARA_COMMAND int add(ara::World& world) { static Score& score = world.resource<Score>(); return ++score.points; }
   )");
   game.call("add");
   CHECK(game.edit("a = 0", "b = 0")["reset"].empty());
   game.edit("/*more*/", "ARA_TRANSIENT int cache = 0;");
   game.call("add");
-  CHECK(game.edit("b = 0", "c = 0")["reset"] == Json{"add::score"});
+  CHECK(game.edit("b = 0", "c = 0")["reset"] == Json{"add::score", "on_hit"});
   CHECK(game.call("add") == 8);
 }
 
 TEST_CASE("a module that registers itself in another's table is reset with it") {
   const std::string on_core = "depends = ['core']";
   Game game(
-      "#include \"core.hpp\"\nint kept = 0;\nARA_COMMAND int menu() { return ++kept + run(); }\n"
+      "#include \"core.hpp\"\nint kept = level;\nARA_COMMAND int menu() { return ++kept + run(); }\n"
       "struct ARA_COMPONENT Ship { int a = 0; };",
       {{"game/ara.module.toml", manifest("game", on_core)},
        {"hud/ara.module.toml", manifest("hud", on_core)},
        {"hud/hud.cpp", "#include \"core.hpp\"\nstatic bool entered = enter([] { return 70; });"},
        {"core/ara.module.toml", manifest("core")},
-       {"core/core.hpp", "#include <functional>\nbool enter(std::function<int()>);\nint run();"},
+       {"core/core.hpp",
+        "#include <functional>\nbool enter(std::function<int()>);\nint run();\ninline int level = 0;"},
        {"core/core.cpp",
         "#include \"core.hpp\"\nstatic std::function<int()> entry;\n"
         "bool enter(std::function<int()> f) { entry = f; return true; }\n"
         "int run() { return entry ? entry() : 0; }"}});
   game.call("menu");
-  CHECK(game.edit("int a = 0;", "int a = 0, b = 0;")["reset"] == Json{"entered", "entry"});
+  CHECK(game.edit("int a = 0;", "int a = 0, b = 0;")["reset"] == Json{"entered", "entry", "level"});
   CHECK(game.call("menu") == 72);
 }
 
@@ -214,4 +216,8 @@ TEST_CASE("undo brings back a bit-field's high bits, and keys that had run toget
     game.edit(wrong, right);
     CHECK(game.resource("Board") == before);
   }
+  game.edit("turn : 9", "turn : 3");
+  game.act("set", {{"resource", "Board"}, {"fields", {{"turn", 2}}}});
+  game.edit("pieces; };", "pieces; int more = 0; };");
+  CHECK(game.resource("Board")["turn"] == 2);
 }

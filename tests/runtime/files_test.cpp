@@ -145,19 +145,18 @@ TEST_CASE("a scene reads as people type and save it") {
         Names{});
 }
 
-TEST_CASE("a key that is mistyped or stands twice is an error, and one of the user's own is not") {
+TEST_CASE("a mistyped key is an error; one of the user's own, or one that stands twice, is a warning") {
   Rig rig(probes(), {{"scene.json", scene({{1, R"({"x": 1})"}})}});
   for (const char* text :
-       {R"({"format": 1, "Entities": []})", R"({"entities": [{"id": 1, "component": {}}]})",
-        R"({"entities": [{"id": 1, "components": {"Probe": {"x": 2, "x": 3}}}]})"}) {
+       {R"({"format": 1, "Entities": []})", R"({"format": 1, "entities": [{"id": 1, "component": {}}]})"}) {
     INFO(text);
     rig.save("scene.json", text);
     CHECK_FALSE(rig.reports.back().applied);
     CHECK_THROWS_AS(rig.game->restore(text), std::runtime_error);
     CHECK(rig.all("Probe").at(0)["x"] == 1);
   }
-  CHECK(mistakes_in("{\"tick\": 0,\n \"tick\": 1}").at(0).starts_with("2:2 "));
-  rig.save("scene.json", R"({"title": "empty"})");
+  CHECK(mistakes_in("{\"tick\": 0,\n \"tick\": 1}").at(0).starts_with("2:2 the key \"tick\" stands twice"));
+  rig.save("scene.json", R"({"//": "a", "//": "b", "stats": {}, "sources": [], "resource": "map.png"})");
   CHECK(rig.reports.back().applied);
 }
 
