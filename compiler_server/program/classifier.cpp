@@ -29,6 +29,8 @@ class Classifier {
     }
     for (const std::string& file : difference_.added_files)
       raise(Level::additions, Weight::derived, std::string(file_name(file)) + " was added");
+    for (const std::string& file : difference_.files_that_include_more)
+      raise(Level::additions, Weight::vague, std::string(file_name(file)) + " gained an #include");
     for (const std::string& file : difference_.removed_files)
       raise(Level::swap, Weight::direct, std::string(file_name(file)) + " was removed");
     for (const std::string& module : difference_.changed_manifests) {

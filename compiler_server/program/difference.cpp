@@ -90,6 +90,7 @@ void compare_files(const Sources& sources, const Touched& touched, const Running
       changed(path, after->module);
       continue;
     }
+    if (after->unit.outline.includes > before->includes) difference.files_that_include_more.push_back(path);
     for (const auto& [file, hash] : after->unit.inputs) {
       const Hash* old_hash = find_in(before->inputs, file);
       if (!old_hash) difference.added_files.push_back(file);

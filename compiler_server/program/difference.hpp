@@ -32,6 +32,7 @@ struct Difference {
   // Paths are absolute.
   std::set<std::string> files;
   std::vector<std::string> added_files;  // Sources, and headers that a source did not include before.
+  std::vector<std::string> files_that_include_more;
   std::vector<std::string> removed_files;
   std::set<std::string> edited_modules;     // Those with a changed file of their own, or changed code.
   std::set<std::string> changed_manifests;  // By module; added and removed ones too.

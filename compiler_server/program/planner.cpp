@@ -168,11 +168,28 @@ class Planner {
         function.strong || (function.declaration != 0 && sources_.declarers(function.declaration).empty() &&
                             running_.declarations.contains(function.declaration) &&
                             !running_.declarations.at(function.declaration).implicit);
-    if (removed || (pointed_to && edit_.layout_changed)) {
+    if (const Symbol* heir = removed && !edit_.layout_changed ? with_other_linkage(function) : nullptr) {
+      patch_.forwarded.emplace(function.name, heir->name);
+    } else if (removed || (pointed_to && edit_.layout_changed)) {
       patch_.trapped.push_back(function.name);
     } else if (pointed_to) {
       step_.added.retired.insert(function.name);
     }
+  }
+
+  /// The function that it has become by gaining or losing `static`, if any.
+  const Symbol* with_other_linkage(const Symbol& function) const {
+    auto was = running_.declarations.find(function.declaration);
+    if (was == running_.declarations.end()) return nullptr;
+    auto is = std::ranges::find_if(difference_.symbols, [&](const SymbolChange& change) {
+      const Symbol* added = change.before ? nullptr : change.after.symbol;
+      if (!added || added->declaration == 0 || added->where.file != function.where.file) return false;
+      const auto& declarations = change.after.source->unit.declarations;
+      auto declared = declarations.find(added->declaration);
+      return declared != declarations.end() && declared->second.name == was->second.name &&
+             declared->second.shape == was->second.shape && readable(added->name) == readable(function.name);
+    });
+    return is == difference_.symbols.end() ? nullptr : is->after.symbol;
   }
 
   void add_variables() {
@@ -187,6 +204,7 @@ class Planner {
       if (!facts.name.empty() && variables_.fresh.contains(id)) report_.reset.push_back(facts.name);
       if (sources_.definers(id).empty()) step_.removed_symbols.push_back(id);
     }
+    report_.reset.insert(report_.reset.end(), variables_.replaced.begin(), variables_.replaced.end());
     std::ranges::sort(report_.reset);
     step_.removed_symbols.insert(step_.removed_symbols.end(), variables_.forgotten.begin(),
                                  variables_.forgotten.end());
@@ -271,7 +289,8 @@ class Planner {
     step_.added.project_manifest = sources_.project_manifest;
     for (const auto& [path, when] : touched_.paths) {
       if (auto source = sources_.files.find(path); source != sources_.files.end()) {
-        step_.added.units[path] = {source->second.number, source->second.module, source->second.unit.inputs};
+        step_.added.units[path] = {source->second.number, source->second.module, source->second.unit.inputs,
+                                   source->second.unit.outline.includes};
       } else {
         step_.removed_units.push_back(path);
       }

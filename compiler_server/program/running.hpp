@@ -19,7 +19,8 @@ struct RunningUnit {
   Hash number = 0;
   std::string module;
   std::map<std::string, Hash> inputs;
-  ARA_FIELDS(number, module, inputs)
+  std::uint64_t includes = 0;
+  ARA_FIELDS(number, module, inputs, includes)
 };
 
 struct RunningOptimized {

@@ -10,6 +10,7 @@ struct VariablePlan {
   std::set<SymbolId> ended;      // Running ones whose values end: those that start again, and removed ones.
   std::set<SymbolId> forgotten;  // Statics that their function has lost. They last until the game stops.
   std::map<SymbolId, SymbolId> renamed;  // The same variable, from its old linker name to its new one.
+  std::vector<std::string> replaced;  // By the user's name: those that start again under a new linker name.
   std::set<std::string> reset_modules;
 };
 

@@ -92,10 +92,11 @@ struct OutlineItem {
 
 /// Enough of the last parse to tell which function bodies the next one can skip.
 struct Outline {
-  Hash environment = 0;  // Flags, pragmas and the headers from outside the project.
+  Hash environment = 0;        // Flags, pragmas and the headers from outside the project.
+  std::uint64_t includes = 0;  // How many the source itself has.
   std::vector<OutlineItem> items;
   std::unordered_map<DeclarationId, Hash> bodies;
-  ARA_FIELDS(environment, items, bodies)
+  ARA_FIELDS(environment, includes, items, bodies)
 };
 
 struct Unit {

@@ -10,12 +10,14 @@ add_executable(ara-worker
   edit_compiler.cpp
   editor.cpp
   fingerprints.cpp
+  invocation.cpp
   ir_hash.cpp
   jobs.cpp
   live_functions.cpp
   lowering.cpp
   main.cpp
   outline.cpp
+  precompile.cpp
   reflection.cpp
   session.cpp
   source_log.cpp

@@ -22,6 +22,7 @@ Generator::Generator(Session& session, Flavor flavor, std::function<bool(const F
       options_(session.compiler().getCodeGenOpts()) {
   if (flavor == Flavor::optimized) {
     options_.OptimizationLevel = 2;
+    options_.NullPointerIsValid = true;  // Else a read through null is dropped, where the plain code faults.
     options_.setInlining(CodeGenOptions::NormalInlining);
     options_.setDebugInfo(llvm::codegenoptions::DebugLineTablesOnly);
   }

@@ -5,6 +5,7 @@
 #include "compiler_server/worker/declarations.hpp"
 #include "compiler_server/worker/editor.hpp"
 #include "compiler_server/worker/lowering.hpp"
+#include "compiler_server/worker/precompile.hpp"
 #include "compiler_server/worker/reflection.hpp"
 
 namespace ara::worker {

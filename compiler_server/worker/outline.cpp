@@ -209,7 +209,7 @@ Outline outline_of(Session& session, const Survey& items) {
   Hasher environment = session.log().library_tokens;
   for (const std::string& word : session.setup().arguments) environment.add(word);
   for (const auto& [path, stamp] : session.log().outside_inputs) environment.add(path).add(stamp);
-  Outline outline{.environment = environment.value()};
+  Outline outline{.environment = environment.value(), .includes = session.log().direct_includes.size()};
   for (const SurveyedItem& item : items) {
     outline.items.push_back(item.outline);
     for (const SurveyedBody& body : item.bodies) outline.bodies[body.id] = body.hash;

@@ -188,12 +188,14 @@ class Reflector {
     }
   }
 
-  /// Writes and parses a function that constructs the parameter's default value.
+  /// Writes and parses a function that constructs the parameter's default value. Its name changes with that
+  /// value, and so does the schema.
   std::string default_thunk(const ParmVarDecl* parameter, QualType type) {
     const auto* function = cast<FunctionDecl>(parameter->getDeclContext());
     std::string text;
     llvm::raw_string_ostream out(text);
-    out << "static void ara_default_" << prints_.id(function) << "_" << parameter->getName()
+    out << "static void ara_default_" << prints_.id(function) << "_"
+        << prints_.values().of(parameter->getDefaultArg()) << "_" << parameter->getName()
         << "(void* at) { using T = " << prints_.spelling(type) << "; T value = ";
     parameter->getDefaultArg()->printPretty(out, nullptr, prints_.policy());
     out << "; ::new (at) T(static_cast<T&&>(value)); }";

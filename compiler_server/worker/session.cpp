@@ -1,9 +1,7 @@
 #include "compiler_server/worker/session.hpp"
 
 #include <clang/AST/ASTMutationListener.h>
-#include <clang/Driver/CreateInvocationFromArgs.h>
-#include <clang/Frontend/FrontendActions.h>
-#include <clang/Lex/HeaderSearch.h>
+#include <clang/Frontend/FrontendAction.h>
 #include <clang/Lex/PreprocessorOptions.h>
 #include <clang/Parse/Parser.h>
 #include <clang/Sema/Sema.h>
@@ -14,87 +12,6 @@ using namespace clang;
 
 namespace {
 
-constexpr std::size_t longest_source_line = 400;
-
-class Collector : public DiagnosticConsumer {
- public:
-  Collector(const CompileSetup& setup, std::vector<Diagnostic>& found) : setup_(setup), found_(found) {}
-
-  void HandleDiagnostic(DiagnosticsEngine::Level level, const clang::Diagnostic& info) override {
-    DiagnosticConsumer::HandleDiagnostic(level, info);
-    llvm::SmallString<128> message;
-    info.FormatDiagnostic(message);
-    Diagnostic diagnostic{.severity = level >= DiagnosticsEngine::Error     ? Severity::error
-                                      : level == DiagnosticsEngine::Warning ? Severity::warning
-                                                                            : Severity::note,
-                          .module = setup_.module,
-                          .message = std::string(message)};
-    if (info.hasSourceManager() && info.getLocation().isValid()) {
-      locate(diagnostic, info.getSourceManager(), info.getLocation());
-    }
-    found_.push_back(std::move(diagnostic));
-  }
-
- private:
-  void locate(Diagnostic& diagnostic, const SourceManager& sources, SourceLocation location) const {
-    diagnostic.where = place_of(sources, location, setup_.root);
-    if (diagnostic.where.column == 0) return;
-    auto [file, offset] = sources.getDecomposedLoc(sources.getFileLoc(location));
-    StringRef line =
-        sources.getBufferData(file).substr(offset - (diagnostic.where.column - 1), longest_source_line);
-    diagnostic.source_line = line.split('\n').first.rtrim('\r');
-  }
-
-  const CompileSetup& setup_;
-  std::vector<Diagnostic>& found_;
-};
-
-/// Null if the flags are wrong; the collector then has the reason.
-std::shared_ptr<CompilerInvocation> make_invocation(const CompileSetup& setup, Purpose purpose,
-                                                    const char* language, DiagnosticConsumer& collector) {
-  std::vector<const char*> words;
-  for (const std::string& word : setup.arguments) words.push_back(word.c_str());
-  words.insert(words.end(), {"-fPIC", "-fno-finite-loops", "-fvisibility=default"});
-  if (purpose == Purpose::ship) {
-    words.insert(words.end(), {"-O2", "-DNDEBUG", "-g0"});
-  } else {
-    words.insert(words.end(), {"-O0", "-UNDEBUG", "-gdwarf-4", "-fpch-instantiate-templates"});
-  }
-  words.insert(words.end(), {"-working-directory", setup.root.c_str(), "-x", language, setup.source.c_str()});
-
-  DiagnosticOptions options;
-  CreateInvocationOptions how;
-  how.Diags =
-      CompilerInstance::createDiagnostics(*llvm::vfs::getRealFileSystem(), options, &collector, false);
-  std::shared_ptr<CompilerInvocation> invocation = createInvocation(words, how);
-  if (!invocation || how.Diags->hasErrorOccurred()) return nullptr;
-
-  invocation->getDiagnosticOpts().ShowCarets = false;  // Else Clang prints a count of its own.
-  invocation->getFrontendOpts().DisableFree = false;
-  CodeGenOptions& generation = invocation->getCodeGenOpts();
-  generation.DisableFree = false;
-  generation.ClearASTBeforeBackend = false;
-  if (purpose == Purpose::play) {
-    generation.CXXCtorDtorAliases = false;  // Each name needs code of its own, to be replaced on its own.
-    generation.DebugOmitUnreferencedMethods = true;  // Else each patch describes all of std::vector.
-    generation.RegisterGlobalDtorsWithAtExit = true;
-    generation.setDebugInfo(llvm::codegenoptions::LimitedDebugInfo);
-  }
-  return invocation;
-}
-
-std::unique_ptr<CompilerInstance> make_compiler(std::shared_ptr<CompilerInvocation> invocation,
-                                                DiagnosticConsumer& collector) {
-  auto compiler = std::make_unique<CompilerInstance>(std::move(invocation));
-  compiler->createVirtualFileSystem();
-  compiler->createDiagnostics(&collector, false);
-  compiler->createFileManager();
-  // Volatile: a mapped file would change under the parser when an editor writes it in place.
-  compiler->setSourceManager(llvm::makeIntrusiveRefCnt<SourceManager>(
-      compiler->getDiagnostics(), compiler->getFileManager(), /*UserFilesAreVolatile=*/true));
-  return compiler;
-}
-
 /// These warnings speak of the whole file, which a parse that skips bodies has not seen.
 void ignore_whole_file_warnings(DiagnosticsEngine& engine) {
   for (const char* group : {"unused-function", "unused-member-function", "unused-const-variable",
@@ -103,39 +20,6 @@ void ignore_whole_file_warnings(DiagnosticsEngine& engine) {
     engine.setSeverityForGroup(diag::Flavor::WarningOrError, group, diag::Severity::Ignored);
   }
 }
-
-class PrecompileAction : public GeneratePCHAction {
- public:
-  explicit PrecompileAction(const CompileSetup& setup) : setup_(setup) {}
-
-  bool BeginSourceFileAction(CompilerInstance& compiler) override {
-    log_ = std::make_unique<SourceLog>(setup_, compiler.getPreprocessor());
-    compiler.getPreprocessor().setTokenWatcher(nullptr);
-    return GeneratePCHAction::BeginSourceFileAction(compiler);
-  }
-
-  void EndSourceFileAction() override {
-    log_->inputs.erase(setup_.source);
-    usable = log_->inputs.empty() &&
-             std::ranges::all_of(log_->direct_includes, [&](FileEntryRef file) { return can_repeat(file); });
-    GeneratePCHAction::EndSourceFileAction();
-  }
-
-  bool usable = false;
-
- private:
-  /// The source includes each header again. The standard ones allow that, even where Clang sees no guard.
-  bool can_repeat(FileEntryRef file) {
-    static const std::set<StringRef> c_headers = {"assert.h", "float.h",  "inttypes.h", "limits.h", "math.h",
-                                                  "stdarg.h", "stddef.h", "stdint.h",   "stdlib.h"};
-    StringRef name = llvm::sys::path::filename(file.getName());
-    return !name.contains('.') || c_headers.contains(name) ||
-           getCompilerInstance().getPreprocessor().getHeaderSearchInfo().isFileMultipleIncludeGuarded(file);
-  }
-
-  const CompileSetup& setup_;
-  std::unique_ptr<SourceLog> log_;
-};
 
 }  // namespace
 
@@ -186,9 +70,7 @@ class Session::Action : public ASTFrontendAction {
 };
 
 Session::Session(CompileSetup setup, Purpose purpose, SkipRule skip)
-    : setup_(std::move(setup)),
-      skip_(std::move(skip)),
-      collector_(std::make_unique<Collector>(setup_, diagnostics)) {
+    : setup_(std::move(setup)), skip_(std::move(skip)), collector_(make_collector(setup_, diagnostics)) {
   std::shared_ptr<CompilerInvocation> invocation = make_invocation(setup_, purpose, "c++", *collector_);
   if (!invocation) return;
   bool precompiled = purpose == Purpose::play && !setup_.precompiled_header.empty();
@@ -318,23 +200,6 @@ bool Session::reads_positions() {
 void Session::error(SourceLocation location, const std::string& message) {
   DiagnosticsEngine& engine = compiler_->getDiagnostics();
   engine.Report(location, engine.getCustomDiagID(DiagnosticsEngine::Error, "%0")) << message;
-}
-
-JobResult precompile(const PrecompileJob& job) {
-  JobResult result{.status = JobStatus::failed};
-  Collector collector(job.setup, result.diagnostics);
-  std::shared_ptr<CompilerInvocation> invocation =
-      make_invocation(job.setup, Purpose::play, "c++-header", collector);
-  if (!invocation) return result;
-  invocation->getFrontendOpts().OutputFile = job.output;
-  std::unique_ptr<CompilerInstance> compiler = make_compiler(std::move(invocation), collector);
-  PrecompileAction action(job.setup);
-  if (compiler->ExecuteAction(action) && action.usable) {
-    result.status = JobStatus::done;
-  } else {
-    std::ignore = llvm::sys::fs::remove(job.output);
-  }
-  return result;
 }
 
 void for_each_flattened(Decl* decl, const std::function<void(Decl*)>& visit) {

@@ -1,7 +1,7 @@
 // One source file, parsed by Clang and kept open so that more text can be parsed into it.
 #pragma once
 
-#include "compiler_server/worker/source_log.hpp"
+#include "compiler_server/worker/invocation.hpp"
 
 namespace clang {
 class FrontendAction;
@@ -19,8 +19,6 @@ struct Finished {
 };
 
 using Tokens = llvm::SmallVector<clang::Token, 4>;
-
-enum class Purpose : std::uint8_t { play, ship };
 
 class Session {
  public:
@@ -79,8 +77,6 @@ class Session {
   std::unique_ptr<clang::Parser> parser_;
   std::vector<std::unique_ptr<clang::LateParsedTemplate>> late_bodies_;
 };
-
-JobResult precompile(const PrecompileJob& job);
 
 /// Visits declarations with the namespaces and `extern "C"` blocks around them taken away.
 void for_each_flattened(clang::Decl* decl, const std::function<void(clang::Decl*)>& visit);

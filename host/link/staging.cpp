@@ -35,6 +35,8 @@ class Stager {
   void stage(bool allow_optimized) {
     for (const Hash unit : patch_.withdrawn) withdraw(unit);
     for (const std::string& name : patch_.trapped) trap(name);
+    for (const auto& [from, to] : patch_.forwarded)
+      forward(program_.table.slot(from), program_.table.slot(to));
     for (const Definition& definition : patch_.definitions) define(definition);
     for (const OptimizedCode& code : patch_.optimized) {
       if (allow_optimized) overlay(code);
@@ -96,6 +98,11 @@ class Stager {
         .state = native != 0 ? State::native : State::trapped,
         .address = slot->stub,
         .code = native != 0 ? native : write_trap(program_.space.code, call_trapped, slot->name.c_str())};
+  }
+
+  /// As with a trap, only what already points to the old name can reach it.
+  void forward(Slot& from, const Slot& to) {
+    change(from) = {.state = State::trapped, .address = from.stub, .code = to.stub};
   }
 
   void define(const Definition& definition) {

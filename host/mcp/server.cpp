@@ -52,7 +52,7 @@ Server::Server(Loop& loop, const std::filesystem::path& folder,
                std::function<void(const std::string&)> send_line)
     : loop_(loop),
       send_line_(std::move(send_line)),
-      remote_(loop, folder, "mcp-" + std::to_string(::getpid()), control::Remote::Launched::stops),
+      remote_(loop, folder, "mcp-" + process_tag(), control::Remote::Launched::stops),
       close_timer_(loop) {}
 
 void Server::receive(const std::string& line) {

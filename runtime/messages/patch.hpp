@@ -2,6 +2,7 @@
 // state. Every symbol that a module defines has one linker name across the whole program.
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -80,8 +81,9 @@ struct Patch {
   std::vector<std::string> destroyed;     // Variables whose old values end with this patch.
   std::vector<std::string>
       destroyed_first;  // Likewise, but before the initializers: the user wrote their destructors.
-  std::vector<std::string> trapped;  // Functions that it is a fault to call from now on.
-  std::vector<Hash> withdrawn;       // Units whose optimized code ends with this patch.
+  std::vector<std::string> trapped;              // Functions that it is a fault to call from now on.
+  std::map<std::string, std::string> forwarded;  // Functions whose calls go to that of another name.
+  std::vector<Hash> withdrawn;                   // Units whose optimized code ends with this patch.
   std::vector<OptimizedCode> optimized;
   std::vector<LineShift> line_shifts;
   std::vector<Export> exports;               // New ones.
@@ -93,8 +95,8 @@ struct Patch {
   std::vector<std::string> changed_pinned;  // The ARA_PINNED types among them.
 
   ARA_FIELDS(report, silent, started_ns, libraries, objects, definitions, initializers, destroyed,
-             destroyed_first, trapped, withdrawn, optimized, line_shifts, exports, removed_exports, schema,
-             changed_types, changed_pinned)
+             destroyed_first, trapped, forwarded, withdrawn, optimized, line_shifts, exports, removed_exports,
+             schema, changed_types, changed_pinned)
 };
 
 enum class Outcome : std::uint8_t {

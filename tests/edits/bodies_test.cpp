@@ -207,3 +207,16 @@ TEST_CASE("a lambda that visits two variants does not count as stored") {
   CHECK(game.edit("x + y", "x * y")["level"] == 1);
   CHECK(game.call("mix") == 6);
 }
+
+TEST_CASE("a library include is an addition, and a command's default is reflected") {
+  Game game("/*here*/\nARA_COMMAND int gain(int by = 5) { return by; }");
+  CHECK(game.edit("/*here*/", "#include <map>")["level"] == 2);
+  CHECK(game.edit("= 5", "= 6")["level"] == 3);
+  CHECK(game.call("gain") == 6);
+}
+
+TEST_CASE("a read through null is a fault in optimized code too") {
+  Game game("ARA_COMMAND int peek() { int* nowhere = nullptr; return *nowhere; }",
+            {{"game/ara.module.toml", "[module]\nname = 'game'\n"}});
+  CHECK(contains(game.error_of("call", {{"command", "peek"}}), "SIGSEGV"));
+}

@@ -177,9 +177,9 @@ TEST_CASE("a module that registers itself in another's table is reset with it") 
        {"hud/hud.cpp", "#include \"core.hpp\"\nstatic bool entered = enter([] { return 70; });"},
        {"core/ara.module.toml", manifest("core")},
        {"core/core.hpp",
-        "#include <functional>\nbool enter(std::function<int()>);\nint run();\ninline int level = 0;"},
+        "#include <functional>\nbool enter(std::function<int()>);\nint run();\nextern int level;"},
        {"core/core.cpp",
-        "#include \"core.hpp\"\nstatic std::function<int()> entry;\n"
+        "#include \"core.hpp\"\nstatic std::function<int()> entry;\nint level = 0;\n"
         "bool enter(std::function<int()> f) { entry = f; return true; }\n"
         "int run() { return entry ? entry() : 0; }"}});
   game.call("menu");
@@ -220,4 +220,36 @@ TEST_CASE("undo brings back a bit-field's high bits, and keys that had run toget
   game.act("set", {{"resource", "Board"}, {"fields", {{"turn", 2}}}});
   game.edit("pieces; };", "pieces; int more = 0; };");
   CHECK(game.resource("Board")["turn"] == 2);
+}
+
+TEST_CASE("a function with a new signature keeps all of its statics, or none and says so") {
+  Game game(R"(
+    int in_blocks(int k) { if (k) { static int n = 0; return ++n; } static int n = 0; return n += 10; }
+    int configured(int) {
+      struct Config { int health = 0; };
+      static Config config;
+      static bool ready = false;
+      if (!ready) config.health = 100, ready = true;
+      return config.health;
+    }
+    ARA_COMMAND int all() { return in_blocks(1) + in_blocks(0) + configured(0); }
+  )");
+  game.call("all");
+  CHECK(game.edit("(int k)", "(long k)")["reset"].empty());
+  CHECK(game.edit("(int)", "(long)")["reset"] == Json{"configured::config", "configured::ready"});
+  CHECK(game.call("all") == 122);
+}
+
+TEST_CASE("a pointer follows a function that becomes static") {
+  Game game(R"(
+    int speed() { return 1; }
+    int (*hook)() = nullptr;
+    ARA_STARTUP void connect() { hook = speed; }
+    ARA_COMMAND int run() { return hook(); }
+  )");
+  game.edit("int speed", "static int speed");
+  game.edit("return 1", "return 2");
+  CHECK(game.call("run") == 2);
+  game.edit("static int speed() { return 2", "int speed() { return 3");
+  CHECK(game.call("run") == 3);
 }
