@@ -6,6 +6,7 @@
 
 #include <cstdio>
 #include <system_error>
+#include <thread>
 
 #include "host/guard/tracer.hpp"
 #include "host/live/environment.hpp"
@@ -16,6 +17,8 @@ namespace {
 
 constexpr unsigned writer_limit_seconds = 120;
 constexpr int writer_niceness = 10;
+/// A new process often starts on the processor of the tick thread, which is still in its pause.
+constexpr std::chrono::milliseconds writer_delay{10};
 
 /// In the forked process. It exits with an errno value.
 [[noreturn]] void write_and_exit(Game& game, const std::string& file, const Descriptor& lock) {
@@ -24,6 +27,7 @@ constexpr int writer_niceness = 10;
   close_range(kept + 1, ~0U, 0);
   alarm(writer_limit_seconds);  // It could be waiting for a lock that another thread held at the fork.
   setpriority(PRIO_PROCESS, 0, writer_niceness);
+  std::this_thread::sleep_for(writer_delay);
   try {
     game.save_snapshot(file);
     _exit(0);

@@ -67,6 +67,8 @@ double migration_ms(int entities) {
       std::to_string(entities) + "; ++i) world.spawn(Dot{});\n}\n");
   std::vector<double> pauses;
   for (int i = 0; i < 7; ++i) {
+    // Until the last automatic snapshot is written, so that each pause includes the fork for the next.
+    lock_folder(game.root / ".ara/snapshots", WhenLocked::wait);
     pauses.push_back(game.edit("Dot { ", "Dot { int extra" + std::to_string(i) + " = 1; ")["ms"]["swap"]);
   }
   return median(pauses);
