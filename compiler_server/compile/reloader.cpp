@@ -144,7 +144,7 @@ void Reloader::take_verdict(Verdict verdict) {
     if (offer.change) take_failure(std::move(*offer.change), offer.level, verdict);
     return;
   }
-  if (!offer.journal.empty()) build_.program.confirm(std::move(offer.journal));
+  if (!offer.journal.empty()) build_.program.confirm(offer.journal);
   if (!offer.change) return;
   refusal_.reset();
   if (offer.level >= Level::swap) chores_refused_ = false;

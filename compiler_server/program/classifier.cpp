@@ -175,14 +175,14 @@ class Classifier {
       }
       return;
     }
-    bool is_state = after->kind != SymbolKind::constant && after->variable && !after->variable->name.empty();
+    const bool is_variable = is_users_variable(*after);
     if (!before) {
-      if (is_state && !after->owners.empty() && !replaces_a_static(*after))
+      if (is_variable && !after->owners.empty() && !replaces_a_static(*after))
         raise(Level::additions, Weight::named, after->variable->name + " was added");
       if (after->strong) raise(Level::additions, Weight::derived, readable(after->name) + " was added");
-    } else if (is_state && before->variable && before->variable->type != after->variable->type) {
+    } else if (is_variable && before->variable && before->variable->type != after->variable->type) {
       raise(Level::swap, Weight::derived, "the type of " + after->variable->name + " changed");
-    } else if (is_state && before->variable &&
+    } else if (is_variable && before->variable &&
                before->variable->initial_value != after->variable->initial_value) {
       raise(Level::bodies, Weight::direct, "the initializer of " + after->variable->name + " changed");
     } else if (before->hash != after->hash && found_.level == Level::bodies) {

@@ -48,6 +48,15 @@ Difference compare(const Sources& sources, const Touched& touched, const Running
 std::vector<Diagnostic> undefined_errors(const Sources& sources, const std::vector<std::string>& names,
                                          bool only_if_used);
 
+inline bool is_state(const Symbol& symbol) {
+  return symbol.kind == SymbolKind::variable || symbol.kind == SymbolKind::per_thread;
+}
+
+/// Not one of the compiler's or a library's own.
+inline bool is_users_variable(const Symbol& symbol) {
+  return is_state(symbol) && !symbol.variable->name.empty();
+}
+
 /// A symbol's name as the user wrote it.
 std::string readable(const std::string& linker_name);
 

@@ -115,11 +115,10 @@ Plan Program::plan(const PlanOptions& options) {
   return std::move(plan);
 }
 
-void Program::confirm(std::string journal) {
+void Program::confirm(std::string_view journal) {
   bool ours = hash_of(journal) == state_->offered;
-  std::size_t size = journal.size();
-  Step step = decode_step(std::move(journal));
-  state_->journal_bytes = step.from_nothing ? 0 : state_->journal_bytes + size;
+  Step step = decode_step(journal);
+  state_->journal_bytes = step.from_nothing ? 0 : state_->journal_bytes + journal.size();
   if (ours) {
     state_->sources.settle(state_->offered_changes);
     state_->removed_numbers.clear();

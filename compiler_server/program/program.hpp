@@ -38,7 +38,7 @@ class Program {
 
   Plan plan(const PlanOptions& options);
   /// Records an applied patch. A new server calls it with each earlier entry, in order, before all else.
-  void confirm(std::string journal);
+  void confirm(std::string_view journal);
   /// The errors for the names in a Verdict, each at a place that uses the name.
   std::vector<Diagnostic> explain_undefined(const std::vector<std::string>& names) const;
 

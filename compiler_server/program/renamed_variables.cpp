@@ -75,8 +75,7 @@ class Pairing {
     std::map<Hash, Namesakes> by_identity;
     for (const SymbolChange& change : difference_.symbols) {
       const Symbol& symbol = symbol_of(change);
-      if ((change.before && change.after.symbol) || !is_state(symbol) || symbol.variable->name.empty())
-        continue;
+      if ((change.before && change.after.symbol) || !is_users_variable(symbol)) continue;
       if (!change.before) {
         new_names_.insert(symbol.variable->name);
         by_identity[identity_of(symbol)].come.push_back(&change);

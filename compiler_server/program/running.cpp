@@ -32,6 +32,6 @@ void advance(Running& running, Step step) {
 }
 
 std::string encode(const Step& step) { return to_binary(step); }
-Step decode_step(std::string bytes) { return from_binary<Step>(bytes); }
+Step decode_step(std::string_view bytes) { return from_binary<Step>(bytes); }
 
 }  // namespace ara::server

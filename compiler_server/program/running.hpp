@@ -64,6 +64,6 @@ struct Step {
 
 void advance(Running& running, Step step);
 std::string encode(const Step& step);
-Step decode_step(std::string bytes);
+Step decode_step(std::string_view bytes);
 
 }  // namespace ara::server

@@ -12,7 +12,6 @@ bool leads_into(const VariableFacts& variable, const std::set<DeclarationId>& ty
   return std::ranges::any_of(variable.leads_to, [&](DeclarationId type) { return types.contains(type); });
 }
 
-bool is_users_variable(const Symbol& symbol) { return is_state(symbol) && !symbol.variable->name.empty(); }
 bool is_extern_constant(const Symbol& symbol) {
   return symbol.strong && symbol.variable && symbol.variable->is_const;
 }

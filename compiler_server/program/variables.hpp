@@ -18,8 +18,4 @@ struct VariablePlan {
 VariablePlan plan_variables(const Sources& sources, const Running& running, const Difference& difference,
                             const Classification& edit, const std::set<DeclarationId>& dangling);
 
-inline bool is_state(const Symbol& symbol) {
-  return symbol.kind == SymbolKind::variable || symbol.kind == SymbolKind::per_thread;
-}
-
 }  // namespace ara::server

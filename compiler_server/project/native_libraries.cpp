@@ -66,21 +66,20 @@ std::optional<std::string> NativeLibraries::find(const std::string& name,
 
 const NativeLibrary& NativeLibraries::prepare(const std::string& file) {
   if (const auto known = prepared_.find(file); known != prepared_.end()) return known->second;
-  const std::optional<std::string> bytes = read_file(file, SIZE_MAX);
-  if (!bytes) throw std::system_error(errno, std::generic_category(), "cannot read " + file);
-  NativeLibrary library{.file = file, .loadable = file, .contents = hash_of(*bytes)};
+  const std::string bytes = read_needed_file(file, SIZE_MAX);
+  NativeLibrary library{.file = file, .loadable = file, .contents = hash_of(bytes)};
 
-  if (!bytes->starts_with("\177ELF")) {
+  if (!bytes.starts_with("\177ELF")) {
     library.loadable = fresh_place_for(library) + ".so";
     const std::string unfinished = library.loadable + "." + process_tag();
     run_command({compiler_, "-shared", "-Wl,-Bsymbolic", "-Wl,--no-as-needed", "-Wl,--whole-archive", file,
                  "-Wl,--no-whole-archive", "-o", unfinished});
     fs::rename(unfinished, library.loadable);
-  } else if (!is_system_library(file) && bytes->find("$ORIGIN") == std::string::npos) {
+  } else if (!is_system_library(file) && bytes.find("$ORIGIN") == std::string::npos) {
     // Writing over a loaded library crashes its process, so the player gets a copy. One that finds others
     // by its own folder has to stay where it is.
     library.loadable = fresh_place_for(library);
-    write_file_atomically(library.loadable, *bytes);
+    write_file_atomically(library.loadable, bytes);
   }
   return prepared_[file] = std::move(library);
 }

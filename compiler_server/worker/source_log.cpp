@@ -32,16 +32,16 @@ class SourceLog::Callbacks : public PPCallbacks {
     const SourceManager& sources = log_.preprocessor_.getSourceManager();
     OptionalFileEntryRef entry = sources.getFileEntryRefForID(file);
     if (reason == LexedFileChangeReason::EnterFile && entry)
-      log_.note_file(*entry, hash_of(sources.getBufferData(file)));
+      log_.note_file(*entry, sources.getBufferData(file));
   }
 
   void EmbedDirective(SourceLocation, StringRef, bool, OptionalFileEntryRef file,
                       const LexEmbedParametersResult& parameters) override {
     if (!file) return;
-    Hash contents = hash_of(read_file(file->getName().str()).value_or(""));
+    const std::string contents = read_file(file->getName().str()).value_or("");
     log_.note_file(*file, contents);
     // The bytes reach the parser as no ordinary token, so any change to them has to count for the whole file.
-    log_.library_tokens.add(contents)
+    log_.library_tokens.add(hash_of(contents))
         .add(parameters.MaybeLimitParam ? parameters.MaybeLimitParam->Limit : SIZE_MAX)
         .add(parameters.MaybeOffsetParam ? parameters.MaybeOffsetParam->Offset : 0);
   }
@@ -129,10 +129,10 @@ void SourceLog::note_outside_input(const std::string& path) {
   if (Hash stamp = outside_stamp(path)) outside_inputs[path] = stamp;
 }
 
-void SourceLog::note_file(FileEntryRef file, Hash contents) {
+void SourceLog::note_file(FileEntryRef file, std::string_view contents) {
   std::string path = normal_path(file.getName(), setup_.root);
   if (is_watched(path)) {
-    inputs[path] = contents;
+    inputs[path] = hash_of(contents);
   } else {
     note_outside_input(file.getName().str());
   }

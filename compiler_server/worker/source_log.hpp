@@ -49,7 +49,7 @@ class SourceLog {
  private:
   class Callbacks;
   void note_token(const clang::Token& token);
-  void note_file(clang::FileEntryRef file, Hash contents);
+  void note_file(clang::FileEntryRef file, std::string_view contents);
   bool is_watched(std::string_view path) const;
 
   const CompileSetup& setup_;

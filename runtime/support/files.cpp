@@ -52,8 +52,8 @@ std::optional<std::string> read_file(const std::filesystem::path& path, std::siz
   }
 }
 
-std::string read_needed_file(const std::filesystem::path& path) {
-  std::optional<std::string> bytes = read_file(path);
+std::string read_needed_file(const std::filesystem::path& path, std::size_t limit) {
+  std::optional<std::string> bytes = read_file(path, limit);
   if (!bytes) throw std::system_error(errno, std::generic_category(), "cannot read " + path.string());
   return std::move(*bytes);
 }

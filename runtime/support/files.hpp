@@ -16,7 +16,7 @@ inline constexpr std::size_t largest_file = std::size_t{1} << 30;
 /// The bytes of a regular file. None, with errno set, if it cannot be read or is larger than `limit`.
 std::optional<std::string> read_file(const std::filesystem::path& path, std::size_t limit = largest_file);
 /// Throws std::system_error, which names the file.
-std::string read_needed_file(const std::filesystem::path& path);
+std::string read_needed_file(const std::filesystem::path& path, std::size_t limit = largest_file);
 
 /// The hash of a file's size, times and identity; 0 if there is no such regular file.
 Hash file_stamp(const std::filesystem::path& path);
