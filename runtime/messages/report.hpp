@@ -1,6 +1,7 @@
 // The account of one reload, begun by the compile server and completed by the player.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -36,6 +37,24 @@ struct Milliseconds {
   ARA_FIELDS(compile, link, swap, total)
 };
 
+/// How a source file was brought up to date, from the fastest way to the slowest.
+enum class Route : std::uint8_t {
+  none,     // Nothing was parsed: the code came from the cache, or no text that counts has changed.
+  body,     // The edited bodies were parsed into the file's resident worker.
+  partial,  // The file was parsed from a checkpoint, without the bodies that the edit cannot affect.
+  whole,    // The file was parsed as in a clean build.
+};
+inline constexpr std::array route_names{"none", "body", "partial", "whole"};
+
+/// What the compiler did for one reload.
+struct Work {
+  Route route = Route::none;    // The slowest that was needed.
+  std::string why;              // Why no faster one served.
+  std::uint32_t files = 0;      // Source files parsed.
+  std::uint32_t functions = 0;  // Compiled to machine code.
+  ARA_FIELDS(route, why, files, functions)
+};
+
 struct ReloadReport {
   Level level = Level::load;
   bool applied = false;
@@ -45,9 +64,10 @@ struct ReloadReport {
   std::vector<ModuleChange> modules;
   std::vector<Migration> migrations;
   std::vector<std::string> reset;
+  Work work;
   Milliseconds ms;
   std::vector<Diagnostic> diagnostics;
-  ARA_FIELDS(level, applied, origin, reason, files, modules, migrations, reset, ms, diagnostics)
+  ARA_FIELDS(level, applied, origin, reason, files, modules, migrations, reset, work, ms, diagnostics)
 };
 
 }  // namespace ara
