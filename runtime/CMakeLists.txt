@@ -1,6 +1,7 @@
 add_subdirectory(support)
 add_subdirectory(messages)
 add_subdirectory(loop)
+add_subdirectory(trace)
 add_subdirectory(include)
 
 # Everything that a shipped game keeps.

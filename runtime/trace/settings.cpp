@@ -1,0 +1,36 @@
+#include "runtime/trace/settings.hpp"
+
+#include <csignal>
+#include <cstdlib>
+#include <sstream>
+
+namespace ara::trace {
+namespace {
+
+constexpr const char* variable = "ARA_TRACE";
+
+}  // namespace
+
+void export_settings(const Settings& settings) {
+  std::ostringstream text;
+  text << settings.owner << ' ' << settings.began.time_since_epoch().count() << ' ' << settings.verbose << ' '
+       << settings.descriptor << ' ' << settings.device << ' ' << settings.inode;
+  ::setenv(variable, text.str().c_str(), 1);
+}
+
+std::optional<Settings> inherited_settings() {
+  const char* value = std::getenv(variable);
+  if (value == nullptr) return {};
+  Settings settings;
+  Clock::rep began = 0;
+  std::istringstream text(value);
+  text >> settings.owner >> began >> settings.verbose >> settings.descriptor >> settings.device >>
+      settings.inode;
+  if (!text || settings.owner <= 0 || ::kill(settings.owner, 0) != 0) return {};
+  settings.began = Instant(Clock::duration(began));
+  return settings;
+}
+
+void remove_settings() { ::unsetenv(variable); }
+
+}  // namespace ara::trace
