@@ -8,6 +8,7 @@
 #include "host/mcp/stdio.hpp"
 #include "host/supervisor/supervisor.hpp"
 #include "runtime/support/count.hpp"
+#include "runtime/trace/settings.hpp"
 
 namespace ara::cli {
 namespace {
@@ -83,6 +84,9 @@ void add_play(CLI::App& app, Invocation& call) {
       ->needs(ticks);
   command.add_flag_callback(
       "--gdb", [&] { call.session.player = PlayerKind::under_gdb; }, "Run the player in gdb");
+  command.add_option("--trace", call.session.trace.file, "Write a Chrome trace of all of Ara's processes")
+      ->type_name("FILE");
+  command.add_flag("--verbose", call.session.trace.verbose, "Log each step of a reload, and its duration");
 
   command.add_flag_callback("--embedded", [&] { call.session.player = PlayerKind::engine; })->group(hidden);
   const auto set_launcher = [&](const std::string& kind) {
@@ -185,6 +189,7 @@ int run(int argc, char** argv) {
 }  // namespace ara::cli
 
 int main(int argc, char** argv) {
+  ara::trace::remove_settings();  // They would be another session's, as when an asset rule runs `ara`.
   try {
     return ara::cli::run(argc, argv);
   } catch (const std::exception& error) {

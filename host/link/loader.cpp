@@ -2,11 +2,16 @@
 
 #include "host/guard/tracer.hpp"
 #include "runtime/support/clock.hpp"
+#include "runtime/trace/trace.hpp"
 
 namespace ara::host {
 namespace {
 
 constexpr std::chrono::milliseconds debugger_period{100};
+
+std::string_view describe(const Patch& patch) {
+  return patch.silent ? std::string_view("in the background") : patch.report.reason;
+}
 
 }  // namespace
 
@@ -54,6 +59,7 @@ void Loader::work() {
     lock.unlock();
 
     LinkedPatch linked = link(std::move(patch));
+    linked.linked_at = Clock::now();
     listener_.linked(linked);
 
     lock.lock();
@@ -65,6 +71,7 @@ void Loader::work() {
 }
 
 LinkedPatch Loader::link(Patch patch) {
+  const trace::Span span("link", describe(patch));
   const auto start = Clock::now();
   LinkedPatch linked{.patch = std::move(patch)};
   Verdict& verdict = linked.verdict;

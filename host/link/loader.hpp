@@ -9,6 +9,7 @@
 #include <thread>
 
 #include "host/link/linker.hpp"
+#include "runtime/support/clock.hpp"
 
 namespace ara::host {
 
@@ -16,6 +17,7 @@ struct LinkedPatch {
   Patch patch;
   StagedPatch staged;
   Verdict verdict;  // So far. It can be committed only if the outcome is still `applied`.
+  Instant linked_at;
 };
 
 class Loader {

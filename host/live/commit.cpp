@@ -6,6 +6,7 @@
 
 #include "host/link/thread_storage.hpp"
 #include "host/live/module_guard.hpp"
+#include "runtime/trace/trace.hpp"
 
 namespace ara::host {
 namespace {
@@ -67,6 +68,7 @@ void Commit::patch() {
 }
 
 void Commit::swap(Game& game) {
+  const trace::Span span("migrate");
   if (const auto fault = game.begin_swap(swap_request(patch_))) {
     refuse(failed_migration(*fault));
     return game.cancel_swap();
@@ -87,6 +89,7 @@ void Commit::swap(Game& game) {
 }
 
 bool Commit::initialize() {
+  const trace::Span span("initialize");
   first_new_destructor_ = next_destructor_sequence();
   ended_early_ = take_old_destructors(staged_.destroyed_first);
   run(ended_early_);

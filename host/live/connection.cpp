@@ -5,8 +5,20 @@
 #include <stdexcept>
 
 #include "runtime/messages/channel.hpp"
+#include "runtime/trace/trace.hpp"
 
 namespace ara::host {
+namespace {
+
+ToPlayer decode(const std::string& frame) {
+  const Instant start = Clock::now();
+  ToPlayer message = decode_to_player(frame);
+  if (trace::enabled() && std::holds_alternative<Patch>(message))
+    trace::span_since(start, "receive patch", std::to_string(frame.size()) + " bytes");
+  return message;
+}
+
+}  // namespace
 
 Launch Connection::receive_launch() {
   std::optional<std::string> frame = receive_frame(socket_.get());
@@ -19,7 +31,7 @@ Launch Connection::receive_launch() {
 
 void Connection::listen(std::function<void(ToPlayer)> received, std::function<void()> closed) {
   listener_ = std::thread([this, received = std::move(received), closed = std::move(closed)] {
-    while (auto frame = receive_frame(socket_.get())) received(decode_to_player(*frame));
+    while (auto frame = receive_frame(socket_.get())) received(decode(*frame));
     closed();
   });
 }

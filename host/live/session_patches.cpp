@@ -5,13 +5,16 @@
 #include "host/live/session.hpp"
 #include "runtime/scene/check.hpp"
 #include "runtime/support/files.hpp"
+#include "runtime/trace/trace.hpp"
 
 namespace ara::host {
 
 void Session::conclude(LinkedPatch& linked) {
   const Patch& patch = linked.patch;
   Verdict& verdict = linked.verdict;
+  trace::span_since(linked.linked_at, "wait for tick");
   if (verdict.outcome == Outcome::applied) {
+    const trace::Span span("commit");
     if (launch_.check_only) {
       check(linked);
     } else if (game_) {
@@ -22,7 +25,9 @@ void Session::conclude(LinkedPatch& linked) {
   }
   ReloadReport& report = verdict.report;
   report.applied = verdict.outcome == Outcome::applied;
-  report.ms.total = milliseconds_since(Clock::time_point(std::chrono::nanoseconds(patch.started_ns)));
+  const Instant started{std::chrono::nanoseconds(patch.started_ns)};
+  report.ms.total = milliseconds_since(started);
+  if (!patch.silent && !launch_.check_only) trace::span_since(started, "reload", report.reason);
   verdict.tick = ticks();
   if (report.applied) {
     exports_.apply(patch);

@@ -11,6 +11,7 @@
 #include "host/guard/tracer.hpp"
 #include "host/live/environment.hpp"
 #include "runtime/support/files.hpp"
+#include "runtime/trace/trace.hpp"
 
 namespace ara::host {
 namespace {
@@ -28,8 +29,11 @@ constexpr std::chrono::milliseconds writer_delay{10};
   alarm(writer_limit_seconds);  // It could be waiting for a lock that another thread held at the fork.
   setpriority(PRIO_PROCESS, 0, writer_niceness);
   std::this_thread::sleep_for(writer_delay);
+  trace::name_process("snapshot writer");
   try {
+    const Instant start = Clock::now();
     game.save_snapshot(file);
+    trace::span_since(start, "write snapshot", file);
     _exit(0);
   } catch (const std::system_error& error) {
     _exit(error.code().value());
@@ -56,6 +60,7 @@ void Autosave::save(Game& game) {
   if (file_.empty() || writer_busy()) return;
   saved_at_ = Clock::now();
   if (debugger_attached()) return;  // It would announce every fork, or follow one.
+  const trace::Span span("autosave fork");
   // The writer inherits the lock, for which the supervisor waits before it names the file to the user.
   const std::filesystem::path folder = std::filesystem::path(file_).parent_path();
   std::error_code error;

@@ -7,6 +7,8 @@
 
 #include "host/player/player.hpp"
 #include "runtime/messages/channel.hpp"
+#include "runtime/trace/settings.hpp"
+#include "runtime/trace/trace.hpp"
 
 namespace {
 
@@ -28,6 +30,8 @@ void attach_to_supervisor() {
 int main() {
   try {
     attach_to_supervisor();
+    ara::trace::name_process("player");
+    ara::trace::remove_settings();  // What the game starts is no part of Ara.
     return ara::host::Player(ara::Descriptor(ara::parent_descriptor)).run(terminated);
   } catch (const std::exception& error) {
     std::cerr << "ara-player: " << error.what() << '\n';

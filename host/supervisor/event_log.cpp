@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "host/supervisor/event_format.hpp"
+#include "runtime/trace/trace.hpp"
 
 namespace ara::supervisor {
 namespace {
@@ -50,7 +51,9 @@ void EventLog::publish(std::uint64_t tick, Happening what) {
 
   const Json json = json_of(history_.back());
   if (disk_) disk_->info(control::to_text(json));
-  terminal_->log(level_of(json), text_of(json));
+  const std::string text = text_of(json);
+  trace::note("event", std::string_view(text).substr(0, text.find('\n')));
+  terminal_->log(level_of(json), text);
 }
 
 void EventLog::say(const std::string& line) { terminal_->info(line); }

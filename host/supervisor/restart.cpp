@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "host/supervisor/session.hpp"
+#include "runtime/trace/trace.hpp"
 
 namespace ara::supervisor {
 
@@ -30,6 +31,7 @@ void Session::try_restart(Patch patch) {
 }
 
 void Session::on_trial_verdict(const Verdict& verdict) {
+  trace::span_since(patch_offered_at_, "trial link");
   trial_player_.reset();
   if (stopping()) return;
   // Any other refusal is of the scene, which a restored world does not need.

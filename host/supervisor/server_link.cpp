@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "runtime/trace/trace.hpp"
+
 namespace ara::supervisor {
 namespace {
 
@@ -90,6 +92,7 @@ void ServerLink::send(const ToServer& message) {
 }
 
 void ServerLink::launch() {
+  const trace::Span span("start server");
   child_.emplace(loop_, helper_program("ara-server"),
                  Child::Callbacks{[this](const std::string& bytes) { receive(bytes); },
                                   [this](ExitStatus status) { on_death(status.describe()); }});

@@ -1,6 +1,7 @@
 #include "host/supervisor/session.hpp"
 
 #include "runtime/support/files.hpp"
+#include "runtime/trace/trace.hpp"
 
 namespace ara::supervisor {
 namespace {
@@ -105,6 +106,8 @@ void Session::handle(Notice& notice) { events_.publish(tick(), std::move(notice.
 
 void Session::handle(PatchOffer& offer) {
   if (stopping()) return;
+  const trace::Span span("forward patch");
+  patch_offered_at_ = Clock::now();
   patch_is_silent_ = offer.patch.silent;
   if (offer.patch.report.level == Level::restart) return try_restart(std::move(offer.patch));
   if (!player_) start_player();
@@ -132,6 +135,8 @@ void Session::on_server_death(const std::string& cause) {
 // From the player
 
 void Session::handle(Verdict& verdict) {
+  trace::span_since(patch_offered_at_, phase_ == Phase::resuming ? "restart" : "wait for verdict",
+                    verdict.report.reason);
   if (phase_ == Phase::resuming) return on_restart_verdict(verdict);
   server_->give_verdict(verdict);
   const bool applied = verdict.outcome == Outcome::applied;
@@ -159,6 +164,7 @@ void Session::on_player_exit(ExitStatus status) {
 // Both
 
 void Session::start_player() {
+  const trace::Span span("start player");
   PlayerLink::Callbacks callbacks{
       [this](FromPlayer message) { std::visit([this](auto& content) { this->handle(content); }, message); },
       [this](ExitStatus status) { on_player_exit(status); }};

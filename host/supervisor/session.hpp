@@ -9,6 +9,7 @@
 #include "host/supervisor/event_log.hpp"
 #include "host/supervisor/player_link.hpp"
 #include "host/supervisor/server_link.hpp"
+#include "runtime/trace/recording.hpp"
 
 namespace ara::supervisor {
 
@@ -18,6 +19,7 @@ struct SessionOptions {
   PlayerKind player = PlayerKind::child;
   std::vector<std::string> include_dirs;
   std::vector<std::string> defines;
+  trace::Options trace;
 };
 
 struct Status {
@@ -106,6 +108,7 @@ class Session {
   std::unique_ptr<PlayerLink> player_;
   std::unique_ptr<PlayerLink> trial_player_;  // Proves that an L4 links, while the old player plays on.
   std::optional<Patch> restart_patch_;
+  Instant patch_offered_at_;
   bool patch_is_silent_ = false;
 
   std::optional<Settings> settings_;  // For a new player.

@@ -6,6 +6,7 @@
 #include <list>
 
 #include "host/supervisor/clients.hpp"
+#include "runtime/trace/trace.hpp"
 
 namespace ara::supervisor {
 namespace {
@@ -28,6 +29,9 @@ std::list<SignalWatch> stop_on_signals(Loop& loop, Session& session, PlayerKind 
 int serve(const SessionOptions& options, Launcher launcher) {
   Loop loop;
   auto listener = std::make_unique<control::Listener>(options.project);
+  // After the listener, which fails if the project is playing: that session may be writing the same file.
+  const trace::Recording recording(options.trace);
+  trace::name_process("supervisor");
   EventLog events(options.project.event_log());
   int exit_status = 1;
   Session session(loop, options, events, [&](int status) {

@@ -1,4 +1,4 @@
-add_library(ara_trace STATIC settings.cpp trace.cpp)
+add_library(ara_trace STATIC recording.cpp settings.cpp trace.cpp)
 target_link_libraries(ara_trace PUBLIC ara_support PRIVATE nlohmann_json::nlohmann_json)
 # spdlog is compiled in and hidden. The player and ara::Host share a process with code that may have its own.
 target_include_directories(ara_trace SYSTEM PRIVATE

@@ -4,6 +4,7 @@
 #include <sys/types.h>
 
 #include <optional>
+#include <string>
 
 #include "runtime/support/clock.hpp"
 
@@ -16,9 +17,10 @@ struct Settings {
   Instant began;
   bool verbose = false;
   int descriptor = -1;  // The trace file in the owner; -1 for none.
-  dev_t device = 0;
-  ino_t inode = 0;
 };
+
+/// What the trace file begins with: a first event, which no other recording has.
+std::string opening_of(const Settings& settings);
 
 void export_settings(const Settings& settings);
 /// None if the variable is missing or malformed, or its owner has gone.

@@ -7,10 +7,12 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <cerrno>
 #include <nlohmann/json.hpp>
 
+#include "runtime/support/descriptor.hpp"
 #include "runtime/trace/settings.hpp"
 
 namespace ara::trace {
@@ -36,22 +38,26 @@ void quietly(const Function& record) noexcept {
   errno = saved;
 }
 
-bool is_trace_file(const struct stat& status) {
-  return status.st_dev == settings.device && status.st_ino == settings.inode;
+/// By its contents, since an inode's number is soon given to another file.
+bool is_trace_file(int descriptor) {
+  struct stat status{};
+  if (::fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode)) return false;
+  const std::string expected = opening_of(settings);
+  std::string found(expected.size(), '\0');
+  return ::pread(descriptor, found.data(), found.size(), 0) > 0 && found == expected;
 }
 
 /// Checked at every use: a forked process, or a game, may have closed the descriptor and reused its number.
 int trace_file() {
-  struct stat status{};
   int known = own_descriptor;
-  if (::fstat(known, &status) == 0 && is_trace_file(status)) return known;
+  if (is_trace_file(known)) return known;
 
   const std::string path = fmt::format("/proc/{}/fd/{}", settings.owner, settings.descriptor);
-  if (::stat(path.c_str(), &status) != 0 || !is_trace_file(status)) return -1;
-  const int opened = ::open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
-  if (own_descriptor.compare_exchange_strong(known, opened)) return opened;
-  ::close(opened);  // Another thread was first.
-  return known;
+  struct stat status{};
+  if (::stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return -1;
+  Descriptor opened(::open(path.c_str(), O_RDWR | O_APPEND | O_CLOEXEC));
+  if (!is_trace_file(opened.get())) return -1;
+  return own_descriptor.compare_exchange_strong(known, opened.get()) ? opened.release() : known;
 }
 
 std::string text_of(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
@@ -86,8 +92,8 @@ void log(Instant now, std::string_view name, std::string_view detail, std::optio
   logger.set_pattern("%v");
   logger.info("[{:9.4f} {} {}] {}{}{}{}", std::chrono::duration<double>(now - settings.began).count(),
               logger.name(), ::getpid(), on_one_line(name),
-              start ? fmt::format(" ({:.2f} ms)", milliseconds(now - *start)) : "", detail.empty() ? "" : ": ",
-              on_one_line(detail));
+              start ? fmt::format(" ({:.2f} ms)", milliseconds(now - *start)) : "",
+              detail.empty() ? "" : ": ", on_one_line(detail));
 }
 
 }  // namespace

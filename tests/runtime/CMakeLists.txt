@@ -8,3 +8,7 @@ set_target_properties(runtime_tests PROPERTIES UNITY_BUILD ON)
 ara_add_fuzzer(world_file_fuzzer world_file_fuzzer.cpp ara_runtime)
 
 ara_add_test(playing_tests SOURCES playing_test.cpp LIBRARIES ara_test_game)
+
+ara_add_test(trace_tests
+  SOURCES trace_test.cpp
+  LIBRARIES ara_trace ara_test_scratch nlohmann_json::nlohmann_json)
