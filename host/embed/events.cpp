@@ -11,7 +11,11 @@ Reload to_reload(const ReloadReport& report) {
                 .applied = report.applied,
                 .reason = report.reason,
                 .files = report.files,
-                .reset = report.reset};
+                .reset = report.reset,
+                .work = {.route = route_names.at(static_cast<std::size_t>(report.work.route)),
+                         .why = report.work.why,
+                         .files = report.work.files,
+                         .functions = report.work.functions}};
   for (const ModuleChange& module : report.modules) reload.modules.push_back(module.name);
   for (const Migration& migration : report.migrations) reload.migrated.push_back(migration.type);
   for (const Diagnostic& diagnostic : report.diagnostics) reload.diagnostics.push_back(line_of(diagnostic));

@@ -45,6 +45,13 @@ Json json_of(const Migration& migration) {
           {"defaulted", migration.defaulted}};
 }
 
+Json json_of(const Work& work) {
+  return {{"route", name_of(work.route, route_names)},
+          {"why", work.why},
+          {"files", work.files},
+          {"functions", work.functions}};
+}
+
 Json json_of(const StackFrame& frame) {
   return {
       {"function", frame.function}, {"file", or_null(frame.where.file)}, {"line", or_null(frame.where.line)}};
@@ -69,6 +76,7 @@ Json body_of(const ReloadReport& report) {
           {"modules", list_of(report.modules)},
           {"migrations", list_of(report.migrations)},
           {"reset", report.reset},
+          {"work", json_of(report.work)},
           {"ms",
            {{"compile", rounded(ms.compile)},
             {"link", rounded(ms.link)},

@@ -44,6 +44,14 @@ std::string diagnostic_text(const Json& diagnostic) {
                      excerpt_of(diagnostic));
 }
 
+/// Only the slowest route needs explaining. A log that an older Ara wrote has no `work`.
+std::string work_text(const Json& reload) {
+  const Json work = reload.value("work", Json::object());
+  if (text_at(work, "route") != "whole") return "";
+  const std::string why = text_at(work, "why");
+  return why.empty() ? "" : "; needed a whole parse: " + why;
+}
+
 std::string reload_text(const Json& reload) {
   const int level = reload.at("level");
   std::string text = level == 0 ? "load" : "reload";
@@ -61,6 +69,7 @@ std::string reload_text(const Json& reload) {
   }
   const std::vector<std::string> reset = reload.at("reset");
   if (!reset.empty()) text += fmt::format("; reset {}", fmt::join(reset, ", "));
+  if (level != 0 && reload.at("applied")) text += work_text(reload);
   return text;
 }
 

@@ -71,6 +71,22 @@ TEST_CASE("an error is shown with its place and its source line") {
         "      | \t       ^");
 }
 
+TEST_CASE("a reload's event has the compiler's work, and its line explains a whole parse") {
+  ReloadReport report{.level = Level::bodies,
+                      .applied = true,
+                      .reason = "speed",
+                      .work = {.route = Route::whole, .why = "a macro changed", .files = 3, .functions = 7}};
+  Json event = supervisor::json_of({.what = report});
+  CHECK(event["work"] ==
+        Json{{"route", "whole"}, {"why", "a macro changed"}, {"files", 3}, {"functions", 7}});
+  CHECK(supervisor::text_of(event) == "L1 applied in 0.0 ms: speed; needed a whole parse: a macro changed");
+
+  event.erase("work");  // As in an older log.
+  CHECK(supervisor::text_of(event) == "L1 applied in 0.0 ms: speed");
+  report.work.route = Route::partial;
+  CHECK(supervisor::text_of(supervisor::json_of({.what = report})) == "L1 applied in 0.0 ms: speed");
+}
+
 TEST_CASE("the reference names every action and argument") {
   const std::string page = read_file(ARA_ACTIONS_PAGE).value();
   for (const ActionSpec& action : all_actions()) {

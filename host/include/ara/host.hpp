@@ -16,6 +16,14 @@ class World;
 
 /// One reload, applied or not.
 struct Reload {
+  /// What the compiler did for it.
+  struct Work {
+    std::string route = "none";   ///< The slowest that was needed: "none", "body", "partial" or "whole".
+    std::string why;              ///< Why no faster one served.
+    std::uint32_t files = 0;      ///< Source files parsed.
+    std::uint32_t functions = 0;  ///< Compiled to machine code.
+  };
+
   int level = 0;  ///< 1 to 4, or 0 for the first load.
   bool applied = false;
   std::string reason;
@@ -24,6 +32,7 @@ struct Reload {
   std::vector<std::string> migrated;     ///< Types. Known only once it has been applied.
   std::vector<std::string> reset;        ///< Variables that are initialized again.
   std::vector<std::string> diagnostics;  ///< As "game/ship.cpp:3:5: error: ...".
+  Work work;
 };
 
 struct Event {
