@@ -29,6 +29,8 @@ double now_ms();
 
 void one_file(Table& table);
 void many_files(Table& table);
+void everyday(Table& table);
+void everyday_large(Table& table);
 void migration(Table& table);
 void second_start(Table& table);
 void iteration(Table& table);

@@ -18,6 +18,8 @@ struct Measure {
 
 constexpr std::array measures{Measure{"one-file", one_file},
                               Measure{"many-files", many_files},
+                              Measure{"everyday", everyday},
+                              Measure{"everyday-large", everyday_large},
                               Measure{"migration", migration},
                               Measure{"second-start", second_start},
                               Measure{"iteration", iteration},

@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "tests/bench/bench.hpp"
+#include "tests/bench/measuring.hpp"
 #include "tests/bench/processes.hpp"
 #include "tests/bench/workload.hpp"
 
@@ -13,7 +14,6 @@ namespace {
 
 using namespace std::chrono_literals;
 using test::Json;
-using Words = std::vector<std::string>;
 
 struct Timing {
   double latency_ms = 0;  // From the save to the new code's first run.
@@ -43,14 +43,9 @@ class Session {
     std::vector<double> pauses;
     for (const int each : species) {
       const double saved = save(kind, each);
-      std::this_thread::sleep_for(100ms);  // Keeps this program off the processors while the edit is timed.
-      const Json report = game.applied();
+      const Json report = await_applied(game);
       if (report["level"] != level) throw std::runtime_error("an edit took another level: " + report.dump());
-      game.step();
-      game.act("resume");
-      const double ran = game.call("ran_at", {{"stamp", stamp_}});
-      if (ran < saved) throw std::runtime_error("an edit was reported as applied, but never ran");
-      latencies.push_back(ran - saved);
+      latencies.push_back(latency_ms(game, stamp_, saved));
       pauses.push_back(report["ms"]["swap"]);
     }
     return {median(latencies), median(pauses)};
@@ -67,32 +62,6 @@ class Session {
       game.applied();
     }
     return median(times);
-  }
-
-  /// The least that a tool which recompiles files must do: compile one with a precompiled header, and link
-  /// it.
-  double baseline_ms() {
-    Words compiler = Json::parse(game.read(".ara/compile_commands.json"))[0]["arguments"];
-    compiler.resize(compiler.size() - 2);  // "-c" and the file.
-    compiler.insert(compiler.end(), {"-O0", "-g", "-fPIC", "-w"});
-    const auto compile = [&](const Words& more) {
-      Words command = compiler;
-      command.insert(command.end(), more.begin(), more.end());
-      const double began = now_ms();
-      const test::Finished finished = test::run(command, "", game.scratch.path());
-      if (finished.status != 0) throw std::runtime_error("the baseline failed: " + finished.err);
-      return now_ms() - began;
-    };
-    compile(
-        {"-xc++-header", "-fpch-instantiate-templates", game.root / "game/common.hpp", "-o", "common.pch"});
-    const Words rebuild{"-include-pch",
-                        "common.pch",
-                        "-shared",
-                        "-fuse-ld=lld",
-                        game.root / workload_.file_of(species_per_module / 2),
-                        "-o",
-                        "baseline.so"};
-    return median({compile(rebuild), compile(rebuild), compile(rebuild)});
   }
 
   test::Game game;
@@ -112,15 +81,6 @@ class Session {
   int stamp_ = 0;
 };
 
-void show_server_usage(Table& table, test::Game& game) {
-  wait_until_settled(game);
-  const ServerUsage before = server_usage(game);
-  std::this_thread::sleep_for(5s);
-  table.at_most("server and workers", before.megabytes, "MB", 2048);
-  table.at_most("their processor time in 5 idle seconds", server_usage(game).cpu_ms - before.cpu_ms, "ms",
-                10);
-}
-
 /// Returns the latency of a plain L1.
 double measure_levels(Table& table, Workload workload, Targets targets) {
   Session session(workload);
@@ -132,7 +92,7 @@ double measure_levels(Table& table, Workload workload, Targets targets) {
   show_server_usage(table, session.game);
   session.game.stop();
 
-  const double baseline = session.baseline_ms();
+  const double baseline = baseline_ms(session.game, workload.file_of(species_per_module / 2));
   table.show("baseline: compile the file and link it", baseline, "ms");
   const auto show = [&](const std::string& name, Timing timing, double target) {
     table.show(name + ", save to running", timing.latency_ms, "ms");

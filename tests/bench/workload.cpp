@@ -87,6 +87,15 @@ constexpr std::string_view path_code = R"(float path$_%(float x, float y, int te
 }
 )";
 
+std::string code_of(int species, int population) {
+  std::string code = replaced(std::string(species_code), "%", std::to_string(population));
+  return replaced(code, "$", std::to_string(species)) + paths_code(species, paths_per_species);
+}
+
+std::string module_name(int module) { return module == 0 ? "game" : "region" + std::to_string(module); }
+
+}  // namespace
+
 std::string replaced(std::string text, std::string_view old, const std::string& with) {
   for (std::size_t at = text.find(old); at != std::string::npos; at = text.find(old, at + with.size())) {
     text.replace(at, old.size(), with);
@@ -94,21 +103,20 @@ std::string replaced(std::string text, std::string_view old, const std::string& 
   return text;
 }
 
-std::string code_of(int species, int population) {
-  std::string code = replaced(std::string(species_code), "%", std::to_string(population));
-  for (int i = 0; i < paths_per_species; ++i)
-    code += replaced(std::string(path_code), "%", std::to_string(i));
-  return replaced(code, "$", std::to_string(species));
+test::Files probe_files() {
+  return {{"game/common.hpp", std::string(common_header)}, {test::main_file, std::string(probe)}};
 }
 
-std::string module_name(int module) { return module == 0 ? "game" : "region" + std::to_string(module); }
-
-}  // namespace
+std::string paths_code(int owner, int count) {
+  std::string code;
+  for (int i = 0; i < count; ++i) code += replaced(std::string(path_code), "%", std::to_string(i));
+  return replaced(code, "$", std::to_string(owner));
+}
 
 test::Files Workload::tree() const {
   constexpr int entities = 20000;
   const int all_species = species_per_module * modules;
-  test::Files tree{{"game/common.hpp", std::string(common_header)}, {test::main_file, std::string(probe)}};
+  test::Files tree = probe_files();
   for (int species = 0; species < all_species; ++species) {
     const int module = species / species_per_module;
     if (module > 0)

@@ -6,6 +6,13 @@
 
 namespace ara::bench {
 
+/// Wherever `old` stands.
+std::string replaced(std::string text, std::string_view old, const std::string& with);
+/// game/common.hpp, which has the library's headers and declares `mark(stamp)`, and the command `ran_at`.
+test::Files probe_files();
+/// Functions of arithmetic, to give a file its bulk. They call `float ease<owner>(float, float)`.
+std::string paths_code(int owner, int count);
+
 /// Each is a component with its systems and helpers.
 inline constexpr int species_per_module = 57;
 

@@ -13,9 +13,7 @@
 namespace ara::test {
 namespace {
 
-constexpr std::chrono::milliseconds patience = std::chrono::minutes(3);
-
-std::optional<std::string> await_frame(const Descriptor& socket) {
+std::optional<std::string> await_frame(const Descriptor& socket, std::chrono::milliseconds patience) {
   pollfd readable{.fd = socket.get(), .events = POLLIN};
   int ready = 0;
   do {
@@ -43,7 +41,7 @@ struct Game::Play {
   std::optional<Process> process;
   std::optional<ExitStatus> exit;
 
-  void wait() {
+  void wait(std::chrono::milliseconds patience) {
     if (exit) return;
     Timer deadline(loop);
     deadline.start(patience, [this] { loop.stop(); });
@@ -62,7 +60,7 @@ Game::Game(const std::string& main, const Files& files) {
 Game::~Game() {
   if (!play_ || !play_->process) return;
   play_->lifeline = {};
-  play_->wait();
+  play_->wait(patience);
 }
 
 void Game::create(const std::string& main, Files files) {
@@ -104,7 +102,7 @@ Json Game::start(const std::vector<std::string>& flags) {
   });
   lifeline.theirs = {};
   play_->lifeline = std::move(lifeline.ours);
-  if (await_frame(play_->lifeline) != "") fail("ara play did not start");
+  if (await_frame(play_->lifeline, patience) != "") fail("ara play did not start");
   return last_reload();
 }
 
@@ -114,7 +112,7 @@ void Game::stop() {
 }
 
 int Game::wait() {
-  play_->wait();
+  play_->wait(patience);
   if (!play_->exit) fail("ara play did not exit");
   return play_->exit->signal == 0 ? play_->exit->code : 128 + play_->exit->signal;
 }
@@ -126,7 +124,7 @@ Json Game::ask(const std::string& action, const Json& arguments) {
   const Descriptor socket = control::connect_to({root});
   if (!socket) fail("the game is not playing");
   send_frame(socket.get(), Json{{"client", "test"}, {"action", action}, {"arguments", arguments}}.dump());
-  const auto answer = await_frame(socket);
+  const auto answer = await_frame(socket, patience);
   if (!answer) fail("no answer to " + action);
   return Json::parse(*answer);
 }

@@ -8,6 +8,7 @@
 // test.
 #pragma once
 
+#include <chrono>
 #include <map>
 #include <memory>
 #include <nlohmann/json.hpp>
@@ -91,6 +92,7 @@ class Game {
   const Scratch scratch;
   std::filesystem::path root = scratch.path() / "project";
   std::string program = ara_program;
+  std::chrono::milliseconds patience = std::chrono::minutes(3);  // For any one answer.
 
  private:
   struct Play;
