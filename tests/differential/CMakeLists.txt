@@ -1,7 +1,14 @@
 find_program(ARA_PLAIN_COMPILER clang++ HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
+find_program(ARA_PLAIN_LINKER NAMES ld.gold ld REQUIRED)  # These start several times faster than lld.
+find_program(ARA_LLVM_COV llvm-cov HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
+find_program(ARA_LLVM_PROFDATA llvm-profdata HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
+
+add_library(ara_test_twins STATIC clean_build.cpp files.cpp live_game.cpp)
+target_link_libraries(ara_test_twins PUBLIC ara_test_game ara_test_main)
+target_compile_definitions(ara_test_twins PRIVATE
+  ARA_PLAIN_COMPILER="${ARA_PLAIN_COMPILER}" ARA_PLAIN_LINKER="${ARA_PLAIN_LINKER}"
+  ARA_LLVM_COV="${ARA_LLVM_COV}" ARA_LLVM_PROFDATA="${ARA_LLVM_PROFDATA}")
 
 ara_add_test(differential_test
-  SOURCES clean_build.cpp differential_test.cpp editor.cpp patterns.cpp sample.cpp
-  LIBRARIES ara_test_game)
-target_compile_definitions(differential_test PRIVATE
-  ARA_PLAIN_COMPILER="${ARA_PLAIN_COMPILER}" ARA_INCLUDE_DIR="${PROJECT_BINARY_DIR}/include")
+  SOURCES differential_test.cpp editor.cpp header_patterns.cpp patterns.cpp sample.cpp
+  LIBRARIES ara_test_twins)

@@ -1,22 +1,30 @@
 #include "tests/differential/editor.hpp"
 
 #include <algorithm>
+#include <stdexcept>
 #include <utility>
 
 namespace ara::differential {
 namespace {
 
 constexpr int knob_values = 60;
-constexpr int usual_files = 3;
-constexpr int most_files = 5;
-constexpr std::size_t fewest_pieces = 12;
-constexpr std::size_t most_pieces = 36;
+constexpr int usual_files = 8;
+constexpr int include_orders = 24;
+constexpr std::size_t piece_count_range = 8;  // Above and below the number of patterns.
 constexpr std::size_t undo_depth = 5;
 
 }  // namespace
 
-Editor::Editor(unsigned seed) : random_(seed) {
-  for (const Pattern& pattern : patterns()) add_piece(pattern);
+Editor::Editor(unsigned seed, std::string_view only) : random_(seed) {
+  for (const auto group : {source_patterns(), header_patterns()}) {
+    for (const Pattern& pattern : group) {
+      if (pattern.name.find(only) != std::string_view::npos) patterns_.push_back(&pattern);
+    }
+  }
+  if (patterns_.empty())
+    throw std::invalid_argument("no pattern has '" + std::string(only) + "' in its name");
+  for (const Pattern* pattern : patterns_) add_piece(*pattern);
+  for (Includes& includes : sample_.includes) includes.order = below(include_orders);
 }
 
 std::string Editor::edit() {
@@ -31,19 +39,21 @@ std::string Editor::edit() {
 std::string Editor::attempt() {
   if (sample_.broken()) return below(4) == 0 ? turn_knob(any_piece()) : fix_mistakes();
   const int percent = below(100);
-  if (percent < 64) return turn_knob(any_piece());
-  if (percent < 68) return turn_knob(sample_.common);
-  if (percent < 72) {
+  if (percent < 69) return turn_knob(any_piece());
+  if (percent < 71) return turn_knob(sample_.common);
+  if (percent < 75) {
     const std::string first = turn_knob(any_piece());
     return first + ", and " + turn_knob(any_piece());
   }
-  if (percent < 77) return add_piece(patterns()[below(patterns().size())]);
+  if (percent < 78) return add_piece(any_pattern());
   if (percent < 81) return remove_piece();
-  if (percent < 84) return reorder();
-  if (percent < 87) return move_piece();
-  if (percent < 88) return rename_file();
-  if (percent < 91) return change_comment();
-  if (percent < 96) return make_mistake();
+  if (percent < 83) return reorder();
+  if (percent < 85) return move_piece();
+  if (percent < 86) return move_declarations();
+  if (percent < 87) return rename_file();
+  if (percent < 90) return change_includes();
+  if (percent < 93) return change_comment();
+  if (percent < 97) return make_mistake();
   return revert();
 }
 
@@ -55,15 +65,18 @@ std::string Editor::turn_knob(Piece& piece) {
 }
 
 std::string Editor::add_piece(const Pattern& pattern) {
-  if (sample_.pieces.size() == most_pieces) return remove_piece();
+  if (sample_.pieces.size() == patterns_.size() + piece_count_range) return remove_piece();
   Piece piece{.pattern = &pattern, .id = next_id_++, .file = below(usual_files)};
+  piece.header_file = below(shared_headers);
+  piece.user_file = (piece.file + 1 + below(usual_files - 1)) % usual_files;
   for (int& knob : piece.knobs) knob = below(knob_values);
   sample_.pieces.insert(sample_.pieces.begin() + below(sample_.pieces.size() + 1), piece);
   return "add " + piece.name();
 }
 
 std::string Editor::remove_piece() {
-  if (sample_.pieces.size() == fewest_pieces) return add_piece(patterns()[below(patterns().size())]);
+  const std::size_t count = sample_.pieces.size();
+  if (count == 1 || count + piece_count_range == patterns_.size()) return add_piece(any_pattern());
   const auto piece = sample_.pieces.begin() + below(sample_.pieces.size());
   std::string description = "remove " + piece->name();
   sample_.pieces.erase(piece);
@@ -79,22 +92,42 @@ std::string Editor::reorder() {
 
 std::string Editor::move_piece() {
   Piece& piece = any_piece();
-  piece.file = below(most_files);
-  return "move " + piece.name() + " to file " + std::to_string(piece.file);
+  const int to = below(most_files);
+  const bool user = below(2) == 0;
+  (user ? piece.user_file : piece.file) = to;
+  return (user ? "move the user of " : "move ") + piece.name() + " to file " + std::to_string(to);
+}
+
+std::string Editor::move_declarations() {
+  Piece& piece = any_piece();
+  piece.header_file = below(shared_headers);
+  return "move the declarations of " + piece.name() + " to header " + std::to_string(piece.header_file);
+}
+
+std::string Editor::change_includes() {
+  const int file = any_piece().file;
+  Includes& includes = sample_.includes[file];
+  const int kind = below(3);
+  if (kind == 0) includes.spare ^= 1U << below(shared_headers);
+  if (kind == 1) includes.library ^= 1U << below(3);
+  if (kind == 2) includes.order = below(include_orders);
+  return "change the includes of file " + std::to_string(file);
 }
 
 std::string Editor::rename_file() {
   const int from = any_piece().file;
+  // Swapping the two keeps the pieces spread out over a long run.
   const int to = below(most_files);
   for (Piece& piece : sample_.pieces) {
-    if (piece.file == from) piece.file = to;
+    for (int* file : {&piece.file, &piece.user_file}) *file = *file == from ? to : *file == to ? from : *file;
   }
-  return "move all of file " + std::to_string(from) + " to file " + std::to_string(to);
+  return "swap the names of files " + std::to_string(from) + " and " + std::to_string(to);
 }
 
 std::string Editor::change_comment() {
   Piece& piece = any_piece();
-  piece.comment_lines = below(4);
+  const bool in_header = !piece.pattern->header.empty() && below(2) == 0;
+  (in_header ? piece.header_comment_lines : piece.comment_lines) = below(4);
   return "change the comment above " + piece.name();
 }
 

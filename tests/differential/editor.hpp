@@ -11,8 +11,8 @@ namespace ara::differential {
 
 class Editor {
  public:
-  /// Begins with one piece of every pattern.
-  explicit Editor(unsigned seed);
+  /// Uses the patterns that have `only` in their name, and begins with a piece of each.
+  Editor(unsigned seed, std::string_view only);
 
   const Sample& sample() const { return sample_; }
   /// Changes the text of at least one file, and says what it did.
@@ -25,6 +25,8 @@ class Editor {
   std::string remove_piece();
   std::string reorder();
   std::string move_piece();
+  std::string move_declarations();
+  std::string change_includes();
   std::string rename_file();
   std::string change_comment();
   std::string make_mistake();
@@ -33,9 +35,11 @@ class Editor {
 
   /// Not a standard distribution, since those differ between libraries.
   int below(std::size_t limit) { return int(random_() % limit); }
+  const Pattern& any_pattern() { return *patterns_[below(patterns_.size())]; }
   Piece& any_piece() { return sample_.pieces[below(sample_.pieces.size())]; }
 
   std::mt19937 random_;
+  std::vector<const Pattern*> patterns_;
   Sample sample_;
   std::vector<Sample> history_;  // The samples that were not broken.
   int next_id_ = 1;

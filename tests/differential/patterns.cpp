@@ -5,10 +5,12 @@ namespace {
 
 constexpr Pattern common{.name = "common declarations", .header = R"(
 #define BONUS @0#
+#define DETAIL @5[0|1|2]
 constexpr int scale = @1# + 1;
 inline long mix(long a, long b) { return a * @2[3|5|7] + b; }
 template <class T> T twice(T value) { return value + value @3[|+ 1|- 2]; }
 struct Point { @4[int x = 1; int y = 2;|int y = 2; int x = 1;|long pad = 9; int x = 1; long y = 2;] };
+inline long tuned(long x) { return x + @6#; }
 struct Callable {
   virtual ~Callable() = default;
   virtual long call(int x) = 0;
@@ -21,6 +23,11 @@ template <class F> struct Holder : Callable {
 template <class F> Callable* hold(F f) { return new Holder<F>(f); }
 template <class F> long apply(int x, F f) { return f(x) + f(x + 1); }
 )"};
+
+constexpr std::string_view optional = R"(#pragma once
+#define HAS_OPTIONAL 1
+inline long tuned(int x) { return x + 5000; }
+)";
 
 constexpr Pattern all[] = {
     {.name = "free function", .source = R"(
@@ -152,7 +159,7 @@ constexpr int depth_$ = @0#;
 namespace inner_$ {
 @1[|constexpr int depth_$ = 400;]
 using Number = @2[int|char|double];
-long look(int x) { return depth_$ + long(Number(x * 100.5)) + @3#; }
+long look(int x) { return depth_$ + long(Number(x * 40.5)) + @3#; }
 }
 long piece_$(int x) { @!return inner_$::look(x); }
 )"},
@@ -302,7 +309,7 @@ long piece_$(int x) {
   return bits_$.get(x) + second_$ + sizeof(Packed_$) + a * b @0[|+ spare_$.unused];
 }
 )",
-     .home = unnamed_types_file},
+     .home = Home::unnamed_types},
     {.name = "statics in templates and lambdas, and temporaries", .source = R"(
 template <class T> long stash_$() { static T kept = @0#; return kept + @1#; }
 static const long& bound_$ = @2# + 1L;
@@ -325,7 +332,7 @@ long piece_$(int x) {
   return reward_$(x) + last();
 }
 )",
-     .home = library_file},
+     .home = Home::library},
     {.name = "suspended coroutine",
      .source = R"(
 struct Echo_$ {
@@ -354,7 +361,7 @@ long piece_$(int x) {
   return wire_$ + @3#;
 }
 )",
-     .home = library_file},
+     .home = Home::library},
 };
 
 constexpr std::string_view all_mistakes[] = {
@@ -369,7 +376,8 @@ constexpr std::string_view all_mistakes[] = {
 }  // namespace
 
 const Pattern& common_pattern() { return common; }
-std::span<const Pattern> patterns() { return all; }
+std::string_view optional_header() { return optional; }
+std::span<const Pattern> source_patterns() { return all; }
 std::span<const std::string_view> mistakes() { return all_mistakes; }
 
 }  // namespace ara::differential

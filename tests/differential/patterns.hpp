@@ -5,6 +5,8 @@
 //
 // A piece's result must depend on its text alone, since a clean build starts with fresh state and the live
 // game does not. So a variable's initializer uses literals, constants and macros, and calls no edited code.
+// A piece's header must mean nothing to other pieces, since the clean build keeps their objects when it
+// changes. So each name has a `$`, and each operator takes only types that are the piece's own.
 #pragma once
 
 #include <span>
@@ -12,22 +14,34 @@
 
 namespace ara::differential {
 
-/// The only file with standard headers, which are slow to compile.
-inline constexpr std::string_view library_file = "library.cpp";
-/// Ara does not optimize a file that uses an unnamed type.
-inline constexpr std::string_view unnamed_types_file = "unnamed.cpp";
+/// The lines that begin the few files with standard headers, which are slow to compile.
+inline constexpr std::string_view library_includes =
+    "#include <algorithm>\n#include <array>\n#include <coroutine>\n#include <functional>\n#include "
+    "<vector>\n";
+
+/// The files in which a pattern may stand.
+enum class Home {
+  anywhere,
+  library,        // Those that begin with `library_includes`.
+  unnamed_types,  // One file, since Ara does not optimize a file that uses an unnamed type.
+};
 
 struct Pattern {
   std::string_view name;
-  std::string_view header;           // Goes into the header that the sources share.
-  std::string_view source;           // Defines `long piece_$(int x)`.
-  std::string_view elsewhere = "0";  // An expression in `x`, evaluated in another file.
-  std::string_view home;             // The one file that it may stand in, if any.
+  std::string_view header;     // Goes into one of the headers that the sources share.
+  std::string_view source;     // Defines `long piece_$(int x)`.
+  std::string_view elsewhere;  // An expression in `x`, evaluated in another file.
+  Home home = Home::anywhere;
 };
 
-/// The top of the shared header, which every piece may use.
+/// The header that all others include, and that every piece may use.
 const Pattern& common_pattern();
-std::span<const Pattern> patterns();
+/// A header that never changes, and that only patterns include.
+std::string_view optional_header();
+/// Patterns that stand mostly in a source file.
+std::span<const Pattern> source_patterns();
+/// Patterns whose edits are mostly in a header, away from their users.
+std::span<const Pattern> header_patterns();
 /// Statements that do not compile or do not link.
 std::span<const std::string_view> mistakes();
 

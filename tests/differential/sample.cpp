@@ -1,30 +1,36 @@
 #include "tests/differential/sample.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 namespace ara::differential {
 namespace {
 
-constexpr std::string_view commands = R"(#include <ara/ara.hpp>
-#include <vector>
+constexpr int library_files = 4;
+constexpr std::array small_library_headers{"limits.h", "stddef.h", "stdint.h"};
+const std::string unnamed_types_file = "unnamed.cpp";
+const std::string library_header = "library.hpp";
 
-int probe(int x, long* results);
+std::string include_line(const std::string& name) { return "#include \"" + name + "\"\n"; }
+std::string shared_header(int number) { return "shared" + std::to_string(number) + ".hpp"; }
+std::string part_file(int number) { return "part" + std::to_string(number) + ".cpp"; }
 
-ARA_COMMAND std::vector<long> results(int x) {
-  std::vector<long> all(256);
-  all.resize(probe(x, all.data()));
-  return all;
+std::string source_file(const Piece& piece, int number) {
+  if (piece.pattern->home == Home::anywhere) return part_file(number);
+  if (piece.pattern->home == Home::unnamed_types) return unnamed_types_file;
+  return "library" + std::to_string(number % library_files) + ".cpp";
 }
 
-bool is_optimized();
-ARA_COMMAND bool optimized() { return is_optimized(); }
+bool stands_in(const Piece& piece, const std::string& file) {
+  return source_file(piece, piece.file) == file ||
+         (!piece.pattern->elsewhere.empty() && source_file(piece, piece.user_file) == file);
+}
 
-int visits = 0;
-ARA_COMMAND int visit() { return ++visits; }
-)";
-
-/// Only an optimizer knows that the variable is a constant.
-constexpr std::string_view optimizer_check = "() { int one = 1; return __builtin_constant_p(one); }\n";
+std::string comment(int lines) {
+  std::string text;
+  for (int line = 0; line < lines; ++line) text += "// A remark.\n";
+  return text;
+}
 
 /// Takes "[a|b]" off the front of `text`, and returns the alternatives.
 std::vector<std::string_view> take_alternatives(std::string_view& text) {
@@ -45,8 +51,11 @@ std::vector<std::string_view> take_alternatives(std::string_view& text) {
 std::string expand(std::string_view text, const Piece& piece) {
   std::string result;
   while (!text.empty()) {
-    if (text[0] != '@') {
-      result += text[0] == '$' ? std::to_string(piece.id) : std::string(1, text[0]);
+    if (const std::size_t plain = std::min({text.find('@'), text.find('$'), text.size()}); plain > 0) {
+      result += text.substr(0, plain);
+      text.remove_prefix(plain);
+    } else if (text[0] == '$') {
+      result += std::to_string(piece.id);
       text.remove_prefix(1);
     } else if (text[1] == '!') {
       result += piece.mistake;
@@ -63,25 +72,70 @@ std::string expand(std::string_view text, const Piece& piece) {
   return result;
 }
 
+/// Every odd shared header includes the one before it.
+Files empty_headers(const Piece& common) {
+  const std::string once = "#pragma once\n";
+  Files files{{"common.hpp", once + common.header()},
+              {"optional.hpp", std::string(optional_header())},
+              {library_header, once + std::string(library_includes) + include_line("common.hpp")}};
+  for (int number = 0; number < shared_headers; ++number) {
+    files[shared_header(number)] =
+        once + include_line(number % 2 == 1 ? shared_header(number - 1) : "common.hpp");
+  }
+  return files;
+}
+
+std::string part_includes(const Sample& sample, int number) {
+  const Includes& includes = sample.includes[number];
+  unsigned wanted = includes.spare;
+  for (const Piece& piece : sample.pieces) {
+    if (!piece.pattern->header.empty() && stands_in(piece, part_file(number)))
+      wanted |= 1U << piece.header_file;
+  }
+  std::array<int, shared_headers> order{};
+  std::iota(order.begin(), order.end(), 0);
+  for (int step = 0; step < includes.order; ++step) std::ranges::next_permutation(order);
+
+  std::string text;
+  for (std::size_t bit = 0; bit < small_library_headers.size(); ++bit) {
+    if (includes.library >> bit & 1) text += std::string("#include <") + small_library_headers[bit] + ">\n";
+  }
+  for (const int header : order) {
+    if (wanted >> header & 1) text += include_line(shared_header(header));
+  }
+  return wanted == 0 ? text + include_line("common.hpp") : text;
+}
+
+/// The text of the source in which `piece` stands, begun if it is new.
+std::string& source_text(Files& files, const Sample& sample, const Piece& piece, int number) {
+  std::string& text = files[source_file(piece, number)];
+  if (!text.empty()) return text;
+  if (piece.pattern->home == Home::anywhere) return text = part_includes(sample, number);
+  if (piece.pattern->home == Home::unnamed_types) return text = include_line("common.hpp");
+  return text = std::string(library_includes) + include_line(library_header);
+}
+
+/// It includes every shared header, and uses none.
 std::string probe_source(const std::vector<Piece>& pieces) {
-  std::string declarations;
+  std::string text;
+  for (int number = 0; number < shared_headers; ++number) text += include_line(shared_header(number));
   std::string calls;
   for (const Piece& piece : pieces) {
-    declarations += expand("long piece_$(int x);\n", piece);
-    calls += expand("  results[count++] = piece_$(x) + 100000L * (", piece);
-    calls += expand(piece.pattern->elsewhere, piece) + ");\n";
+    const bool has_user = !piece.pattern->elsewhere.empty();
+    text += expand(has_user ? "long piece_$(int x), user_$(int x);\n" : "long piece_$(int x);\n", piece);
+    calls += expand("  results[count++] = piece_$(x);\n", piece);
+    if (has_user) calls += expand("  results[count - 1] += 100000L * user_$(x);\n", piece);
   }
-  return "#include \"shared.hpp\"\n" + declarations +
-         "int probe(int x, long* results) {\n  int count = 0;\n" + calls + "  return count;\n}\n";
+  return text + "int probe(int x, long* results) {\n  int count = 0;\n" + calls + "  return count;\n}\n";
 }
 
 void add_optimizer_checks(Files& files) {
   std::string declarations;
   std::string all = "true";
   for (auto& [name, text] : files) {
-    if (!name.ends_with(".cpp") || name == "commands.cpp" || name == unnamed_types_file) continue;
+    if (!name.ends_with(".cpp") || name == unnamed_types_file) continue;
     const std::string function = name.substr(0, name.find('.')) + "_is_optimized";
-    text += "bool " + function + std::string(optimizer_check);
+    text += optimizer_check(function);
     declarations += "bool " + function + "();\n";
     all += " && " + function + "()";
   }
@@ -94,16 +148,17 @@ std::string Piece::name() const {
   return "piece " + std::to_string(id) + " (" + std::string(pattern->name) + ")";
 }
 
-std::string Piece::header() const { return expand(pattern->header, *this); }
+std::string Piece::header() const { return comment(header_comment_lines) + expand(pattern->header, *this); }
+std::string Piece::source() const { return comment(comment_lines) + expand(pattern->source, *this); }
 
-std::string Piece::source() const {
-  std::string comments;
-  for (int line = 0; line < comment_lines; ++line) comments += "// A remark.\n";
-  return comments + expand(pattern->source, *this);
+std::string Piece::user() const {
+  if (pattern->elsewhere.empty()) return "";
+  return expand("long user_$(int x) { return " + std::string(pattern->elsewhere) + "; }\n", *this);
 }
 
 std::vector<int> Piece::used_knobs() const {
-  const std::string text = std::string(pattern->header) + std::string(pattern->source);
+  const std::string text =
+      std::string(pattern->header) + std::string(pattern->source) + std::string(pattern->elsewhere);
   std::vector<int> used;
   for (int knob = 0; knob < int(knobs.size()); ++knob) {
     if (text.find("@" + std::to_string(knob)) != std::string::npos) used.push_back(knob);
@@ -112,19 +167,30 @@ std::vector<int> Piece::used_knobs() const {
 }
 
 Files Sample::files() const {
-  Files files{
-      {"commands.cpp", std::string(commands)},
-      {"probe.cpp", probe_source(by_id())},
-      {"shared.hpp", "#pragma once\n" + common.header()},
-      {std::string(library_file), "#include <coroutine>\n#include <functional>\n#include <vector>\n"}};
+  Files files = empty_headers(common);
+  files["probe.cpp"] = probe_source(by_id());
   for (const Piece& piece : pieces) {
-    const std::string name = piece.pattern->home.empty() ? "part" + std::to_string(piece.file) + ".cpp"
-                                                         : std::string(piece.pattern->home);
-    files.try_emplace(name, "#include \"shared.hpp\"\n").first->second += piece.source();
-    files["shared.hpp"] += piece.header();
+    files[piece.pattern->home == Home::library ? library_header : shared_header(piece.header_file)] +=
+        piece.header();
+    source_text(files, *this, piece, piece.file) += piece.source();
+    if (!piece.pattern->elsewhere.empty()) source_text(files, *this, piece, piece.user_file) += piece.user();
   }
   add_optimizer_checks(files);
   return files;
+}
+
+CacheKeys Sample::cache_keys(const Files& files) const {
+  CacheKeys keys;
+  for (const auto& [name, text] : files) {
+    if (!name.ends_with(".cpp")) continue;
+    Hasher key;
+    key.add(text).add(common.header());
+    for (const Piece& piece : pieces) {
+      if (stands_in(piece, name)) key.add(expand(piece.pattern->header, piece));
+    }
+    keys[name] = key.value();
+  }
+  return keys;
 }
 
 bool Sample::broken() const {
