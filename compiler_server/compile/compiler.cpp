@@ -3,24 +3,54 @@
 #include <algorithm>
 #include <utility>
 
+#include "runtime/support/paths.hpp"
+#include "runtime/trace/trace.hpp"
+
 namespace ara::server {
 
 void Compiler::advance() {
-  std::vector<SourceState*> stale;
-  for (const std::string& path : build_.sources.stale()) stale.push_back(&build_.sources.all().at(path));
-  std::ranges::sort(stale, edited_later);
-  for (SourceState* source : stale) {
-    if (!source->task && attend_to(*source)) build_.sources.stale().erase(source->path());
+  // Attending to one source can make others stale, or end their wait.
+  for (bool progress = true; progress;) {
+    release_waiting();
+    std::vector<SourceState*> stale;
+    for (const std::string& path : build_.sources.stale()) stale.push_back(&build_.sources.all().at(path));
+    std::ranges::sort(stale, edited_later);
+    const Instant began = Clock::now();
+    for (SourceState* source : stale) {
+      if (!source->task && attend_to(*source)) build_.sources.stale().erase(source->path());
+    }
+    if (stale.size() > 1) trace::span_since(began, "choose routes", std::to_string(stale.size()) + " sources");
+    progress = !is_compiling() && is_busy();
   }
 }
 
+void Compiler::release_waiting() {
+  for (auto [waiting, is_over] : {std::pair(&awaiting_outline_, !is_surveying()), {&awaiting_code_, !is_compiling()}}) {
+    if (!is_over) continue;
+    for (std::string& path : std::exchange(*waiting, {})) {
+      if (build_.sources.all().contains(path)) build_.sources.stale().insert(std::move(path));
+    }
+  }
+}
+
+bool Compiler::is_surveying() const {
+  return build_.checkpoints.building() > 0 || std::ranges::any_of(jobs_.running(), [](const SourceState* source) {
+           const Task& task = *source->task;
+           return !task.background && (task.kind == TaskKind::whole || (task.kind == TaskKind::partial && !task.rebuild)) && !source->projection;
+         });
+}
+
+bool Compiler::is_compiling() const {
+  return build_.checkpoints.building() > 0 || !jobs_.running().empty();
+}
+
 bool Compiler::is_busy() const {
-  return !build_.sources.stale().empty() ||
+  return !build_.sources.stale().empty() || !awaiting_outline_.empty() || !awaiting_code_.empty() ||
          std::ranges::any_of(jobs_.running(),
                              [](const SourceState* source) { return !source->task->background; });
 }
 
-// False, here and in the next two, if the source has to wait.
+// False, here and in the next four, if the source has to stay among the stale ones.
 bool Compiler::attend_to(SourceState& source) {
   if (!source.built && !std::exchange(source.cache_tried, true)) jobs_.load_unit(source);
   if (!source.built) return compile_in_full(source);
@@ -31,11 +61,72 @@ bool Compiler::attend_to(SourceState& source) {
     build_.sources.clear_failure(source);
     return optimize_for_first_load(source);
   }
-  const bool only_its_own_text = changed.size() == 1 && changed.front() == source.path();
-  if (!only_its_own_text || !source.has_resident() || source.setbacks.edit_declined || build_.debugger) {
+  if (build_.sources.hold_back(source, changed)) {
+    build_.sources.clear_failure(source);
+    return true;
+  }
+  if (build_.debugger || !source.setbacks.whole_because.empty()) return compile_in_full(source);
+  if (std::ranges::count(changed, source.path()) == 0) return follow_headers(source, changed);
+
+  std::string& declined = source.setbacks.edit_declined;
+  if (declined.empty() && !build_.program.unit(source.path())->positional.empty())
+    declined = "the file reads its own line numbers, as std::source_location does";
+  if (changed.size() > 1 || !source.has_resident() || !declined.empty()) return compile_in_part(source, changed);
+  jobs_.edit(source);
+  return true;
+}
+
+bool Compiler::follow_headers(SourceState& source, const std::vector<std::string>& changed) {
+  const Unit& unit = *build_.program.unit(source.path());
+  if (!source.projection) source.projection = build_.header_edits.project(unit, changed);
+  if (!source.projection && is_surveying() && !build_.header_edits.has_tried(unit, changed)) {
+    awaiting_outline_.push_back(source.path());
+    return true;
+  }
+  if (source.projection && !source.projection->needs_own_parse) {
+    if (jobs_.follow(source, source.projection->rebuild)) return true;
+    if (is_compiling() || !std::exchange(source.setbacks.has_waited, true)) {
+      awaiting_code_.push_back(source.path());
+      return true;
+    }
+  }
+  return compile_in_part(source, changed);
+}
+
+bool Compiler::compile_in_part(SourceState& source, const std::vector<std::string>& changed) {
+  if (!has_free_slot()) return false;
+  const Unit& unit = *build_.program.unit(source.path());
+  std::string& whole_because = source.setbacks.whole_because;
+  if (build_.sources.check_outside_inputs(source)) {
+    build_.checkpoints.forget_all();
+    whole_because = "an unwatched header changed";
+  } else if (!build_.headers.still_fits(source.setup, unit.precompiled)) {
+    whole_because = "the library includes that it begins with changed";
+  }
+  if (!whole_because.empty()) return compile_in_full(source);
+  const std::optional<Checkpoints::Start> start = build_.checkpoints.start_for(jobs_.setup_with(source, unit.precompiled), Checkpoints::Need::now);
+  if (!start) return false;
+  if (!start->checkpoint) {
+    whole_because = "its precompiled header has gone or is out of date";
     return compile_in_full(source);
   }
-  jobs_.edit(source);
+
+  // The checkpoint may have all the edited headers, and then this source may need no parse after all.
+  std::vector<std::string> headers = changed;
+  const bool is_edited = std::erase(headers, source.path()) > 0;
+  if (!headers.empty() && !source.projection) {
+    build_.header_edits.learn(unit, {unit.outline.environment, start->checkpoint->sections}, start->checkpoint->inputs);
+    source.projection = build_.header_edits.project(unit, headers);
+    if (source.projection && !is_edited) return follow_headers(source, changed);
+  }
+  if (source.projection && !source.projection->rebuild.impact.whole_because.empty()) {
+    whole_because = source.projection->rebuild.impact.whole_because;
+    return compile_in_full(source);
+  }
+  jobs_.parse_part(source, *start,
+                   !headers.empty() ? std::string(file_name(headers.front())) + " changed"
+                   : !source.setbacks.edit_declined.empty() ? source.setbacks.edit_declined
+                                                            : "the file had no resident worker");
   return true;
 }
 
@@ -55,7 +146,7 @@ bool Compiler::compile_in_full(SourceState& source) {
   const std::optional<std::string> header =
       source.built ? std::nullopt : build_.headers.missing_for(source.setup);
   if (!header) {
-    jobs_.parse(source, false);
+    jobs_.parse_whole(source, false);
     return true;
   }
   const auto builds_it = [&](const SourceState* other) { return other->task->header == *header; };
@@ -66,21 +157,17 @@ bool Compiler::compile_in_full(SourceState& source) {
 
 bool Compiler::has_free_slot() const {
   const auto takes_slot = [](const SourceState* source) { return source->task->kind != TaskKind::edit; };
-  return std::cmp_less(std::ranges::count_if(jobs_.running(), takes_slot), build_.workers.job_limit());
+  return std::ranges::count_if(jobs_.running(), takes_slot) + build_.checkpoints.building() < build_.workers.job_limit();
 }
 
 bool Compiler::start_chore() {
   const std::vector<SourceState*> sources = build_.sources.latest_edited_first();
+  if (std::ranges::any_of(sources, [&](SourceState* source) { return start_checkpoint(*source); })) return true;
   for (SourceState* source : sources) {
-    const bool parse = should_parse(*source);
-    if (!parse && !source->has_resident()) continue;
-    if (start_better_header(*source)) return true;
-    if (parse) {
-      jobs_.parse(*source, true);
+    if (should_parse(*source)) {
+      if (!start_better_header(*source)) jobs_.parse_whole(*source, true);
       return true;
     }
-  }
-  for (SourceState* source : sources) {
     if (should_cache(*source)) {
       jobs_.store_unit(*source);
       return true;
@@ -91,6 +178,13 @@ bool Compiler::start_chore() {
     }
   }
   return false;
+}
+
+bool Compiler::start_checkpoint(SourceState& source) {
+  if (source.chores.checkpointed || build_.debugger) return false;
+  const CompileSetup setup = jobs_.setup_with(source, build_.program.unit(source.path())->precompiled);
+  source.chores.checkpointed = !has_room() || build_.checkpoints.start_for(setup, Checkpoints::Need::idle).has_value();
+  return !source.chores.checkpointed;
 }
 
 bool Compiler::start_better_header(SourceState& source) {
@@ -118,25 +212,27 @@ void Compiler::cache_all_units() {
   }
 }
 
-void Compiler::evict_residents() {
-  if (build_.workers.memory() <= build_.workers.memory_limit()) return;
+void Compiler::evict() {
+  const auto is_over_limit = [&] { return build_.workers.memory() > build_.workers.memory_limit(); };
+  if (is_over_limit()) build_.workers.end_retired();
+  if (!is_over_limit()) return;
   std::vector<SourceState*> sources = build_.sources.latest_edited_first();
-  for (; !sources.empty() && build_.workers.memory() > build_.workers.memory_limit(); sources.pop_back()) {
+  for (; !sources.empty() && is_over_limit(); sources.pop_back()) {
     SourceState& source = *sources.back();
     if (!source.task || source.task->kind != TaskKind::edit) source.resident.reset();
+  }
+  while (is_over_limit() && build_.checkpoints.evict_one()) {
   }
 }
 
 bool Compiler::should_cache(const SourceState& source) const {
-  return source.built && source.chores.checked && !source.chores.cached &&
-         build_.program.unit(source.path())->exact_lines;
+  return source.built && source.chores.checked && !source.chores.cached;
 }
 
 bool Compiler::should_parse(const SourceState& source) const {
   const bool resident_died = source.resident && !source.resident->is_alive();
   if (source.chores.parsed && !resident_died) return false;
-  return !build_.program.unit(source.path())->exact_lines ||
-         (!source.has_resident() && has_room_for_resident());
+  return !source.chores.checked || (!source.has_resident() && jobs_.deserves_resident(source) && has_room());
 }
 
 bool Compiler::should_optimize(const SourceState& source) const {
@@ -144,7 +240,7 @@ bool Compiler::should_optimize(const SourceState& source) const {
 }
 
 // Leaves a quarter of the limit for compiles, so that warming one file does not evict another.
-bool Compiler::has_room_for_resident() const {
+bool Compiler::has_room() const {
   return build_.workers.memory() < build_.workers.memory_limit() / 4 * 3;
 }
 

@@ -1,5 +1,5 @@
-// Chooses how each unit is brought up to date: from the cache, by an edit in its resident worker, or by a
-// parse. When all are, chooses the chores that make the next save or the game faster.
+// Chooses how each unit is brought up to date: from the cache, by an edit in its resident worker, by
+// following other units, or by a partial or a whole parse. When all are, chooses the chores that make the next save or the game faster.
 #pragma once
 
 #include "compiler_server/compile/jobs.hpp"
@@ -21,23 +21,32 @@ class Compiler {
   void cancel_chore();
 
   void cache_all_units();
-  /// Ends residents, those edited longest ago first, until all fits in the memory limit.
-  void evict_residents();
+  /// Ends residents and then checkpoints, those used longest ago first, until all fits in the memory limit.
+  void evict();
 
  private:
   bool attend_to(SourceState& source);
   bool optimize_for_first_load(SourceState& source);
+  bool follow_headers(SourceState& source, const std::vector<std::string>& changed);
+  bool compile_in_part(SourceState& source, const std::vector<std::string>& changed);
   bool compile_in_full(SourceState& source);
+  void release_waiting();
+  bool is_surveying() const;
+  bool is_compiling() const;
   bool has_free_slot() const;
 
+  bool start_checkpoint(SourceState& source);
   bool start_better_header(SourceState& source);
   bool should_cache(const SourceState& source) const;
   bool should_parse(const SourceState& source) const;
   bool should_optimize(const SourceState& source) const;
-  bool has_room_for_resident() const;
+  bool has_room() const;
 
   Build& build_;
   Jobs jobs_;
+  // Sources that may be able to follow an edit to their headers with no parse of their own.
+  std::vector<std::string> awaiting_outline_;  // Until some other source has shown what the headers are now.
+  std::vector<std::string> awaiting_code_;     // Until the others have generated what they share with them.
 };
 
 }  // namespace ara::server

@@ -5,19 +5,6 @@
 #include "runtime/support/paths.hpp"
 
 namespace ara::server {
-namespace {
-
-void add_tested_names(std::string_view text, std::set<std::string>& names) {
-  constexpr std::string_view test = "__has_include";
-  for (std::size_t at = text.find(test); at != std::string_view::npos; at = text.find(test, at + 1)) {
-    const std::size_t open = text.find_first_of("<\"", at);
-    if (open == std::string_view::npos) return;
-    const std::size_t close = text.find_first_of(">\"\n", open + 1);
-    names.emplace(file_name(text.substr(open + 1, close - open - 1)));
-  }
-}
-
-}  // namespace
 
 CompileSetup setup_for(const Project& project, const Module& module, const std::string& source) {
   CompileSetup setup{.root = project.root,
@@ -51,12 +38,11 @@ bool outside_inputs_stand(const Unit& unit) {
                              [](const auto& input) { return outside_stamp(input.first) == input.second; });
 }
 
-std::set<std::string> names_looked_for(Workspace& workspace, const Unit& unit, const std::string& source) {
-  std::set<std::string> names;
+std::set<std::string> names_looked_for(const Unit& unit, const std::string& source) {
+  std::set<std::string> names = unit.tested;
   for (const auto& [path, hash] : unit.outside_inputs) names.emplace(file_name(path));
   for (const auto& [path, hash] : unit.inputs) {
     if (path != source) names.emplace(file_name(path));
-    add_tested_names(workspace.contents(path).text, names);
   }
   return names;
 }
@@ -64,7 +50,7 @@ std::set<std::string> names_looked_for(Workspace& workspace, const Unit& unit, c
 Hash surroundings_of(Workspace& workspace, const Project& project, const Unit& unit,
                      const std::string& source) {
   Hasher hasher;
-  for (const std::string& name : names_looked_for(workspace, unit, source)) {
+  for (const std::string& name : names_looked_for(unit, source)) {
     for (const std::string& path : workspace.named(name)) {
       if (!unit.inputs.contains(path)) hasher.add(path);
     }

@@ -6,8 +6,6 @@
 
 namespace ara::server {
 
-using Inputs = std::map<std::string, Hash>;
-
 /// For one of the module's sources; `unit` is left for the caller.
 CompileSetup setup_for(const Project& project, const Module& module, const std::string& source);
 /// Of all in the setup that decides what the compiler makes of a file.
@@ -18,7 +16,7 @@ std::vector<std::string> changed_inputs(Workspace& workspace, const Inputs& inpu
 bool outside_inputs_stand(const Unit& unit);
 
 /// The file names, without folders, that the unit's #include and __has_include looked for.
-std::set<std::string> names_looked_for(Workspace& workspace, const Unit& unit, const std::string& source);
+std::set<std::string> names_looked_for(const Unit& unit, const std::string& source);
 /// Of what could change the unit although its inputs stay: other files of those names, which might now be
 /// found first, and the module that each input belongs to.
 Hash surroundings_of(Workspace& workspace, const Project& project, const Unit& unit,

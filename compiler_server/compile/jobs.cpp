@@ -1,15 +1,48 @@
 #include "compiler_server/compile/jobs.hpp"
 
+#include <algorithm>
 #include <utility>
 
+#include "compiler_server/program/difference.hpp"
+#include "compiler_server/project/append.hpp"
 #include "runtime/support/paths.hpp"
+#include "runtime/trace/trace.hpp"
 
 namespace ara::server {
 namespace {
 
+// From a checkpoint, the declarations of a smaller source are parsed in a millisecond or two.
+constexpr std::size_t large_source_bytes = 16 << 10;
+
 JobResult* result_with(JobStatus status, JobOutcome& outcome) {
   JobResult* result = std::get_if<JobResult>(&outcome);
   return result != nullptr && result->status == status ? result : nullptr;
+}
+
+Hash environment_of(const CompileSetup& setup, const std::vector<std::string>& precompiled) {
+  Hasher hasher;
+  hasher.add(setup.arguments.size());
+  for (const auto* words : {&setup.arguments, &precompiled}) {
+    for (const std::string& word : *words) hasher.add(word);
+  }
+  return hasher.value();
+}
+
+const Unit& unit_or_none(const Program& program, const SourceState& source) {
+  static const Unit none;
+  const Unit* unit = program.unit(source.path());
+  return unit != nullptr ? *unit : none;
+}
+
+OptimizeJob optimize_job(CompileSetup setup, const Unit& unit) {
+  OptimizeJob job{.setup = std::move(setup), .inputs = unit.inputs};
+  for (const auto& [id, symbol] : unit.symbols) {
+    job.symbols[id] = symbol->kind;
+    job.entries.insert(symbol->addresses.begin(), symbol->addresses.end());
+    if (symbol->root || unit.held.contains(id)) job.entries.insert(id);
+  }
+  for (const auto& [node, facts] : unit.facts) job.entries.insert(facts->needs.begin(), facts->needs.end());
+  return job;
 }
 
 Hash unit_key(const SourceState& source, Hash contents) {
@@ -18,17 +51,50 @@ Hash unit_key(const SourceState& source, Hash contents) {
 
 }  // namespace
 
+Effect note_file(Build& build, const std::string& path, Admitted admitted) {
+  const bool was_used = build.sources.uses(path);
+  const Effect effect = build.sources.file_changed(path, admitted);
+  if (effect == Effect::none || (build.sources.all().contains(path) && !build.sources.is_included(path))) return effect;
+  if (admitted.listing_changed || !was_used) build.checkpoints.forget_headers();
+  if (admitted.contents_changed) build.checkpoints.header_changed(path);
+  if (admitted.contents_changed || admitted.listing_changed) build.header_edits.clear();
+  return effect;
+}
+
 void Jobs::precompile(SourceState& source, const std::string& header, bool background) {
   run(source, {TaskKind::precompile, background, build_.workers.take(), header},
       build_.headers.job_for(source.setup));
 }
 
-void Jobs::parse(SourceState& source, bool background) {
-  ParseJob job{.setup = setup_with_header(source),
-               .previous = unit_without_objects(source),
-               .whole = background || build_.debugger || !source.built};
-  Task task{TaskKind::parse, background, build_.workers.take(), job.setup.precompiled_header};
-  run(source, std::move(task), std::move(job));
+void Jobs::parse_whole(SourceState& source, bool background) {
+  const Unit& unit = unit_or_none(build_.program, source);
+  Task task{.kind = TaskKind::whole, .background = background, .worker = build_.workers.take(),
+            .precompiled = best_precompiled(source),
+            .why = build_.debugger ? "a debugger is attached" : source.setbacks.whole_because,
+            .rebuild = plan_whole_rebuild(unit, build_.program.held(source.path()))};
+  const ParseJob job{setup_with(source, task.precompiled), job_for(unit, *task.rebuild, build_.program.symbols())};
+  task.header = job.setup.precompiled_header;
+  run(source, std::move(task), job);
+}
+
+void Jobs::parse_part(SourceState& source, const Checkpoints::Start& start, std::string why) {
+  const Unit& unit = *build_.program.unit(source.path());
+  const Setbacks& setbacks = source.setbacks;
+  SurveyJob job{.setup = setup_with(source, unit.precompiled),
+                .text = build_.workspace.contents(source.path()).text,
+                .preamble_size = start.preamble_size};
+  // What the headers' edit reaches is known. What the file's own edit reaches shows only in its new outline.
+  std::unordered_set<NodeId> needed = setbacks.needed;
+  if (source.projection) {
+    add_ways_to_stale(unit, source.projection->rebuild);
+    needed.insert(source.projection->rebuild.fresh.begin(), source.projection->rebuild.fresh.end());
+  }
+  job.skippable = skippable_bodies(unit, setbacks.outline ? *setbacks.outline : unit.outline, build_.program.symbols(), needed);
+  for (const SectionPtr& section : unit.outline.sections) job.known_sections.push_back(section->id);
+  run(source,
+      {.kind = TaskKind::partial, .worker = start.checkpoint->take_fork(), .why = std::move(why),
+       .sections = start.checkpoint->sections, .warnings = start.checkpoint->warnings},
+      job);
 }
 
 void Jobs::edit(SourceState& source) {
@@ -38,7 +104,19 @@ void Jobs::edit(SourceState& source) {
 void Jobs::optimize(SourceState& source, bool background) {
   Task task{TaskKind::optimize, background, build_.workers.take()};
   if (background) task.worker->lower_priority();
-  run(source, std::move(task), OptimizeJob{setup_with_header(source), unit_without_objects(source)});
+  run(source, std::move(task), optimize_job(setup_with(source, best_precompiled(source)), *build_.program.unit(source.path())));
+}
+
+bool Jobs::follow(SourceState& source, const Rebuild& rebuild) {
+  const Unit& unit = *build_.program.unit(source.path());
+  std::optional<UnitChange> change = build_.header_edits.follow(unit, rebuild);
+  if (!change) return false;
+  change->inputs = unit.inputs;
+  for (auto& [path, hash] : change->inputs) hash = build_.workspace.contents(path).hash;
+  build_.workers.retire(std::move(source.resident));
+  accept(source, std::move(*change), {}, false);
+  if (build_.work.route < Route::partial) count(Route::partial, "a header changed", nullptr);
+  return true;
 }
 
 void Jobs::load_unit(SourceState& source) {
@@ -46,6 +124,8 @@ void Jobs::load_unit(SourceState& source) {
   std::optional<CachedUnit> cached =
       build_.cache.load_unit(unit_key(source, workspace.contents(source.path()).hash));
   if (!cached) return;
+  const auto is_cached = [&](const auto& held) { return cached->unit.held.contains(held.first); };
+  if (!std::ranges::all_of(build_.program.held(source.path()), is_cached)) return;
   watch_inputs(source, cached->unit.inputs);
   if (!changed_inputs(workspace, cached->unit.inputs).empty() || !outside_inputs_stand(cached->unit) ||
       cached->surroundings != surroundings_of(workspace, build_.project, cached->unit, source.path())) {
@@ -55,6 +135,7 @@ void Jobs::load_unit(SourceState& source) {
   build_.sources.note_built(source);
   source.warnings = std::move(cached->warnings);
   build_.sources.unconfirmed().insert(source.path());
+  source.setbacks = {};
   source.chores = {.checked = true, .cached = true};
   events_.compiled(source.path());
 }
@@ -62,7 +143,7 @@ void Jobs::load_unit(SourceState& source) {
 bool Jobs::load_optimized(SourceState& source) {
   std::optional<Optimized> cached = build_.cache.load_optimized(optimized_key(source));
   if (!cached) return false;
-  source.chores.checked = source.chores.optimized = true;
+  source.chores.optimized = true;
   build_.program.offer_optimized(source.path(), std::move(cached->object), std::move(cached->functions));
   return true;
 }
@@ -90,17 +171,18 @@ void Jobs::run(SourceState& source, Task task, const Job& job) {
   worker.run(job, [this, &source](JobOutcome outcome) { finish(source, std::move(outcome)); });
 }
 
-CompileSetup Jobs::setup_with_header(const SourceState& source) {
+std::vector<std::string> Jobs::best_precompiled(const SourceState& source) {
+  return source.setbacks.suspect_header.empty() ? build_.headers.best_for(source.setup) : std::vector<std::string>();
+}
+
+CompileSetup Jobs::setup_with(const SourceState& source, const std::vector<std::string>& precompiled) const {
   CompileSetup setup = source.setup;
-  if (source.setbacks.suspect_header.empty()) setup.precompiled_header = build_.headers.best_for(setup);
+  setup.precompiled_header = build_.headers.path_of(setup, precompiled);
   return setup;
 }
 
-Unit Jobs::unit_without_objects(const SourceState& source) const {
-  const Unit* known = build_.program.unit(source.path());
-  Unit unit = known != nullptr ? *known : Unit();
-  unit.objects.clear();
-  return unit;
+bool Jobs::deserves_resident(const SourceState& source) const {
+  return build_.expects_edits && (source.edited != Instant() || build_.workspace.contents(source.path()).text.size() > large_source_bytes);
 }
 
 void Jobs::finish(SourceState& source, JobOutcome outcome) {
@@ -113,11 +195,12 @@ void Jobs::finish(SourceState& source, JobOutcome outcome) {
     case TaskKind::precompile:
       build_.headers.finish(task.header, result_with(JobStatus::done, outcome) != nullptr);
       break;
-    case TaskKind::parse:
-      finish_parse(source, std::move(task), std::move(outcome));
+    case TaskKind::whole:
+      finish_whole(source, std::move(task), std::move(outcome));
       break;
+    case TaskKind::partial:
     case TaskKind::edit:
-      finish_edit(source, std::move(outcome));
+      finish_shortcut(source, std::move(task), std::move(outcome));
       break;
     case TaskKind::optimize:
       finish_optimize(source, std::move(outcome));
@@ -126,7 +209,7 @@ void Jobs::finish(SourceState& source, JobOutcome outcome) {
   events_.task_ended();
 }
 
-void Jobs::finish_parse(SourceState& source, Task task, JobOutcome outcome) {
+void Jobs::finish_whole(SourceState& source, Task task, JobOutcome outcome) {
   source.chores.parsed = true;
   if (!source.has_resident()) source.resident.reset();
   if (const JobResult* declined = result_with(JobStatus::declined, outcome)) {
@@ -138,22 +221,46 @@ void Jobs::finish_parse(SourceState& source, Task task, JobOutcome outcome) {
     return;
   }
   auto& result = std::get<JobResult>(outcome);
-  const bool succeeded = result.status == JobStatus::done;
+  Survey& survey = result.survey;
   // A chore that read a newer text must not hide that save from the report that is due for it.
-  if (task.background && (!succeeded || !read_as_before(source, result))) return;
-  watch_inputs(source, result.change.inputs);
-  const bool is_newest = read_newest(result.change.inputs);
-  if (succeeded) {
-    const bool skipped_nothing = result.change.exact_lines;
-    accept(source, std::move(result), task.background);
-    source.chores.checked = skipped_nothing;
-    build_.sources.note_built(source);
-    source.chores.parsed = task.background;
-    source.resident = build_.expects_edits ? std::move(task.worker) : nullptr;
-  } else if (is_newest) {
-    build_.sources.fail(source, std::move(result.diagnostics));
-    build_.sources.stale().erase(source.path());
+  if (task.background && !read_as_before(source, result)) return;
+  if (result.status != JobStatus::done && task.background) {
+    source.chores.optimized = true;
+    return events_.late_errors(result.diagnostics);
   }
+  if (result.status != JobStatus::done) return fail(source, survey.inputs, std::move(result.diagnostics));
+  watch_inputs(source, survey.inputs);
+  const bool is_newest = read_newest(survey.inputs);
+
+  const Unit& unit = unit_or_none(build_.program, source);
+  Rebuild& rebuild = *task.rebuild;
+  rebuild.outline = {environment_of(source.setup, task.precompiled), build_.program.take_sections(survey)};
+  if (!task.background) count(Route::whole, task.why, &result.generated);
+  if (!task.background && !unit.inputs.empty()) {
+    rebuild.edits = diff(unit.outline, rebuild.outline).edits;
+    if (is_newest) build_.header_edits.learn(unit, rebuild.outline, survey.inputs);
+  }
+  const Replacements replacements = replacements_from(result.generated, unit);
+  UnitChange change = std::get<UnitChange>(revise(unit, rebuild, replacements));
+  change.inputs = std::move(survey.inputs);
+  change.outside_inputs = std::move(survey.outside_inputs);
+  change.tested = std::move(survey.tested);
+  change.precompiled = std::move(task.precompiled);
+  change.positional = std::move(result.generated.positional);
+  change.instances = std::move(result.generated.instances);
+  accept(source, std::move(change), std::move(result.diagnostics), task.background);
+  if (is_newest && !task.background) build_.header_edits.share(source.path(), rebuild, replacements);
+  source.chores.checked = true;
+  source.chores.parsed = task.background;
+  build_.sources.note_built(source);
+  source.resident = deserves_resident(source) ? std::move(task.worker) : nullptr;
+}
+
+void Jobs::fail(SourceState& source, const Inputs& read, std::vector<Diagnostic> diagnostics) {
+  watch_inputs(source, read);
+  if (!read_newest(read)) return;
+  build_.sources.fail(source, std::move(diagnostics));
+  build_.sources.stale().erase(source.path());
 }
 
 void Jobs::finish_lost_parse(SourceState& source, const Task& task, const Loss& loss) {
@@ -171,13 +278,106 @@ void Jobs::finish_lost_parse(SourceState& source, const Task& task, const Loss& 
 }
 
 // If the text has changed again meanwhile, the source is among the stale ones already.
-void Jobs::finish_edit(SourceState& source, JobOutcome outcome) {
-  if (JobResult* done = result_with(JobStatus::done, outcome)) {
-    accept(source, std::move(*done), false);
-  } else {
-    source.setbacks.edit_declined = true;
-    build_.sources.stale().insert(source.path());
+void Jobs::finish_shortcut(SourceState& source, Task task, JobOutcome outcome) {
+  JobResult* result = std::get_if<JobResult>(&outcome);
+  if (result == nullptr || result->status == JobStatus::declined) {
+    const std::string why = result != nullptr ? result->why_declined : std::get<Loss>(outcome).message;
+    return give_up(source, task, why.empty() ? "the compiler crashed on the shorter way" : why);
   }
+  if (result->status == JobStatus::failed) {
+    count(Route::partial, task.why, &result->generated);
+    append(task.warnings, result->diagnostics);
+    build_.workers.retire(std::move(task.worker));
+    return fail(source, result->survey.inputs, std::move(task.warnings));
+  }
+  task.rebuild ? take_generated(source, std::move(task), std::move(*result)) : generate(source, std::move(task), std::move(*result));
+}
+
+void Jobs::give_up(SourceState& source, const Task& task, std::string why) {
+  trace::note(task.kind == TaskKind::edit ? "body route declined" : "partial route declined", why);
+  (task.kind == TaskKind::edit ? source.setbacks.edit_declined : source.setbacks.whole_because) = std::move(why);
+  build_.sources.stale().insert(source.path());
+}
+
+void Jobs::generate(SourceState& source, Task task, JobResult surveyed) {
+  const trace::Span span("find what is affected", source.path());
+  const Unit& unit = *build_.program.unit(source.path());
+  const bool is_edit = task.kind == TaskKind::edit;
+  Survey& survey = task.survey = std::move(surveyed.survey);
+  append(task.warnings, surveyed.diagnostics);
+  Outline outline{unit.outline.environment, build_.program.take_sections(survey)};
+  if (!is_edit) {
+    watch_inputs(source, survey.inputs);
+    if (!read_newest(survey.inputs)) return;
+    build_.header_edits.learn(unit, outline, survey.inputs);
+  }
+  Rebuild rebuild = plan_rebuild(unit, outline, diff(unit.outline, outline), build_.program.symbols());
+  add_ways_to_stale(unit, rebuild);
+
+  const bool skipped_too_much = std::ranges::any_of(survey.skipped, [&](NodeId body) { return rebuild.fresh.contains(body); });
+  if (rebuild.impact.whole_because.empty() && !skipped_too_much) {
+    const GenerateJob job = job_for(unit, rebuild, build_.program.symbols());
+    task.rebuild = std::move(rebuild);
+    if (!is_edit) build_.sources.stale().erase(source.path());
+    return run(source, std::move(task), job);
+  }
+  // The resident has taken the edit, and so is no longer at the unit's text.
+  build_.workers.retire(std::move(is_edit ? source.resident : task.worker));
+  if (is_edit || !rebuild.impact.whole_because.empty() || source.setbacks.outline)
+    return give_up(source, task, skipped_too_much && rebuild.impact.whole_because.empty() ? "the edit reaches a body that was skipped" : rebuild.impact.whole_because);
+  trace::note("parsing again, with the bodies that the edit reaches", source.path());
+  source.setbacks.outline = std::move(outline);
+  source.setbacks.needed = std::move(rebuild.fresh);
+}
+
+void Jobs::take_generated(SourceState& source, Task task, JobResult result) {
+  const trace::Span span("update the index", source.path());
+  const Unit& unit = *build_.program.unit(source.path());
+  const bool is_edit = task.kind == TaskKind::edit;
+  Generated& generated = result.generated;
+  count(is_edit ? Route::body : Route::partial, task.why, &generated);
+  Replacements replacements = replacements_from(generated, unit);
+  const std::unordered_set<SymbolId> borrowed(generated.borrowed.begin(), generated.borrowed.end());
+  replacements.lender = [&](SymbolId id) { return borrowed.contains(id) ? build_.program.unit_with(id) : nullptr; };
+  std::variant<UnitChange, std::string> revised = revise(unit, *task.rebuild, replacements);
+  if (!std::ranges::all_of(borrowed, replacements.lender)) revised = "a library function";
+  if (const std::string* missing = std::get_if<std::string>(&revised)) {
+    if (is_edit) source.resident.reset();
+    return give_up(source, task, readable(*missing) + " cannot be generated alone");
+  }
+
+  auto& change = std::get<UnitChange>(revised);
+  const bool looked_elsewhere = !task.survey.outside_inputs.empty() || !std::ranges::includes(unit.tested, task.survey.tested) ||
+                                !std::ranges::equal(unit.inputs, task.survey.inputs, {}, &Inputs::value_type::first, &Inputs::value_type::first);
+  change.inputs = std::move(task.survey.inputs);
+  change.outside_inputs = std::move(task.survey.outside_inputs);
+  change.tested = std::move(task.survey.tested);
+  change.line_shifts = std::move(task.survey.line_shifts);
+  change.positional = std::move(generated.positional);
+  change.instances = std::move(generated.instances);
+  append(task.warnings, result.diagnostics);
+  accept(source, std::move(change), std::move(task.warnings), false);
+  source.compiled = Clock::now();
+  trace::span_since(task.began, is_edit ? "body route" : "partial route", source.path());
+  if (is_edit) return;
+  build_.header_edits.share(source.path(), *task.rebuild, replacements);
+  if (looked_elsewhere) build_.sources.note_built(source);
+  build_.workers.retire(std::move(source.resident));
+  source.resident = std::move(task.worker);
+  if (!deserves_resident(source)) build_.workers.retire(std::move(source.resident));
+}
+
+void Jobs::count(Route route, const std::string& why, const Generated* generated) {
+  Work& work = build_.work;
+  if (route > work.route) {
+    work.route = route;
+    work.why = why;
+  }
+  if (generated == nullptr) return;
+  ++work.files;
+  work.functions += std::ranges::count_if(generated->symbols, [](const CompiledSymbol& symbol) {
+    return symbol.object && symbol.kind == SymbolKind::function;
+  });
 }
 
 void Jobs::finish_optimize(SourceState& source, JobOutcome outcome) {
@@ -185,26 +385,26 @@ void Jobs::finish_optimize(SourceState& source, JobOutcome outcome) {
   JobResult* result = std::get_if<JobResult>(&outcome);
   if (result == nullptr || !read_as_before(source, *result)) return;
   if (result->status == JobStatus::failed) events_.late_errors(result->diagnostics);
-  if (result->status != JobStatus::done || !result->change.object) return;
-  if (!std::exchange(source.chores.checked, true)) source.warnings = std::move(result->diagnostics);
-  Optimized optimized{std::move(result->change.object), std::move(result->optimized_functions)};
+  if (result->status != JobStatus::done || !result->object) return;
+  Optimized optimized{std::move(result->object), std::move(result->optimized_functions)};
   build_.cache.store(optimized_key(source), optimized);
   build_.program.offer_optimized(source.path(), std::move(optimized.object), std::move(optimized.functions));
 }
 
 bool Jobs::read_as_before(const SourceState& source, const JobResult& result) const {
   const Unit& unit = *build_.program.unit(source.path());
-  return result.change.inputs == unit.inputs && outside_inputs_stand(unit);
+  return result.survey.inputs == unit.inputs && outside_inputs_stand(unit);
 }
 
-void Jobs::accept(SourceState& source, JobResult result, bool background) {
-  build_.program.update(source.path(), source.setup.module, source.setup.unit, std::move(result.change));
+void Jobs::accept(SourceState& source, UnitChange change, std::vector<Diagnostic> warnings, bool background) {
+  build_.program.update(source.path(), source.setup.module, source.setup.unit, std::move(change));
   build_.sources.clear_failure(source);
   // The file compiles without that header, so it was the header that was at fault.
   if (!source.setbacks.suspect_header.empty()) build_.headers.discard(source.setbacks.suspect_header);
   source.setbacks = {};
   source.chores = {};
-  source.warnings = std::move(result.diagnostics);
+  source.projection.reset();
+  source.warnings = std::move(warnings);
   if (background) return;
   build_.sources.unconfirmed().insert(source.path());
   events_.compiled(source.path());
@@ -217,7 +417,7 @@ void Jobs::watch_inputs(const SourceState& source, const Inputs& inputs) {
 // A worker reads the disk, and so may be ahead of the workspace as well as behind it.
 bool Jobs::read_newest(const Inputs& inputs) {
   for (const std::string& path : changed_inputs(build_.workspace, inputs)) {
-    if (build_.workspace.refresh(path)) build_.sources.file_changed(path, {.contents_changed = true});
+    if (build_.workspace.refresh(path)) note_file(build_, path, {.contents_changed = true});
   }
   return changed_inputs(build_.workspace, inputs).empty();
 }

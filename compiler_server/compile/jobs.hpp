@@ -1,6 +1,7 @@
 // Runs one step of a source's build in a worker, and takes its result into Program. Chooses no step.
 #pragma once
 
+#include "compiler_server/compile/checkpoints.hpp"
 #include "compiler_server/compile/precompiled_headers.hpp"
 #include "compiler_server/compile/source_states.hpp"
 
@@ -15,9 +16,15 @@ struct Build {
   WorkerPool& workers;
   Cache& cache;
   PrecompiledHeaders& headers;
+  Checkpoints& checkpoints;
+  HeaderEdits& header_edits;
   bool expects_edits = true;
   bool debugger = false;
+  Work work;  // Since the last report.
 };
+
+/// Tells the parts of the build of a change that the workspace has admitted.
+Effect note_file(Build& build, const std::string& path, Admitted admitted);
 
 struct JobEvents {
   std::function<void()> task_ended;
@@ -33,31 +40,43 @@ class Jobs {
   Jobs(Build& build, JobEvents events) : build_(build), events_(std::move(events)) {}
 
   void precompile(SourceState& source, const std::string& header, bool background);
-  void parse(SourceState& source, bool background);
+  void parse_whole(SourceState& source, bool background);
+  void parse_part(SourceState& source, const Checkpoints::Start& start, std::string why);
   void edit(SourceState& source);
   void optimize(SourceState& source, bool background);
 
   // These need no worker.
+  /// Takes over what other units have made of an edit to its headers. False if they lack something.
+  bool follow(SourceState& source, const Rebuild& rebuild);
   void load_unit(SourceState& source);
   /// False if the cache has none.
   bool load_optimized(SourceState& source);
   void store_unit(SourceState& source);
+
+  /// With the precompiled header that holds those includes.
+  CompileSetup setup_with(const SourceState& source, const std::vector<std::string>& precompiled) const;
+  /// Whether keeping its worker makes its next edit much faster than a checkpoint would.
+  bool deserves_resident(const SourceState& source) const;
 
   /// The sources that have a task.
   std::vector<SourceState*> running() const;
 
  private:
   void run(SourceState& source, Task task, const Job& job);
-  CompileSetup setup_with_header(const SourceState& source);
-  Unit unit_without_objects(const SourceState& source) const;
+  std::vector<std::string> best_precompiled(const SourceState& source);
 
   void finish(SourceState& source, JobOutcome outcome);
-  void finish_parse(SourceState& source, Task task, JobOutcome outcome);
+  void finish_whole(SourceState& source, Task task, JobOutcome outcome);
   void finish_lost_parse(SourceState& source, const Task& task, const Loss& loss);
-  void finish_edit(SourceState& source, JobOutcome outcome);
+  void finish_shortcut(SourceState& source, Task task, JobOutcome outcome);
+  void generate(SourceState& source, Task task, JobResult surveyed);
+  void take_generated(SourceState& source, Task task, JobResult result);
+  void give_up(SourceState& source, const Task& task, std::string why);
+  void fail(SourceState& source, const Inputs& read, std::vector<Diagnostic> diagnostics);
   void finish_optimize(SourceState& source, JobOutcome outcome);
   bool read_as_before(const SourceState& source, const JobResult& result) const;
-  void accept(SourceState& source, JobResult result, bool background);
+  void accept(SourceState& source, UnitChange change, std::vector<Diagnostic> warnings, bool background);
+  void count(Route route, const std::string& why, const Generated* generated);
   void watch_inputs(const SourceState& source, const Inputs& inputs);
   bool read_newest(const Inputs& inputs);
 

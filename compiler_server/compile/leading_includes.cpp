@@ -4,6 +4,7 @@
 #include <array>
 #include <cctype>
 #include <filesystem>
+#include <utility>
 
 #include "runtime/support/project_layout.hpp"
 
@@ -40,6 +41,22 @@ class Directives {
     const std::size_t end = rest_.find_first_of(rest_.front() == '<' ? ">\n" : "\"\n", 1);
     return end == std::string_view::npos || rest_[end] == '\n' ? std::string_view() : advance(end + 1);
   }
+
+  /// From where a directive's name has been read. False if the line may go on in a way that this cannot follow.
+  bool finish_line() {
+    for (bool continued = true; continued;) {
+      const std::string_view line = advance(rest_.find_first_of("\r\n"));
+      const std::size_t comment = line.rfind("/*");
+      if (comment != std::string_view::npos && line.find("*/", comment + 2) == std::string_view::npos) return false;
+      if (line.find("R\"") != std::string_view::npos) return false;
+      const std::size_t last = line.find_last_not_of(" \t");
+      continued = last != std::string_view::npos && line[last] == '\\';
+      if (!take("\r\n") && advance(1).empty()) return false;
+    }
+    return true;
+  }
+
+  const char* position() const { return rest_.data(); }
 
  private:
   std::string_view advance(std::size_t count) {
@@ -129,6 +146,33 @@ class Scan {
 };
 
 }  // namespace
+
+Preamble preamble_of(std::string_view source) {
+  Preamble preamble;
+  Directives file(source);
+  int depth = 0;
+  bool has_included = false;
+  std::size_t cuts_wanted = 0;
+  while (!file.at_end()) {
+    const char* begin = file.position();
+    const std::string_view name = file.next();
+    depth += name.starts_with("if") - (name == "endif");
+    if (name == "include") {
+      const std::string_view header = file.header_name();
+      has_included = true;
+      if (!header.starts_with('<') || !is_standard_header(header)) cuts_wanted = preamble.cuts.size() + 1;
+    } else if (!name.starts_with("if") && !name.starts_with("el") && name != "endif" && name != "define" &&
+               name != "undef" && name != "pragma") {
+      break;
+    }
+    if (depth < 0 || !file.finish_line()) break;
+    preamble.directives.append(begin, file.position());
+    if (depth == 0 && std::exchange(has_included, false))
+      preamble.cuts.push_back({preamble.directives.size(), static_cast<std::size_t>(file.position() - source.data())});
+  }
+  preamble.cuts.resize(std::min(cuts_wanted, preamble.cuts.size()));
+  return preamble;
+}
 
 std::vector<std::string> leading_includes(Workspace& workspace, const std::string& source,
                                           const std::vector<std::string>& arguments) {

@@ -13,4 +13,19 @@ namespace ara::server {
 std::vector<std::string> leading_includes(Workspace& workspace, const std::string& source,
                                           const std::vector<std::string>& arguments);
 
+/// The directives that a source begins with. Sources that have the same can share a checkpoint.
+struct Preamble {
+  /// A place after an #include, and outside any #if, at which a parse can stop and go on.
+  struct Cut {
+    std::size_t in_directives = 0;
+    std::size_t in_source = 0;
+  };
+  std::string directives;  // Without what stands between them.
+  std::vector<Cut> cuts;   // Up to the last header that is not a standard one.
+};
+Preamble preamble_of(std::string_view source);
+
+/// Such as `vector`. They mean the same in any order.
+inline bool is_standard_header(std::string_view name) { return name.find_first_of("./") == std::string_view::npos; }
+
 }  // namespace ara::server

@@ -13,12 +13,23 @@ std::string unfinished(const std::string& header) { return header + "." + proces
 
 }  // namespace
 
-std::string PrecompiledHeaders::best_for(const CompileSetup& setup) {
-  for (std::vector<std::string> includes = includes_of(setup); !includes.empty(); includes.pop_back()) {
-    std::string header = path_of(setup, includes);
-    if (Cache::use(header)) return header;
+std::vector<std::string> PrecompiledHeaders::best_for(const CompileSetup& setup) {
+  std::vector<std::string> includes = includes_of(setup);
+  while (!includes.empty() && !Cache::use(path_of(setup, includes))) includes.pop_back();
+  return includes;
+}
+
+bool PrecompiledHeaders::still_fits(const CompileSetup& setup, const std::vector<std::string>& includes) {
+  auto next = includes.begin();
+  for (const std::string& name : includes_of(setup)) {
+    if (next == includes.end()) break;
+    if (name == *next) {
+      ++next;
+    } else if (!is_standard_header(name)) {
+      return false;
+    }
   }
-  return {};
+  return next == includes.end();
 }
 
 std::optional<std::string> PrecompiledHeaders::missing_for(const CompileSetup& setup) {
@@ -60,6 +71,7 @@ std::vector<std::string> PrecompiledHeaders::includes_of(const CompileSetup& set
 
 std::string PrecompiledHeaders::path_of(const CompileSetup& setup,
                                         const std::vector<std::string>& includes) const {
+  if (includes.empty()) return {};
   Hasher key;
   for (const auto* list : {&setup.arguments, &setup.watched, &includes}) {
     key.add(list->size());

@@ -13,8 +13,12 @@ class PrecompiledHeaders {
  public:
   PrecompiledHeaders(Workspace& workspace, Cache& cache) : workspace_(workspace), cache_(cache) {}
 
-  /// The one that holds most of the source's leading includes; empty if there is none.
-  std::string best_for(const CompileSetup& setup);
+  /// The includes of the one that holds most of the source's leading ones. Empty if there is none.
+  std::vector<std::string> best_for(const CompileSetup& setup);
+  /// Whether the one with these includes still means what the source's leading ones do.
+  bool still_fits(const CompileSetup& setup, const std::vector<std::string>& includes);
+  /// Empty for no includes.
+  std::string path_of(const CompileSetup& setup, const std::vector<std::string>& includes) const;
   /// The one that would hold them all, unless it exists or has failed.
   std::optional<std::string> missing_for(const CompileSetup& setup);
 
@@ -27,7 +31,6 @@ class PrecompiledHeaders {
 
  private:
   std::vector<std::string> includes_of(const CompileSetup& setup);
-  std::string path_of(const CompileSetup& setup, const std::vector<std::string>& includes) const;
 
   Workspace& workspace_;
   Cache& cache_;

@@ -3,11 +3,14 @@
 #include <sched.h>
 #include <spawn.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
 #include <csignal>
+#include <cstring>
 #include <filesystem>
 #include <fstream>
 #include <sstream>
@@ -68,7 +71,10 @@ GroupId ProcessGroups::start(const std::string& program, int socket) {
 }
 
 void ProcessGroups::kill(GroupId group) {
-  if (groups_.contains(group)) killpg(group, SIGKILL);
+  if (!groups_.contains(group)) return;
+  setpriority(PRIO_PGRP, group, PRIO_MAX - 1);
+  run_only_when_idle(group);
+  killpg(group, SIGKILL);
 }
 
 void ProcessGroups::reap() {
@@ -76,8 +82,19 @@ void ProcessGroups::reap() {
     pid_t ended = 0;
     while ((ended = waitpid(-group, nullptr, WNOHANG)) > 0) {
     }
-    return ended < 0;
+    return ended < 0 && killpg(group, 0) != 0;  // A fork is its checkpoint's child for as long as that lives.
   });
+}
+
+void send_with_descriptor(int socket, std::string_view bytes, int descriptor) {
+  std::string frame = frame_of(bytes);
+  iovec part{frame.data(), frame.size()};
+  alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof descriptor)> control{};
+  msghdr message{.msg_iov = &part, .msg_iovlen = 1, .msg_control = control.data(), .msg_controllen = control.size()};
+  cmsghdr* header = CMSG_FIRSTHDR(&message);
+  *header = {.cmsg_len = CMSG_LEN(sizeof descriptor), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
+  std::memcpy(CMSG_DATA(header), &descriptor, sizeof descriptor);
+  sendmsg(socket, &message, MSG_NOSIGNAL);  // If it fails, nobody holds the descriptor's other copy.
 }
 
 void run_only_when_idle(GroupId group) {

@@ -25,7 +25,9 @@ class ProcessGroups {
 
   /// Runs the program with `socket` as its parent descriptor. Throws std::system_error.
   GroupId start(const std::string& program, int socket);
-  /// Does not wait: a large process takes milliseconds to go.
+  /// Takes charge of a group that one of the workers has forked.
+  void adopt(GroupId group) { groups_.insert(group); }
+  /// Does not wait: a large process takes milliseconds to go, and gives way to all else meanwhile.
   void kill(GroupId group);
 
  private:
@@ -34,6 +36,9 @@ class ProcessGroups {
   std::set<GroupId> groups_;  // Those that still have a member, dead or alive.
   SignalWatch child_ended_;
 };
+
+/// Sends a message, and with it a descriptor. The socket must have no other output waiting.
+void send_with_descriptor(int socket, std::string_view bytes, int descriptor);
 
 /// From now on it gets only processor time that nothing else wants. This cannot be undone.
 void run_only_when_idle(GroupId group);

@@ -6,9 +6,15 @@
 #include "compiler_server/compile/findings.hpp"
 #include "compiler_server/project/append.hpp"
 #include "runtime/support/project_layout.hpp"
+#include "runtime/trace/trace.hpp"
 
 namespace ara::server {
 namespace {
+
+// Tools that save several files write them within a few milliseconds. A longer run of saves may still go on.
+constexpr std::chrono::milliseconds one_save_span{10};
+constexpr std::size_t one_save_files = 3;
+constexpr std::chrono::milliseconds quiet_after_one_save{30};
 
 bool changes_nothing(const Plan& plan) { return plan.empty || plan.patch.silent; }
 
@@ -44,12 +50,14 @@ void Reloader::conclude(const std::vector<Diagnostic>& errors, Instant now) {
 
 void Reloader::conclude(Change& change, const std::vector<Diagnostic>& errors, Instant now) {
   if (!change.compiled) change.compiled = now;
-  const bool quiet = now >= change.latest + quiet_period;
+  const bool quiet = now >= quiet_at(change);
   std::vector<Diagnostic> found = has_errors(errors) ? errors : change.player_errors;
   if (found.empty()) found = compile_errors(build_);
   if (found.empty() && !change.plan) {
     change.options.debugger = build_.debugger;
+    const trace::Span span("plan the patch");
     change.plan = build_.program.plan(change.options);
+    if (!change.plan->errors.empty() && recheck(change)) return;
   }
   if (found.empty() && change.plan) found = change.plan->errors;
   if (!found.empty() || !change.plan) {
@@ -75,14 +83,34 @@ void Reloader::conclude(Change& change, const std::vector<Diagnostic>& errors, I
   }
 }
 
+Instant Reloader::quiet_at(const Change& change) {
+  const bool is_one_save = change.files.size() <= one_save_files && change.latest - change.began <= one_save_span;
+  return change.latest + (is_one_save ? quiet_after_one_save : quiet_period);
+}
+
+// What a linker would refuse is only believed of whole parses.
+bool Reloader::recheck(Change& change) {
+  if (std::exchange(change.rechecked, true)) return false;
+  for (const std::string& path : build_.sources.unconfirmed()) {
+    SourceState& source = build_.sources.all().at(path);
+    if (!source.chores.checked && source.compiled >= change.began) build_.sources.start_afresh(source, "its code did not link");
+  }
+  if (build_.sources.stale().empty()) return false;
+  change.plan.reset();
+  change.compiled.reset();
+  return true;
+}
+
 void Reloader::offer_chore_result(Instant now) {
   Plan plan = build_.program.plan({.debugger = build_.debugger});
   if (plan.empty) return;
   if (plan.errors.empty() && plan.patch.silent) {
     offer(std::move(plan), std::nullopt);
   } else {
-    note_change(Origin::save, "",
-                now);  // Something that nobody watches, such as a system header, has changed.
+    note_change(Origin::save, "", now);
+    // Else something that nobody watches, such as a system header, has changed.
+    if (plan.errors.empty() && plan.patch.report.level != Level::restart && plan.patch.report.files.empty())
+      pending_->notes.push_back(shortcut_corrected_warning(plan.patch.report.reason));
   }
 }
 
@@ -96,6 +124,7 @@ void Reloader::offer(Plan plan, std::optional<Change> change) {
 }
 
 void Reloader::complete_report(ReloadReport& report, const Change& change) {
+  report.work = build_.work;
   report.origin = report.level == Level::load ? Origin::load : change.origin;
   report.ms.compile = milliseconds(change.compiled.value_or(change.began) - change.began);
   if (report.level == Level::load || std::ranges::any_of(change.files, is_manifest)) {
@@ -127,6 +156,7 @@ void Reloader::refuse(Change change, std::vector<Diagnostic> diagnostics, Instan
   report.files.assign(change.files.begin(), change.files.end());
   report.ms = {.compile = milliseconds(change.compiled.value_or(now) - change.began),
                .total = milliseconds(now - change.began)};
+  report.work = build_.work;
   report.diagnostics = std::move(diagnostics);
   report.diagnostics.push_back(edit_failed_note(loaded));
   if (!change.files.empty() || refusal_ != report.diagnostics) events_.send(Refusal{report});
@@ -161,8 +191,8 @@ void Reloader::take_failure(Change change, Level level, const Verdict& verdict) 
     change.options.swap = true;
     change.notes.push_back(rebuilt_as_l3_note(verdict.report));
     for (const std::string& path : build_.sources.unconfirmed())
-      build_.sources.start_afresh(build_.sources.all().at(path));
-  } else {
+      build_.sources.start_afresh(build_.sources.all().at(path), "its code did not link");
+  } else if (verdict.outcome != Outcome::undefined_symbols || !recheck(change)) {
     if (verdict.outcome == Outcome::undefined_symbols)
       change.player_errors = build_.program.explain_undefined(verdict.undefined);
     if (change.player_errors.empty()) change.player_errors = verdict.report.diagnostics;
@@ -187,6 +217,8 @@ void Reloader::resume(Change change) {
 }
 
 void Reloader::end(const Change& change, const ReloadReport& report) {
+  trace::span_since(change.began, report.applied ? "reload" : "refusal", report.reason);
+  build_.work = {};
   for (const RequestId request : change.waiting) events_.reported(request, report);
 }
 
@@ -194,7 +226,7 @@ Reloader::Change Reloader::take_pending() { return std::exchange(pending_, std::
 
 Deadline Reloader::deadline() const {
   if (!pending_ || offer_) return std::nullopt;
-  return pending_->latest + quiet_period;
+  return quiet_at(*pending_);
 }
 
 }  // namespace ara::server

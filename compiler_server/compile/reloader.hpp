@@ -48,6 +48,7 @@ class Reloader {
     std::vector<RequestId> waiting;
     PlanOptions options;
     std::vector<Diagnostic> notes;
+    bool rechecked = false;  // By whole parses, after a shortcut's code did not link.
     // These hold until a file changes again.
     Deadline compiled;
     std::optional<Plan> plan;
@@ -61,6 +62,8 @@ class Reloader {
   };
 
   void conclude(Change& change, const std::vector<Diagnostic>& errors, Instant now);
+  bool recheck(Change& change);
+  static Instant quiet_at(const Change& change);
   void offer_chore_result(Instant now);
   void offer(Plan plan, std::optional<Change> change);
   void complete_report(ReloadReport& report, const Change& change);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "runtime/support/files.hpp"
 #include "runtime/support/project_layout.hpp"
 
 namespace ara::server {
@@ -40,7 +41,7 @@ void SourceStates::follow_project() {
         check_surroundings(source);
       } else {
         source.cache_tried = false;
-        start_afresh(source);
+        start_afresh(source, is_new ? "the file is new" : "its flags changed");
       }
     }
   }
@@ -55,7 +56,7 @@ void SourceStates::drop_unlisted() {
     if (unlisted(path)) program_.remove(path);
   }
   std::erase_if(sources_, [&](const auto& entry) { return unlisted(entry.first); });
-  for (auto* paths : {&stale_, &failing_, &unconfirmed_}) std::erase_if(*paths, unlisted);
+  for (auto* paths : {&stale_, &failing_, &held_back_, &unconfirmed_}) std::erase_if(*paths, unlisted);
   for (auto* index : {&readers_, &seekers_}) {
     for (auto& [key, sources] : *index) std::erase_if(sources, unlisted);
     std::erase_if(*index, [](const auto& entry) { return entry.second.empty(); });
@@ -82,7 +83,7 @@ bool SourceStates::check_surroundings(SourceState& source) {
   if (!source.built) return false;
   const Unit& unit = *program_.unit(source.path());
   if (surroundings_of(workspace_, project_, unit, source.path()) == source.surroundings) return false;
-  start_afresh(source);
+  start_afresh(source, "a file with the name of one of its headers came or went");
   return true;
 }
 
@@ -108,7 +109,7 @@ void SourceStates::note_built(SourceState& source) {
   const Unit& unit = *program_.unit(source.path());
   source.built = true;
   source.surroundings = surroundings_of(workspace_, project_, unit, source.path());
-  for (const std::string& name : names_looked_for(workspace_, unit, source.path()))
+  for (const std::string& name : names_looked_for(unit, source.path()))
     seekers_[name].insert(source.path());
   follow_outside_inputs(unit);
 }
@@ -123,8 +124,31 @@ void SourceStates::follow_outside_inputs(const Unit& newest) {
   }
   if (!changed) return;
   for (auto& [path, source] : sources_) {
-    if (source.built && !outside_inputs_stand(*program_.unit(path))) start_afresh(source);
+    if (source.built && !outside_inputs_stand(*program_.unit(path))) start_afresh(source, "an unwatched header changed");
   }
+}
+
+// A checkpoint or a precompiled header may hide the change from the parse itself.
+bool SourceStates::check_outside_inputs(const SourceState& source) {
+  Unit now;
+  for (const auto& [path, stamp] : program_.unit(source.path())->outside_inputs) {
+    if (is_inside(path, "/usr")) continue;
+    const Hash file = file_stamp(path);
+    if (std::exchange(outside_file_stamps_[path], file) != file && outside_stamp(path) != stamp)
+      now.outside_inputs[path] = outside_stamp(path);
+  }
+  follow_outside_inputs(now);
+  return !now.outside_inputs.empty();
+}
+
+bool SourceStates::hold_back(const SourceState& source, const std::vector<std::string>& changed) {
+  const bool has_failed = std::ranges::any_of(failing_, [&](const std::string& path) {
+    const Diagnostic* error = first_error(sources_.at(path).errors);
+    return !stale_.contains(path) && !sources_.at(path).task &&
+           std::ranges::count(changed, resolve(project_.root, error->where.file)) > 0;
+  });
+  if (has_failed) held_back_.insert(source.path());
+  return has_failed;
 }
 
 void SourceStates::fail(SourceState& source, std::vector<Diagnostic> diagnostics) {
@@ -143,18 +167,22 @@ void SourceStates::clear_failure(SourceState& source) {
 
 void SourceStates::retry_failures() {
   for (const std::string& path : failing_) make_stale(sources_.at(path));
+  stale_.merge(held_back_);
+  held_back_.clear();
 }
 
 void SourceStates::make_stale(SourceState& source) {
   stale_.insert(source.path());
-  source.setbacks = {};
+  source.setbacks = {.whole_because = source.built ? "" : std::move(source.setbacks.whole_because)};
+  source.projection.reset();
   // A precompiled header does not depend on the project's files, and an edit's result must never be lost.
   if (source.task && source.task->kind != TaskKind::precompile && source.task->kind != TaskKind::edit)
     source.task.reset();
 }
 
-void SourceStates::start_afresh(SourceState& source) {
+void SourceStates::start_afresh(SourceState& source, std::string why) {
   source.built = false;
+  source.setbacks.whole_because = std::move(why);
   source.task.reset();
   source.resident.reset();
   make_stale(source);

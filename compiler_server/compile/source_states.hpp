@@ -3,32 +3,47 @@
 
 #include "compiler_server/compile/inputs.hpp"
 #include "compiler_server/compile/workers.hpp"
+#include "compiler_server/program/header_edits.hpp"
 #include "compiler_server/program/program.hpp"
 
 namespace ara::server {
 
-enum class TaskKind : std::uint8_t { precompile, parse, edit, optimize };
+enum class TaskKind : std::uint8_t { precompile, whole, partial, edit, optimize };
 
 struct Task {
-  TaskKind kind = TaskKind::parse;
+  TaskKind kind = TaskKind::whole;
   bool background = false;         // Nobody waits for it, and any save ends it.
   std::unique_ptr<Worker> worker;  // Null for an edit, which the resident runs.
   std::string header;              // The precompiled header that it builds or uses.
+  std::vector<std::string> precompiled;  // What that holds.
+  std::string why;                       // No faster route served.
+  std::vector<SectionPtr> sections;      // That the worker's checkpoint has, and so does not send.
+  Instant began = Clock::now();
+
+  // From the first job of an edit, for the second.
+  Survey survey;
+  std::vector<Diagnostic> warnings;
+  std::optional<Rebuild> rebuild;
 };
 
 /// What has gone wrong on the way to compiling the source's present text.
 struct Setbacks {
-  bool edit_declined = false;
+  std::string edit_declined;  // Why the resident could not take it.
+  std::optional<Outline> outline;       // From a partial parse that skipped bodies which turned out
+  std::unordered_set<NodeId> needed;    // to be affected: these.
+  std::string whole_because;
   std::string suspect_header;  // A parse with it was declined or crashed.
+  bool has_waited = false;  // For other sources to generate what it shares with them.
   bool worker_lost = false;
 };
 
 /// What has been done or tried for the unit as it now is.
 struct Chores {
-  bool checked = false;  // By a parse of the whole file, which alone gives some warnings.
+  bool checked = false;  // By a parse of the whole file, which confirms any shortcut, and alone gives some warnings.
   bool cached = false;
   bool precompiled = false;
   bool parsed = false;
+  bool checkpointed = false;
   bool optimized = false;
 };
 
@@ -40,8 +55,10 @@ struct SourceState {
   std::vector<Diagnostic> warnings;
   std::vector<Diagnostic> errors;  // With their notes and warnings. Empty unless it is failing.
   Setbacks setbacks;
+  std::optional<Projection> projection;  // While only headers have changed, and it has yet to follow them.
   Chores chores;
   Instant edited;
+  Instant compiled;  // For an edit, to it or to a header.
   std::unique_ptr<Worker> resident;  // Always at the same text as Program's unit.
   std::optional<Task> task;
 
@@ -51,7 +68,7 @@ struct SourceState {
 
 /// The order in which sources deserve attention.
 inline bool edited_later(const SourceState* a, const SourceState* b) {
-  return a->edited != b->edited ? a->edited > b->edited : a->path() < b->path();
+  return std::tie(b->edited, b->compiled, a->path()) < std::tie(a->edited, a->compiled, b->path());
 }
 
 enum class Effect : std::uint8_t {
@@ -70,6 +87,8 @@ class SourceStates {
   Effect file_changed(const std::string& path, Admitted admitted);
   /// Whether any compile has read the file.
   bool uses(const std::string& path) const { return readers_.contains(path); }
+  /// Whether a source is also another's header.
+  bool is_included(const std::string& source) const { return readers_.at(source).size() > 1; }
 
   /// Records what a compile of the source has read. Returns the files that none had read before.
   std::vector<std::string> note_inputs(const SourceState& source, const Inputs& inputs);
@@ -78,7 +97,11 @@ class SourceStates {
   void fail(SourceState& source, std::vector<Diagnostic> diagnostics);
   void clear_failure(SourceState& source);
   /// The next compile of it is a whole parse.
-  void start_afresh(SourceState& source);
+  void start_afresh(SourceState& source, std::string why);
+  /// Starts afresh each source that has read an unwatched header of this one's which has changed. True if any.
+  bool check_outside_inputs(const SourceState& source);
+  /// Whether a source has failed inside one of these headers. Those that include it too wait for its mending.
+  bool hold_back(const SourceState& source, const std::vector<std::string>& changed);
 
   std::map<std::string, SourceState>& all() { return sources_; }
   const std::map<std::string, SourceState>& all() const { return sources_; }
@@ -105,10 +128,12 @@ class SourceStates {
   std::map<std::string, SourceState> sources_;
   std::set<std::string> stale_;
   std::set<std::string> failing_;
+  std::set<std::string> held_back_;
   std::set<std::string> unconfirmed_;
   // These two keep what a source once read: a needless look at a source costs little.
   std::unordered_map<std::string, std::set<std::string>> readers_;  // By path.
   std::unordered_map<std::string, std::set<std::string>> seekers_;  // By file name.
+  std::unordered_map<std::string, Hash> outside_file_stamps_;  // When each was last seen to be unchanged.
   std::unordered_map<std::string, Hash> outside_stamps_;            // As the latest compile found each.
 };
 

@@ -16,19 +16,36 @@ Loss past_limit(const std::string& amount, const std::string& key) {
 
 }  // namespace
 
-Worker::Worker(WorkerPool& pool, SocketPair sockets)
+Worker::Worker(WorkerPool& pool, SocketPair sockets, const Worker* original, ForkJob fork)
     : pool_(pool),
-      group_(pool.groups_.start(pool.program_, sockets.theirs.get())),
+      socket_(sockets.ours.get()),
       pipe_(
-          pool.loop_, std::move(sockets.ours),
-          [this](const std::string& bytes) { finish(decode_result(bytes)); },
+          pool.loop_, std::move(sockets.ours), [this](const std::string& bytes) { receive(bytes); },
           [this] { lose({"the compiler crashed on this file", true}); }) {
-  pool_.workers_[group_] = this;
+  if (original) {
+    send_with_descriptor(original->socket_, encode(fork), sockets.theirs.get());
+  } else {
+    group_ = pool.groups_.start(pool.program_, sockets.theirs.get());
+  }
+  pool_.workers_.insert(this);
 }
 
+// A fork that has yet to say who it is finds its socket closed when it does.
 Worker::~Worker() {
   if (alive_) pool_.groups_.kill(group_);
-  std::erase_if(pool_.workers_, [this](const auto& entry) { return entry.second == this; });
+  pool_.workers_.erase(this);
+}
+
+std::unique_ptr<Worker> Worker::fork(ForkJob job) const {
+  return std::make_unique<Worker>(pool_, make_socket_pair(), this, job);
+}
+
+void Worker::receive(const std::string& bytes) {
+  if (group_ != 0) return finish(decode_result(bytes));
+  group_ = std::stoi(bytes);
+  pool_.groups_.adopt(group_);
+  measured_ = false;
+  pool_.measure_soon();
 }
 
 void Worker::run(const Job& job, std::function<void(JobOutcome)> on_outcome) {
@@ -79,7 +96,7 @@ WorkerPool::WorkerPool(Loop& loop, std::string program, std::function<void()> on
 
 std::uint64_t WorkerPool::memory() const {
   std::uint64_t total = own_memory_;
-  for (const auto& [group, worker] : workers_) total += worker->memory();
+  for (const Worker* worker : workers_) total += worker->memory();
   return total;
 }
 
@@ -99,15 +116,19 @@ void WorkerPool::measure_soon() {
 void WorkerPool::measure_now() {
   timer_set_ = false;
   std::set<GroupId> wanted;
-  for (const auto& [group, worker] : workers_) {
+  std::vector<Worker*> due;
+  for (Worker* worker : workers_) {
     if (worker->on_outcome_) measure_soon();
-    if (worker->alive_ && (worker->on_outcome_ || !worker->measured_)) wanted.insert(group);
+    if (!worker->alive_ || (!worker->on_outcome_ && worker->measured_)) continue;
+    due.push_back(worker);
+    if (worker->group_ != 0) wanted.insert(worker->group_);
   }
   own_memory_ = own_memory();
   const Instant now = Clock::now();
-  for (const auto& [group, usage] : measure(wanted)) {
+  std::map<GroupId, Usage> usage = measure(wanted);
+  for (Worker* worker : due) {
     // An earlier check's callback may have ended it.
-    if (const auto worker = workers_.find(group); worker != workers_.end()) worker->second->check(usage, now);
+    if (workers_.contains(worker)) worker->check(usage[worker->group_], now);
   }
   on_measured_();
 }

@@ -24,13 +24,15 @@ class WorkerPool;
 /// Destroying it ends its processes, and its job is never answered. That may be done from the job's callback.
 class Worker {
  public:
-  Worker(WorkerPool& pool, SocketPair sockets);
+  /// A new process; or a fork of `original`, which must have no job.
+  Worker(WorkerPool& pool, SocketPair sockets, const Worker* original = nullptr, ForkJob fork = {});
   ~Worker();
   Worker(const Worker&) = delete;
   Worker& operator=(const Worker&) = delete;
 
   /// One job at a time.
   void run(const Job& job, std::function<void(JobOutcome)> on_outcome);
+  std::unique_ptr<Worker> fork(ForkJob job) const;
   void lower_priority() const { run_only_when_idle(group_); }
   bool is_alive() const { return alive_; }
   /// As last measured.
@@ -39,12 +41,14 @@ class Worker {
  private:
   friend class WorkerPool;
 
+  void receive(const std::string& bytes);
   void finish(JobOutcome outcome);
   void lose(Loss loss);
   void check(Usage usage, Instant now);
 
   WorkerPool& pool_;
-  GroupId group_;
+  GroupId group_ = 0;  // Stays 0 until a fork has said what it is.
+  int socket_;         // The pipe owns it.
   Pipe pipe_;
   bool alive_ = true;
   std::function<void(JobOutcome)> on_outcome_;  // Set while a job runs.
@@ -68,6 +72,11 @@ class WorkerPool {
 
   /// One that has had no job yet.
   std::unique_ptr<Worker> take();
+  /// Keeps a worker that is no longer needed until end_retired(): its end would slow the edit down.
+  void retire(std::unique_ptr<Worker> worker) {
+    if (worker) retired_.push_back(std::move(worker));
+  }
+  void end_retired() { retired_.clear(); }
   /// Starts the next one now, so that a save need not wait for Clang's libraries to load.
   void keep_one_ready();
 
@@ -82,11 +91,13 @@ class WorkerPool {
   std::function<void()> on_measured_;
   CompilerLimits limits_;
   ProcessGroups groups_;
-  std::map<GroupId, Worker*> workers_;
+  std::set<Worker*> workers_;
   std::uint64_t own_memory_ = 0;
   Timer timer_;
   bool timer_set_ = false;
-  std::unique_ptr<Worker> ready_;  // Last: a worker leaves `workers_` and `groups_` when it goes.
+  // Last: a worker leaves `workers_` and `groups_` when it goes.
+  std::unique_ptr<Worker> ready_;
+  std::vector<std::unique_ptr<Worker>> retired_;
 };
 
 }  // namespace ara::server

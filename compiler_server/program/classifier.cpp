@@ -39,7 +39,11 @@ class Classifier {
     if (difference_.project_manifest) raise(Level::swap, Weight::direct, "ara.project.toml changed");
     for (const DeclarationChange& change : difference_.declarations) declaration(change);
     for (const SymbolChange& change : difference_.symbols) symbol(change);
+    for (const auto& [node, name] : difference_.edits) {
+      if (!name.empty() && found_.code_changed) raise(Level::bodies, Weight::direct, name + " changed");
+    }
     if (difference_.schema && running_.schema) reflection(*running_.schema, *difference_.schema);
+    if (is_retyped_function_stored()) found_.closure_changed = found_.pointer_retyped = true;
     if (found_.level == Level::swap) found_.coroutine_changed |= strands_a_coroutine();
     return std::move(found_);
   }
@@ -88,6 +92,7 @@ class Classifier {
   void changed(DeclarationId id, const Declaration& before, const Declaration& after) {
     if (before.shape != after.shape) reshaped(id, before, after);
     if (before.recipe == after.recipe) return;
+    if (before.deduced) retyped_functions_.insert(id);
     found_.coroutine_changed |= before.coroutine;
     raise(Level::swap, Weight::named,
           before.kind == DeclarationKind::type  ? "the defaults of " + after.name + " changed"
@@ -96,8 +101,10 @@ class Classifier {
   }
 
   void reshaped(DeclarationId id, const Declaration& before, const Declaration& after) {
-    if (after.kind == DeclarationKind::function)
+    if (after.kind == DeclarationKind::function) {
+      retyped_functions_.insert(id);
       return raise(Level::swap, Weight::named, "the signature of " + after.name + " changed");
+    }
     if (after.kind == DeclarationKind::enumerator) {
       invalidate(after.owner);
       return raise(Level::swap, Weight::direct, "the value of " + after.name + " changed");
@@ -133,6 +140,16 @@ class Classifier {
       return std::ranges::any_of(before.addresses, made_of_it) ||
              (before.kind != SymbolKind::constant && before.variable &&
               std::ranges::count(before.variable->leads_to, closure) > 0);
+    });
+  }
+
+  /// A new return type leaves a function its linker name, so a stored pointer would call it as the old type.
+  bool is_retyped_function_stored() const {
+    return !retyped_functions_.empty() && std::ranges::any_of(running_.symbols, [&](const auto& entry) {
+      return std::ranges::any_of(entry.second.symbol.addresses, [&](SymbolId id) {
+        auto target = running_.symbols.find(id);
+        return target != running_.symbols.end() && retyped_functions_.contains(target->second.symbol.declaration);
+      });
     });
   }
 
@@ -176,6 +193,8 @@ class Classifier {
       return;
     }
     const bool is_variable = is_users_variable(*after);
+    const bool edited = !after->depends.empty() && difference_.edits.contains(after->depends.front());
+    found_.code_changed |= before && before->hash != after->hash;
     if (!before) {
       if (is_variable && !after->owners.empty() && !replaces_a_static(*after))
         raise(Level::additions, Weight::named, after->variable->name + " was added");
@@ -184,9 +203,9 @@ class Classifier {
       raise(Level::swap, Weight::derived, "the type of " + after->variable->name + " changed");
     } else if (is_variable && before->variable &&
                before->variable->initial_value != after->variable->initial_value) {
-      raise(Level::bodies, Weight::direct, "the initializer of " + after->variable->name + " changed");
+      raise(Level::bodies, edited ? Weight::direct : Weight::named, "the initializer of " + after->variable->name + " changed");
     } else if (before->hash != after->hash && found_.level == Level::bodies) {
-      Weight weight = after->declaration != 0 ? Weight::named : Weight::derived;
+      Weight weight = after->declaration == 0 ? Weight::derived : edited ? Weight::direct : Weight::named;
       if (weight <= weight_) return;  // Spares demangling each of many.
       raise(Level::bodies, weight,
             (after->variable ? "the value of " : "the body of ") + readable(after->name) + " changed");
@@ -226,6 +245,7 @@ class Classifier {
   const Difference& difference_;
   const Running& running_;
   Classification found_;
+  std::set<DeclarationId> retyped_functions_;
   Weight weight_ = Weight::none;
 };
 

@@ -21,15 +21,17 @@ std::optional<Declaration> merged(const Sources& sources, DeclarationId id) {
   std::set<Hash> shapes;
   std::set<Hash> recipes;
   std::set<DeclarationId> leads_to;
-  for (const Source* source : sources.declarers(id)) {
-    const Declaration& one = source->unit.declarations.at(id);
+  bool coroutine = false;
+  for (const Declaration* each : sources.declarations(id)) {
+    const Declaration& one = *each;
     if (!all || one.exported) all = one;
-    all->coroutine |= one.coroutine;
+    coroutine |= one.coroutine;
     shapes.insert(one.shape);
     recipes.insert(one.recipe);
     leads_to.insert(one.leads_to.begin(), one.leads_to.end());
   }
   if (!all) return all;
+  all->coroutine = coroutine;
   all->shape = all->recipe = 0;
   for (Hash shape : shapes) all->shape += shape;
   for (Hash recipe : recipes) all->recipe += recipe;
@@ -40,7 +42,7 @@ std::optional<Declaration> merged(const Sources& sources, DeclarationId id) {
 void check_single_definition(const Sources& sources, SymbolId id, const Chosen& chosen,
                              Difference& difference) {
   for (const Source* other : sources.definers(id)) {
-    const Symbol& symbol = other->unit.symbols.at(id);
+    const Symbol& symbol = *other->unit.symbols.at(id);
     if (other == chosen.source || !symbol.strong) continue;
     const Location& first = chosen.symbol->where;
     difference.errors.push_back({.module = other->module,
@@ -58,14 +60,16 @@ void compare_symbols(const Sources& sources, const Touched& touched, const Runni
   for (const auto& [id, when] : touched.symbols) {
     SymbolChange change{id, find_in(running.symbols, id), choose(sources, id)};
     const Symbol* after = change.after.symbol;
-    if (after) check_single_definition(sources, id, change.after, difference);
+    if (after && after->strong) check_single_definition(sources, id, change.after, difference);
     if (after ? change.before && change.before->symbol == *after : !change.before) continue;
     difference.symbols.push_back(change);
-    // What is made of a function's lambdas and statics has no users beyond that function's own code.
-    if (!after && change.before->symbol.owners.empty()) gone.push_back(change.before->symbol.name);
+    if (after || !sources.symbols().is_used(id)) continue;
+    // Only the player knows whether a library has a function of that name.
+    const Symbol& before = change.before->symbol;
+    (before.strong && before.kind == SymbolKind::function ? difference.left_to_libraries : gone).push_back(before.name);
   }
   std::ranges::sort(difference.symbols, {}, &SymbolChange::id);
-  std::ranges::move(undefined_errors(sources, gone, /*only_if_used=*/true),
+  std::ranges::move(undefined_errors(sources, gone),
                     std::back_inserter(difference.errors));
 }
 
@@ -90,7 +94,7 @@ void compare_files(const Sources& sources, const Touched& touched, const Running
       changed(path, after->module);
       continue;
     }
-    if (after->unit.outline.includes > before->includes) difference.files_that_include_more.push_back(path);
+    if (after->unit.outline.includes() > before->includes) difference.files_that_include_more.push_back(path);
     for (const auto& [file, hash] : after->unit.inputs) {
       const Hash* old_hash = find_in(before->inputs, file);
       if (!old_hash) difference.added_files.push_back(file);
@@ -107,6 +111,7 @@ void find_edited_through_headers(const Sources& sources, const Touched& touched,
                                  Difference& difference) {
   auto note = [&](std::span<const Source* const> holders) {
     for (const Source* source : holders) {
+      if (difference.edited_modules.contains(source->module)) continue;
       const RunningUnit* before = find_in(running.units, source->path);
       bool read_anew =
           touched.paths.contains(source->path) && (!before || before->inputs != source->unit.inputs);
@@ -147,8 +152,9 @@ std::string readable(const std::string& linker_name) {
 
 Chosen choose(const Sources& sources, SymbolId id) {
   Chosen best;
+  const CompiledSymbol* only = sources.symbols().only_version(id);
   for (const Source* source : sources.definers(id)) {
-    const Symbol& symbol = source->unit.symbols.at(id);
+    const CompiledSymbol& symbol = only ? *only : *source->unit.symbols.at(id);
     if (!best.symbol ||
         (symbol.strong != best.symbol->strong ? symbol.strong : sources.precedes(*source, *best.source))) {
       best = {&symbol, source};
@@ -157,24 +163,22 @@ Chosen choose(const Sources& sources, SymbolId id) {
   return best;
 }
 
-std::vector<Diagnostic> undefined_errors(const Sources& sources, const std::vector<std::string>& names,
-                                         bool only_if_used) {
+std::vector<Diagnostic> undefined_errors(const Sources& sources, const std::vector<std::string>& names) {
   if (names.empty()) return {};
   std::unordered_map<SymbolId, Chosen> users;
   for (const std::string& name : names) users[hash_of(name)];
   for (const Source* source : sources.in_order()) {
     for (const auto& [id, symbol] : source->unit.symbols) {
-      for (SymbolId used : symbol.uses) {
+      for (SymbolId used : symbol->uses) {
         auto user = users.find(used);
         if (user == users.end() || (user->second.symbol && user->second.symbol->where.line != 0)) continue;
-        user->second = {&symbol, source};
+        user->second = {symbol.get(), source};
       }
     }
   }
   std::vector<Diagnostic> errors;
   for (const std::string& name : names) {
     const Chosen& user = users.at(hash_of(name));
-    if (!user.symbol && only_if_used) continue;
     Diagnostic& error = errors.emplace_back(Diagnostic{.message = "undefined symbol " + readable(name)});
     if (user.symbol) {
       error.module = user.source->module;
@@ -196,15 +200,13 @@ Difference compare(const Sources& sources, const Touched& touched, const Running
     }
   }
   std::ranges::sort(difference.declarations, {}, &DeclarationChange::id);
+  for (const auto& [node, edit] : touched.edits) difference.edits.emplace(node, edit.first);
   compare_files(sources, touched, running, difference);
   find_edited_through_headers(sources, touched, running, difference);
   compare_manifests(sources, running, difference);
 
   if (touched.schema != 0 || !running.schema || !difference.changed_manifests.empty()) {
-    std::vector<SchemaPart> parts;
-    for (const Source* source : sources.in_order())
-      parts.push_back({&source->unit.schema, &source->unit.reflected_at});
-    Schema schema = merge_schemas(parts, difference.errors);
+    Schema schema = merge_schemas(sources.reflected(), difference.errors);
     if (schema != running.schema) difference.schema = std::move(schema);
   }
   return difference;

@@ -8,7 +8,7 @@ namespace ara::server {
 
 /// The definition that counts, of those that the sources have for a name.
 struct Chosen {
-  const Symbol* symbol = nullptr;
+  const CompiledSymbol* symbol = nullptr;
   const Source* source = nullptr;
 };
 
@@ -38,6 +38,8 @@ struct Difference {
   std::set<std::string> changed_manifests;  // By module; added and removed ones too.
   bool project_manifest = false;
 
+  std::map<NodeId, std::string> edits;  // What the user typed in, by name.
+  std::vector<std::string> left_to_libraries;  // Functions that are still called, and no longer defined.
   std::vector<Diagnostic> errors;  // What a linker would refuse.
 };
 
@@ -45,8 +47,7 @@ Chosen choose(const Sources& sources, SymbolId id);
 Difference compare(const Sources& sources, const Touched& touched, const Running& running);
 
 /// One error for each name, at a function that uses it.
-std::vector<Diagnostic> undefined_errors(const Sources& sources, const std::vector<std::string>& names,
-                                         bool only_if_used);
+std::vector<Diagnostic> undefined_errors(const Sources& sources, const std::vector<std::string>& names);
 
 inline bool is_state(const Symbol& symbol) {
   return symbol.kind == SymbolKind::variable || symbol.kind == SymbolKind::per_thread;

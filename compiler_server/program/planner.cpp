@@ -16,8 +16,12 @@ Touched everything_in(const Sources& sources) {
   Touched all{.schema = sources.changes};
   for (const auto& [path, source] : sources.files) {
     all.paths[path];
+    all.outside_readers[path];
     for (const auto& [id, symbol] : source.unit.symbols) all.symbols[id];
-    for (const auto& [id, declaration] : source.unit.declarations) all.declarations[id];
+    for (const auto& [id, instance] : source.unit.instances) all.declarations[id];
+    for (const auto& [node, facts] : source.unit.facts) {
+      for (const auto& [id, declaration] : facts->declarations) all.declarations[id];
+    }
   }
   return all;
 }
@@ -65,7 +69,8 @@ class Planner {
     report_.level = running_.loaded ? edit_.level : Level::load;
     report_.reason = running_.loaded ? edit_.reason : "the first load";
     if (!running_.loaded) return;
-    patch_.silent = difference_.files.empty() && edit_.level < Level::swap && variables_.ended.empty();
+    patch_.silent = difference_.files.empty() && edit_.level < Level::swap && variables_.ended.empty() &&
+                    !edit_.code_changed;
     if (patch_.silent) return;
 
     auto at_least_swap = [&](const std::string& why) {
@@ -121,11 +126,11 @@ class Planner {
   }
 
   void define(const Chosen& chosen, bool moves = false) {
-    const Symbol& symbol = *chosen.symbol;
+    const CompiledSymbol& symbol = *chosen.symbol;
     if (!defined_.insert(hash_of(symbol.name)).second) return;
-    send(chosen.source->unit.objects.at(symbol.object));
+    send(symbol.object);
     patch_.definitions.push_back(
-        {symbol.name, symbol.kind, symbol.object, symbol.size, symbol.alignment, moves});
+        {symbol.name, symbol.kind, symbol.object->id, symbol.size, symbol.alignment, moves});
     if (running_.retired.contains(symbol.name)) step_.no_longer_retired.push_back(symbol.name);
   }
 
@@ -165,7 +170,7 @@ class Planner {
 
   void retire(const Symbol& function, bool pointed_to) {
     bool removed =
-        function.strong || (function.declaration != 0 && sources_.declarers(function.declaration).empty() &&
+        function.strong || (function.declaration != 0 && sources_.declarations(function.declaration).empty() &&
                             running_.declarations.contains(function.declaration) &&
                             !running_.declarations.at(function.declaration).implicit);
     if (const Symbol* heir = removed && !edit_.layout_changed ? with_other_linkage(function) : nullptr) {
@@ -184,10 +189,9 @@ class Planner {
     auto is = std::ranges::find_if(difference_.symbols, [&](const SymbolChange& change) {
       const Symbol* added = change.before ? nullptr : change.after.symbol;
       if (!added || added->declaration == 0 || added->where.file != function.where.file) return false;
-      const auto& declarations = change.after.source->unit.declarations;
-      auto declared = declarations.find(added->declaration);
-      return declared != declarations.end() && declared->second.name == was->second.name &&
-             declared->second.shape == was->second.shape && readable(added->name) == readable(function.name);
+      const std::vector<const Declaration*> declared = sources_.declarations(added->declaration);
+      return !declared.empty() && declared.front()->name == was->second.name &&
+             declared.front()->shape == was->second.shape && readable(added->name) == readable(function.name);
     });
     return is == difference_.symbols.end() ? nullptr : is->after.symbol;
   }
@@ -221,14 +225,35 @@ class Planner {
       define(chosen);
       if (chosen.symbol->variable->initializer != 0) initialized.push_back(chosen);
     }
-    std::ranges::sort(initialized, [&](const Chosen& a, const Chosen& b) {
-      return a.source != b.source ? sources_.precedes(*a.source, *b.source)
-                                  : a.symbol->variable->order < b.symbol->variable->order;
-    });
+    sort_for_initialization(initialized);
     for (const Chosen& chosen : initialized) {
       patch_.initializers.push_back(
-          chosen.source->unit.symbols.at(chosen.symbol->variable->initializer).name);
+          chosen.source->unit.symbols.at(chosen.symbol->variable->initializer)->name);
     }
+  }
+
+  /// As in a clean build: by file, then by priority, then by place in the file.
+  void sort_for_initialization(std::vector<Chosen>& variables) const {
+    std::map<const Source*, std::unordered_map<NodeId, std::size_t>> places;
+    for (const Chosen& chosen : variables) {
+      if (!chosen.symbol->depends.empty()) places[chosen.source][chosen.symbol->depends.front()];
+    }
+    for (auto& [source, nodes] : places) {
+      std::size_t place = 0;
+      for (const SectionPtr& section : source->unit.outline.sections) {
+        for (const Node& node : section->nodes) {
+          if (auto wanted = nodes.find(node.id); wanted != nodes.end()) wanted->second = ++place;
+        }
+      }
+    }
+    const auto turn = [&](const Chosen& chosen) {
+      const Symbol& symbol = *chosen.symbol;
+      const std::size_t place = symbol.depends.empty() ? 0 : places[chosen.source][symbol.depends.front()];
+      return std::tuple(symbol.variable->order >> 32, place, symbol.variable->order);
+    };
+    std::ranges::sort(variables, [&](const Chosen& a, const Chosen& b) {
+      return a.source != b.source ? sources_.precedes(*a.source, *b.source) : turn(a) < turn(b);
+    });
   }
 
   void add_declarations() {
@@ -274,6 +299,7 @@ class Planner {
         patch_.libraries.insert(patch_.libraries.end(), module.load_order.begin(), module.load_order.end());
       }
     }
+    patch_.still_called = difference_.left_to_libraries;
     for (const auto& [shift, when] : touched_.line_shifts) patch_.line_shifts.push_back(shift);
     if (report_.level == Level::load || report_.level == Level::swap) {
       patch_.schema = difference_.schema ? difference_.schema : running_.schema;
@@ -290,7 +316,7 @@ class Planner {
     for (const auto& [path, when] : touched_.paths) {
       if (auto source = sources_.files.find(path); source != sources_.files.end()) {
         step_.added.units[path] = {source->second.number, source->second.module, source->second.unit.inputs,
-                                   source->second.unit.outline.includes};
+                                   source->second.unit.outline.includes(), source->second.unit.held};
       } else {
         step_.removed_units.push_back(path);
       }

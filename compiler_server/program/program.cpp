@@ -1,6 +1,8 @@
 #include "compiler_server/program/program.hpp"
 
 #include <algorithm>
+#include <stdexcept>
+#include <utility>
 
 #include "compiler_server/program/planner.hpp"
 
@@ -82,16 +84,40 @@ void Program::remove(const std::string& source) {
   state_->sources.remove(source);
 }
 
+HeldSymbols Program::held(const std::string& source) const {
+  if (const Unit* known = unit(source)) return known->held;
+  auto running = state_->running.units.find(source);
+  return running == state_->running.units.end() ? HeldSymbols() : running->second.held;
+}
+
+const Unit* Program::unit_with(SymbolId id) const {
+  const std::span<const Source* const> definers = state_->sources.definers(id);
+  return definers.empty() ? nullptr : &definers.front()->unit;
+}
+
+const SymbolIndex& Program::symbols() const { return state_->sources.symbols(); }
+
+std::vector<SectionPtr> Program::take_sections(Survey& survey) {
+  std::vector<SectionPtr> sent;
+  for (Section& section : std::exchange(survey.sections, {})) sent.push_back(state_->sources.intern(std::move(section)));
+  std::vector<SectionPtr> sections;
+  for (Hash id : survey.section_ids) {
+    if (!sections.emplace_back(state_->sources.section(id))) throw std::logic_error("a worker left out a section that the server lacks");
+  }
+  return sections;
+}
+
 void Program::offer_optimized(const std::string& source, std::shared_ptr<CodeObject> object,
                               std::vector<std::string> functions) {
   Source& file = state_->sources.files.at(source);
   file.optimized = std::move(object);
   file.optimized_functions = std::move(functions);
+  file.optimized_is_behind = false;
 }
 
 bool Program::is_optimized(const std::string& source) const {
   auto found = state_->sources.files.find(source);
-  return found != state_->sources.files.end() && found->second.optimized != nullptr;
+  return found != state_->sources.files.end() && found->second.optimized && !found->second.optimized_is_behind;
 }
 
 bool Program::is_hot(const std::string& module) const {
@@ -130,7 +156,7 @@ void Program::confirm(std::string_view journal) {
 }
 
 std::vector<Diagnostic> Program::explain_undefined(const std::vector<std::string>& names) const {
-  return undefined_errors(state_->sources, names, /*only_if_used=*/false);
+  return undefined_errors(state_->sources, names);
 }
 
 }  // namespace ara::server

@@ -6,7 +6,8 @@
 
 #include "compiler_server/program/module_facts.hpp"
 #include "compiler_server/program/plan.hpp"
-#include "compiler_server/unit/unit.hpp"
+#include "compiler_server/program/symbol_index.hpp"
+#include "compiler_server/unit/job.hpp"
 
 namespace ara::server {
 
@@ -27,6 +28,14 @@ class Program {
   /// Takes a whole unit, from the cache.
   void replace(const std::string& source, const std::string& module, Hash number, Unit unit);
   void remove(const std::string& source);
+
+  /// What the game may point to in the source's code, also if an earlier server compiled that.
+  HeldSymbols held(const std::string& source) const;
+  /// Null if none has the symbol.
+  const Unit* unit_with(SymbolId id) const;
+  const SymbolIndex& symbols() const;
+  /// The outline's sections, from those that a worker has sent and those that it knew the server to have.
+  std::vector<SectionPtr> take_sections(Survey& survey);
 
   /// Offers the result of an OptimizeJob on the unit as it now is. The next plan carries it.
   void offer_optimized(const std::string& source, std::shared_ptr<CodeObject> object,

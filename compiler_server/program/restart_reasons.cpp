@@ -40,8 +40,7 @@ std::optional<std::string> why_restart(const Sources& sources, const Running& ru
 
 std::map<std::string, Hash> newly_read_outside_inputs(const Sources& sources, const Touched& touched) {
   std::map<std::string, Hash> inputs;
-  if (touched.schema == 0) return inputs;  // Only a parse reads headers, and each gives a schema.
-  for (const auto& [path, when] : touched.paths) {
+  for (const auto& [path, when] : touched.outside_readers) {
     if (auto source = sources.files.find(path); source != sources.files.end())
       inputs.insert(source->second.unit.outside_inputs.begin(), source->second.unit.outside_inputs.end());
   }

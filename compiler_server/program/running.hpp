@@ -20,7 +20,8 @@ struct RunningUnit {
   std::string module;
   std::map<std::string, Hash> inputs;
   std::uint64_t includes = 0;
-  ARA_FIELDS(number, module, inputs, includes)
+  HeldSymbols held;
+  ARA_FIELDS(number, module, inputs, includes, held)
 };
 
 struct RunningOptimized {

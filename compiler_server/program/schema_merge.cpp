@@ -16,9 +16,9 @@ Type without_code(Type type) {
   return type;
 }
 
-Location place_of(const SchemaPart& part, const std::string& name) {
-  auto place = part.reflected_at->find(name);
-  return place == part.reflected_at->end() ? Location{} : place->second;
+Location place_of(const Facts* part, const std::string& name) {
+  auto place = part->reflected_at.find(name);
+  return place == part->reflected_at.end() ? Location{} : place->second;
 }
 
 Diagnostic clash(const std::string& kind, const std::string& name, const Location& first,
@@ -31,28 +31,31 @@ Diagnostic clash(const std::string& kind, const std::string& name, const Locatio
 
 }  // namespace
 
-Schema merge_schemas(const std::vector<SchemaPart>& parts, std::vector<Diagnostic>& errors) {
+Schema merge_schemas(const std::vector<const Facts*>& parts, std::vector<Diagnostic>& errors) {
   Schema all;
-  std::map<std::string, Location> type_places;
+  std::map<std::string, const Facts*> first_parts;
   std::map<std::string, Location> command_places;
   std::set<std::string> symbols;
   std::set<std::string> reported;
   std::multimap<std::tuple<FunctionRole, std::int64_t, std::string>, const Function*> ordered;
-  for (const SchemaPart& part : parts) {
-    for (const auto& [name, type] : part.schema->types) {
-      Location place = place_of(part, name);
+  for (const Facts* part : parts) {
+    for (const auto& [name, type] : part->schema.types) {
       auto [known, is_new] = all.types.emplace(name, type);
-      const Location& first = type_places.emplace(name, place).first->second;
+      const Facts* first = first_parts.emplace(name, part).first->second;
       if (is_new) continue;
-      if ((first.file != place.file || without_code(known->second) != without_code(type)) &&
+      const Location first_place = place_of(first, name);
+      const Location place = place_of(part, name);
+      // A header's node can differ from file to file only in what macros make of it.
+      const bool elsewhere = first->node != part->node && first_place != place;
+      if ((elsewhere || (known->second != type && without_code(known->second) != without_code(type))) &&
           reported.insert(name).second) {
-        errors.push_back(clash("types", name, first, place));
+        errors.push_back(clash("types", name, first_place, place));
       }
       Thunks& thunks = known->second.thunks;  // Only a file that passes the type to a command has these.
       if (thunks.construct.empty()) thunks.construct = type.thunks.construct;
       if (thunks.destroy.empty()) thunks.destroy = type.thunks.destroy;
     }
-    for (const Function& function : part.schema->functions) {
+    for (const Function& function : part->schema.functions) {
       if (!symbols.insert(function.symbol).second) continue;  // Inline, in a header.
       // Commands have no running order, so moving one is no reflected change.
       bool command = function.role == FunctionRole::command;

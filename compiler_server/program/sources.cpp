@@ -1,41 +1,75 @@
 #include "compiler_server/program/sources.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace ara::server {
-namespace {
 
-template <class Index>
-void set_presence(Index& index, Hash id, const Source& source, bool present) {
-  std::vector<const Source*>& holders = index[id];
-  std::erase(holders, &source);
-  if (present) holders.push_back(&source);
-  if (holders.empty()) index.erase(id);
-}
-
-template <class Index>
-std::span<const Source* const> holders_of(const Index& index, Hash id) {
-  auto found = index.find(id);
-  if (found == index.end()) return {};
-  return found->second;
-}
-
-}  // namespace
-
-void Sources::note_symbol(SymbolId id, const Source& source, bool present) {
-  set_presence(definers_, id, source, present);
+/// A null symbol removes it.
+void Sources::set_symbol(Source& source, SymbolId id, const SymbolPtr& symbol) {
   touched.symbols[id] = changes;
+  SymbolPtr& own = source.unit.symbols[id];
+  const SymbolPtr before = std::exchange(own, symbol ? symbols_.acquire(id, symbol) : nullptr);
+  for (const SymbolPtr& version : {before, symbol}) {
+    if (!version || (before && symbol)) continue;
+    for (DeclarationId owner : version->owners) {
+      if (instances_.contains(owner)) touched.declarations[owner] = changes;
+    }
+  }
+  if (before) symbols_.release(id, before);
+  // Any function of the optimized code may have inlined this one.
+  if (before && (!symbol || before->hash != symbol->hash)) source.optimized = nullptr;
+  source.optimized_is_behind |= symbol && (!before || before->placement != symbol->placement);
+
+  if (symbol && !before) definers_[id].push_back(&source);
+  if (symbol) return;
+  source.unit.symbols.erase(id);
+  std::erase(definers_[id], &source);
+  if (definers_[id].empty()) definers_.erase(id);
 }
 
-void Sources::note_declaration(DeclarationId id, const Source& source, bool present) {
-  set_presence(declarers_, id, source, present);
-  touched.declarations[id] = changes;
+/// Null facts remove them.
+void Sources::set_facts(Source& source, NodeId node, const FactsPtr& facts) {
+  auto note = [&](const Facts& changed, bool present) {
+    for (const auto& [id, declaration] : changed.declarations) {
+      touched.declarations[id] = changes;
+      present ? declaring_[id].push_back(changed.id) : void(std::erase(declaring_[id], changed.id));
+      if (declaring_[id].empty()) declaring_.erase(id);
+    }
+    if (changed.is_reflected()) present ? void(reflected_.insert(changed.id)) : void(reflected_.erase(changed.id));
+  };
+  const FactsPtr before = source.unit.facts[node];
+  // Even with the same facts, a marked function may have moved in the running order.
+  if ((before && before->is_reflected()) || (facts && facts->is_reflected())) {
+    touched.schema = changes;
+    source.reflected.reset();
+  }
+  if (before && facts && before->id == facts->id) return;
+  source.unit.facts.erase(node);
+  if (facts) {
+    auto [shared, is_new] = facts_.try_emplace(facts->id, SharedFacts{facts});
+    shared->second.holders.insert(&source);
+    source.unit.facts[node] = shared->second.facts;
+    if (is_new) note(*facts, true);
+  }
+  if (!before) return;
+  SharedFacts& shared = facts_.at(before->id);
+  shared.holders.erase(&source);
+  if (!shared.holders.empty()) return;
+  note(*before, false);
+  facts_.erase(before->id);
 }
 
-void Sources::note_all(const Source& source, bool present) {
-  for (const auto& [id, symbol] : source.unit.symbols) note_symbol(id, source, present);
-  for (const auto& [id, declaration] : source.unit.declarations) note_declaration(id, source, present);
-  touched.paths[source.path] = touched.schema = changes;
+void Sources::set_instances(Source& source, Declarations instances, bool replace) {
+  for (const auto& [id, instance] : instances) {
+    // A whole parse that only confirms this file's view leaves a newer one alone.
+    auto before = source.unit.instances.find(id);
+    if (replace && before != source.unit.instances.end() && before->second == instance) continue;
+    instances_[id] = instance;
+    touched.declarations[id] = changes;
+  }
+  if (!replace) instances.merge(source.unit.instances);
+  source.unit.instances = std::move(instances);
 }
 
 void Sources::update(const std::string& path, const std::string& module, Hash number, UnitChange change) {
@@ -44,30 +78,76 @@ void Sources::update(const std::string& path, const std::string& module, Hash nu
   source.path = path;
   source.module = module;
   source.number = number;
-  // Any function of the optimized code may have inlined one that has changed.
-  if (change.object || change.inputs != source.unit.inputs) source.optimized = nullptr;
-
-  for (SymbolId id : change.removed_symbols) note_symbol(id, source, false);
-  for (const Symbol& symbol : change.symbols) note_symbol(hash_of(symbol.name), source, true);
-  for (DeclarationId id : change.removed_declarations) note_declaration(id, source, false);
-  for (const auto& [id, declaration] : change.declarations) note_declaration(id, source, true);
-  for (const LineShift& shift : change.line_shifts) touched.line_shifts.emplace_back(shift, changes);
-  if (change.schema) touched.schema = changes;
   touched.paths[path] = changes;
-  apply(source.unit, std::move(change));
+  Unit& unit = source.unit;
+
+  if (!change.instances.empty() || change.whole) set_instances(source, std::move(change.instances), change.whole);
+  for (const SymbolPtr& symbol : change.symbols) set_symbol(source, hash_of(symbol->name), symbol);
+  for (SymbolId id : change.removed_symbols) set_symbol(source, id, nullptr);
+  for (const FactsPtr& facts : change.facts) set_facts(source, facts->node, facts);
+  for (NodeId node : change.removed_facts) set_facts(source, node, nullptr);
+  for (const LineShift& shift : change.line_shifts) touched.line_shifts.emplace_back(shift, changes);
+  for (Edit& edit : change.edits) touched.edits[edit.node] = {std::move(edit.name), changes};
+
+  if (change.whole) {
+    if (change.outside_inputs != unit.outside_inputs) source.optimized = nullptr;
+    unit.outside_inputs.clear();
+    unit.tested.clear();
+    unit.positional.clear();
+    unit.precompiled = std::move(change.precompiled);
+  }
+  if (!change.outside_inputs.empty()) touched.outside_readers[path] = changes;
+  for (const auto& [file, stamp] : change.outside_inputs) unit.outside_inputs[file] = stamp;
+  unit.tested.merge(change.tested);
+  unit.positional.insert(change.positional.begin(), change.positional.end());
+  unit.inputs = std::move(change.inputs);
+  unit.outline = std::move(change.outline);
+  unit.held = std::move(change.held);
 }
 
 void Sources::replace(const std::string& path, const std::string& module, Hash number, Unit unit) {
   remove(path);
-  note_all(files[path] = {path, module, number, std::move(unit)}, true);
+  UnitChange change{.inputs = std::move(unit.inputs),
+                    .outside_inputs = std::move(unit.outside_inputs),
+                    .tested = std::move(unit.tested),
+                    .precompiled = std::move(unit.precompiled),
+                    .whole = true,
+                    .outline = std::move(unit.outline),
+                    .positional = {unit.positional.begin(), unit.positional.end()},
+                    .instances = std::move(unit.instances),
+                    .held = std::move(unit.held)};
+  for (SectionPtr& each : change.outline.sections) each = section(each->id) ? section(each->id) : intern(*each);
+  for (const auto& [node, facts] : unit.facts) change.facts.push_back(facts);
+  for (const auto& [id, symbol] : unit.symbols) change.symbols.push_back(symbol);
+  update(path, module, number, std::move(change));
 }
 
 void Sources::remove(const std::string& path) {
   ++changes;
-  auto source = files.find(path);
-  if (source == files.end()) return;
-  note_all(source->second, false);
-  files.erase(source);
+  auto found = files.find(path);
+  if (found == files.end()) return;
+  Source& source = found->second;
+  while (!source.unit.symbols.empty()) set_symbol(source, source.unit.symbols.begin()->first, nullptr);
+  while (!source.unit.facts.empty()) set_facts(source, source.unit.facts.begin()->first, nullptr);
+  touched.paths[path] = changes;
+  files.erase(found);
+}
+
+SectionPtr Sources::intern(Section fresh) {
+  if (SectionPtr known = section(fresh.id)) return known;
+  if (sections_.size() > 2 * sections_after_sweep_) {
+    std::erase_if(sections_, [](const auto& entry) { return entry.second.expired(); });
+    sections_after_sweep_ = sections_.size();
+  }
+  fresh.build_index();
+  SectionPtr shared = std::make_shared<const Section>(std::move(fresh));
+  sections_[shared->id] = shared;
+  return shared;
+}
+
+SectionPtr Sources::section(Hash id) const {
+  auto found = sections_.find(id);
+  return found == sections_.end() ? nullptr : found->second.lock();
 }
 
 std::size_t Sources::rank_of(const std::string& module) const {
@@ -87,9 +167,58 @@ std::vector<const Source*> Sources::in_order() const {
   return ordered;
 }
 
-std::span<const Source* const> Sources::definers(SymbolId id) const { return holders_of(definers_, id); }
-std::span<const Source* const> Sources::declarers(DeclarationId id) const {
-  return holders_of(declarers_, id);
+std::span<const Source* const> Sources::definers(SymbolId id) const {
+  auto found = definers_.find(id);
+  if (found == definers_.end()) return {};
+  return found->second;
+}
+
+std::vector<const Declaration*> Sources::declarations(DeclarationId id) const {
+  std::vector<const Declaration*> found;
+  if (auto declaring = declaring_.find(id); declaring != declaring_.end()) {
+    for (Hash facts : declaring->second) found.push_back(&facts_.at(facts).facts->declarations.at(id));
+  } else if (auto instance = instances_.find(id); instance != instances_.end()) {
+    // A type stays, as objects of it may. A template's lambda ends with its code.
+    if (instance->second.kind != DeclarationKind::closure || symbols_.has_code(id)) found.push_back(&instance->second);
+  }
+  return found;
+}
+
+std::vector<const Source*> Sources::declarers(DeclarationId id) const {
+  std::vector<const Source*> found;
+  if (auto declaring = declaring_.find(id); declaring != declaring_.end()) {
+    for (Hash facts : declaring->second) found.insert(found.end(), facts_.at(facts).holders.begin(), facts_.at(facts).holders.end());
+  }
+  return found;
+}
+
+std::vector<const Facts*> Sources::reflected() const {
+  const auto earlier = [&](const Source* a, const Source* b) { return precedes(*a, *b); };
+  std::set<const Source*, decltype(earlier)> first_holders(earlier);
+  std::vector<const Facts*> ordered;
+  for (Hash id : reflected_) {
+    const SharedFacts& shared = facts_.at(id);
+    if (shared.facts->schema.functions.empty()) {
+      ordered.push_back(shared.facts.get());
+    } else {
+      first_holders.insert(std::ranges::min(shared.holders, earlier));
+    }
+  }
+  std::ranges::sort(ordered, {}, &Facts::id);
+  std::unordered_set<const Facts*> seen(ordered.begin(), ordered.end());
+  for (const Source* source : first_holders) {
+    if (!source->reflected) {
+      source->reflected.emplace();
+      for (const SectionPtr& section : source->unit.outline.sections) {
+        for (const Node& node : section->nodes) {
+          auto facts = source->unit.facts.find(node.id);
+          if (facts != source->unit.facts.end() && facts->second->is_reflected()) source->reflected->push_back(facts->second.get());
+        }
+      }
+    }
+    std::ranges::copy_if(*source->reflected, std::back_inserter(ordered), [&](const Facts* facts) { return seen.insert(facts).second; });
+  }
+  return ordered;
 }
 
 void Sources::settle(std::uint64_t count) {
@@ -97,6 +226,8 @@ void Sources::settle(std::uint64_t count) {
   std::erase_if(touched.symbols, is_settled);
   std::erase_if(touched.declarations, is_settled);
   std::erase_if(touched.paths, is_settled);
+  std::erase_if(touched.outside_readers, is_settled);
+  std::erase_if(touched.edits, [&](const auto& entry) { return is_settled(entry.second); });
   std::erase_if(touched.line_shifts, is_settled);
   if (touched.schema <= count) touched.schema = 0;
 }

@@ -2,9 +2,10 @@
 #pragma once
 
 #include <span>
+#include <unordered_set>
 
 #include "compiler_server/program/module_facts.hpp"
-#include "compiler_server/unit/unit.hpp"
+#include "compiler_server/program/symbol_index.hpp"
 
 namespace ara::server {
 
@@ -15,6 +16,8 @@ struct Source {
   Unit unit;
   std::shared_ptr<CodeObject> optimized;
   std::vector<std::string> optimized_functions;
+  bool optimized_is_behind = false;  // It is still right, but lacks new functions or has old lines.
+  mutable std::optional<std::vector<const Facts*>> reflected;  // In the file's order. Found on demand.
 };
 
 /// What may differ from the running program, each with the count of changes at which it was last touched.
@@ -22,8 +25,10 @@ struct Touched {
   std::unordered_map<SymbolId, std::uint64_t> symbols;
   std::unordered_map<DeclarationId, std::uint64_t> declarations;
   std::map<std::string, std::uint64_t> paths;
+  std::map<std::string, std::uint64_t> outside_readers;  // The sources that have read unwatched headers anew.
   std::vector<std::pair<LineShift, std::uint64_t>> line_shifts;
-  std::uint64_t schema = 0;  // 0 if untouched.
+  std::map<NodeId, std::pair<std::string, std::uint64_t>> edits;  // Each with its name.
+  std::uint64_t schema = 0;                                       // 0 if untouched.
 };
 
 class Sources {
@@ -37,7 +42,17 @@ class Sources {
   std::vector<const Source*> in_order() const;
   std::size_t rank_of(const std::string& module) const;
   std::span<const Source* const> definers(SymbolId id) const;
-  std::span<const Source* const> declarers(DeclarationId id) const;
+  /// What each node that declares it says of it.
+  std::vector<const Declaration*> declarations(DeclarationId id) const;
+  std::vector<const Source*> declarers(DeclarationId id) const;
+  /// Each node that has a schema, once, in module and file order.
+  std::vector<const Facts*> reflected() const;
+  const SymbolIndex& symbols() const { return symbols_; }
+
+  /// The one copy of a section that all outlines share.
+  SectionPtr intern(Section section);
+  /// Null unless some outline has it.
+  SectionPtr section(Hash id) const;
 
   /// Forgets what was touched up to a count of changes.
   void settle(std::uint64_t count);
@@ -49,13 +64,23 @@ class Sources {
   std::uint64_t changes = 1;
 
  private:
-  using Index = std::unordered_map<Hash, std::vector<const Source*>>;
-  void note_symbol(SymbolId id, const Source& source, bool present);
-  void note_declaration(DeclarationId id, const Source& source, bool present);
-  void note_all(const Source& source, bool present);
+  struct SharedFacts {
+    FactsPtr facts;
+    std::unordered_set<const Source*> holders;
+  };
 
-  Index definers_;
-  Index declarers_;
+  void set_symbol(Source& source, SymbolId id, const SymbolPtr& symbol);
+  void set_facts(Source& source, NodeId node, const FactsPtr& facts);
+  void set_instances(Source& source, Declarations instances, bool replace);
+
+  SymbolIndex symbols_;
+  std::unordered_map<SymbolId, std::vector<const Source*>> definers_;
+  std::unordered_map<Hash, SharedFacts> facts_;  // By id, as are the lists in the next two.
+  std::unordered_map<DeclarationId, std::vector<Hash>> declaring_;
+  std::unordered_set<Hash> reflected_;
+  std::unordered_map<DeclarationId, Declaration> instances_;  // The newest of each.
+  std::unordered_map<Hash, std::weak_ptr<const Section>> sections_;
+  std::size_t sections_after_sweep_ = 0;
 };
 
 }  // namespace ara::server

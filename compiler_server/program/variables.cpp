@@ -46,7 +46,7 @@ class VariablePlanner {
   void follow_types(const Classification& edit, const std::set<DeclarationId>& dangling) {
     std::set<DeclarationId> seeds = dangling;
     seeds.insert(edit.changed_types.begin(), edit.changed_types.end());
-    if (!edit.changed_types.empty() || edit.coroutine_changed) seeds.insert(any_type);
+    if (!edit.changed_types.empty() || edit.coroutine_changed || edit.pointer_retyped) seeds.insert(any_type);
     if (edit.closure_changed) seeds.insert(any_closure);
     if (seeds.empty()) return;
     std::set<DeclarationId> named = could_hold(running_, edit.changed_types);

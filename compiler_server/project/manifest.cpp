@@ -1,5 +1,7 @@
 #include "compiler_server/project/manifest.hpp"
 
+#include <uv.h>
+
 #include <toml++/toml.h>
 
 #include <algorithm>
@@ -242,5 +244,7 @@ ModuleManifest parse_module_manifest(std::string_view text, const std::string& f
   top.name_unknown_keys();
   return manifest;
 }
+
+int usable_processors() { return static_cast<int>(uv_available_parallelism()); }
 
 }  // namespace ara::server

@@ -27,11 +27,14 @@ struct AssetRule {
   bool operator==(const AssetRule&) const = default;
 };
 
+/// How many this process may run on.
+int usable_processors();
+
 /// What the compile server and its workers may use.
 struct CompilerLimits {
   double memory_mb = 2048;  // All of them together.
   double seconds = 60;      // Of processor time, for one compile.
-  double jobs = 2;
+  double jobs = usable_processors();
   double cache_mb = 1024;
 };
 

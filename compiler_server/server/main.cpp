@@ -7,11 +7,13 @@
 #include "compiler_server/server/server.hpp"
 #include "compiler_server/ship/export.hpp"
 #include "runtime/support/diagnostic_text.hpp"
+#include "runtime/trace/trace.hpp"
 
 namespace ara::server {
 namespace {
 
 void serve() {
+  trace::name_process("ara-server");
   Loop loop;
   std::unique_ptr<Pipe> supervisor;
   std::unique_ptr<Server> server;

@@ -9,6 +9,7 @@
 #include "runtime/support/files.hpp"
 #include "runtime/support/install.hpp"
 #include "runtime/support/project_layout.hpp"
+#include "runtime/trace/trace.hpp"
 
 namespace ara::server {
 namespace {
@@ -39,11 +40,13 @@ Server::Server(Loop& loop, const Start& start, Send send)
       program_(workspace_.root()),
       cache_(workspace_.root(), version_of(toolchain_)),
       headers_(workspace_, cache_),
-      workers_(loop, toolchain_.worker, [this] { compiler_.evict_residents(); }),
+      workers_(loop, toolchain_.worker, [this] { compiler_.evict(); }),
+      checkpoints_(workspace_, program_, workers_, [this] { advance(); }),
+      header_edits_(program_.symbols(), [this](const std::string& source) { return program_.unit(source); }),
       sources_(workspace_, project_, program_),
       build_{workspace_, project_,    program_,
              sources_,   workers_,    cache_,
-             headers_,   !start.once, start.debugger_attached},
+             headers_, checkpoints_, header_edits_, !start.once, start.debugger_attached},
       compiler_(build_,
                 {.task_ended = [this] { advance(); },
                  .first_read = [this](const std::string& file) { watcher_.watch_file(file); },
@@ -176,7 +179,7 @@ void Server::take_batch(const Batch& batch, Origin origin, Instant now) {
 bool Server::admit(const FileChange& change, Origin origin, Instant now) {
   const Admitted admitted = workspace_.admit(change);
   libraries_.forget(change.path);
-  Effect effect = sources_.file_changed(change.path, admitted);
+  Effect effect = note_file(build_, change.path, admitted);
   const bool is_library = project_.library_files.contains(change.path);
   const bool is_listed =
       is_manifest(change.path) || (is_source(change.path) && project_.module_of(change.path) != nullptr);
@@ -198,6 +201,7 @@ bool Server::admit(const FileChange& change, Origin origin, Instant now) {
 }
 
 void Server::begin_change(Origin origin, const std::string& file, Instant now) {
+  if (!file.empty()) trace::note("saved", file);
   compiler_.cancel_chore();
   chores_due_ = now + idle_after;
   reloader_.note_change(origin, file, now);
@@ -261,6 +265,7 @@ void Server::build() {
   // Where nobody can mend it, an asset that cannot be built fails the load.
   const bool assets_decide = !build_.expects_edits && !has_errors(project_.diagnostics);
   reloader_.conclude(assets_decide ? assets_.errors() : project_.diagnostics, Clock::now());
+  if (!has_errors(project_.diagnostics)) compiler_.advance();  // It may have asked for whole parses.
   if (!first_load || !reloader_.has_offer()) return;
   compiler_.cache_all_units();  // Now, because a short session never gets to its chores.
   trim_cache();
@@ -272,7 +277,10 @@ void Server::do_chores(Instant now) {
     chores_due_ = now + idle_after;
     return;
   }
-  if (reloader_.has_offer() || compiler_.has_chore()) return;
+  if (reloader_.has_offer()) return;
+  workers_.end_retired();
+  checkpoints_.fork_ahead();
+  if (compiler_.has_chore() || checkpoints_.building() > 0) return;
   workers_.keep_one_ready();
   if (!reloader_.takes_chores()) chores_due_.reset();
   if (chores_due_ && is_code_unsettled()) chores_due_ = now + idle_after;
@@ -304,7 +312,7 @@ void Server::set_timer(Instant now) {
   Deadline next =
       earliest(watcher_.deadline(), earliest(ahead(queue_.deadline()), ahead(reloader_.deadline())));
   if (!reloader_.has_change()) next = earliest(next, queue_.deadline());
-  if (!reloader_.has_change() && queue_.empty() && !reloader_.has_offer() && !compiler_.has_chore()) {
+  if (!reloader_.has_change() && queue_.empty() && !reloader_.has_offer() && !compiler_.has_chore() && checkpoints_.building() == 0) {
     next = earliest(next, build_.expects_edits ? chores_due_ : std::nullopt);
   }
   if (next) {

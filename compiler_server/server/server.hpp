@@ -61,7 +61,9 @@ class Server {
   Program program_;
   Cache cache_;
   PrecompiledHeaders headers_;
-  WorkerPool workers_;  // Before sources_, which own its workers.
+  WorkerPool workers_;  // Before checkpoints_ and sources_, which own its workers.
+  Checkpoints checkpoints_;
+  HeaderEdits header_edits_;
   SourceStates sources_;
   Build build_;
   Compiler compiler_;

@@ -109,15 +109,16 @@ class Exporter {
   }
 
   void describe() {
-    std::vector<SchemaPart> parts;
+    std::vector<const Facts*> parts;
     std::map<std::string, Export> exports;
     for (const File& file : files_) {
-      const UnitChange& unit = file.result.change;
-      if (unit.schema) parts.push_back({&*unit.schema, &unit.reflected_at});
-      for (const auto& [id, declaration] : unit.declarations) {
-        if (declaration.exported) exports.emplace(declaration.exported->symbol, *declaration.exported);
+      for (const Facts& facts : file.result.generated.facts) {
+        if (facts.is_reflected()) parts.push_back(&facts);
+        for (const auto& [id, declaration] : facts.declarations) {
+          if (declaration.exported) exports.emplace(declaration.exported->symbol, *declaration.exported);
+        }
       }
-      for (const auto& [path, hash] : unit.inputs) add_files_named_in(path);
+      for (const auto& [path, hash] : file.result.survey.inputs) add_files_named_in(path);
     }
     shipment_.schema = merge_schemas(parts, diagnostics_);
     // Only an engine asks for functions by name, and listing them keeps unused ones in the program.
@@ -154,10 +155,10 @@ class Exporter {
     run_command({toolchain_.compiler, "-std=c++20", "-O1", "-fPIC", "-I", toolchain_.prefix + "/include",
                  "-I", scratch_, "-c", write_table(shipment_, scratch_), "-o", objects.front()});
     for (const File& file : files_) {
-      if (!file.result.change.object) continue;
+      if (!file.result.object) continue;
       objects.push_back(scratch_ + "/" + std::to_string(objects.size()) + "-" +
                         std::string(file_name(file.setup.source)) + ".o");
-      write_file_atomically(objects.back(), file.result.change.object->bytes);
+      write_file_atomically(objects.back(), file.result.object->bytes);
     }
     (request_.object ? link_object : link_executable)(project_, toolchain_, objects, request_.output);
   }

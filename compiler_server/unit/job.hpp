@@ -1,4 +1,7 @@
 // What the server asks of a worker process, and what comes back.
+//
+// A whole parse is one job. An edit is two: the first gives the file's new outline, from which the server
+// works out what is out of date, and a GenerateJob compiles that.
 #pragma once
 
 #include <variant>
@@ -27,15 +30,62 @@ struct PrecompileJob {
   ARA_FIELDS(setup, output)
 };
 
-/// Parses the file. After a success the worker stays, to take EditJobs.
-struct ParseJob {
-  CompileSetup setup;
-  Unit previous;       // The result is a change to this. Its objects are left out.
-  bool whole = false;  // Skip no body, and compile again whatever has moved to other lines.
-  ARA_FIELDS(setup, previous, whole)
+/// A symbol that the unit has.
+struct KnownSymbol {
+  SymbolId id = 0;
+  Hash code = 0;  // Symbol::code(). A symbol that comes out the same needs no machine code.
+  ARA_FIELDS(id, code)
 };
 
-/// Compiles only the definitions in which `text` differs from the worker's. The worker outlives any result.
+/// Compiles what an edit has made out of date, in a worker that has just given the outline.
+struct GenerateJob {
+  std::vector<NodeId> fresh;        // The nodes to describe and generate.
+  std::vector<KnownSymbol> stale;   // To generate again, if they are still defined.
+  std::vector<KnownSymbol> live;       // The unit's other symbols.
+  std::vector<SymbolId> libraries;  // Sorted: the library functions that any unit has.
+  HeldSymbols held;                 // Those among `stale`.
+  ARA_FIELDS(fresh, stale, live, libraries, held)
+};
+
+/// Compiles the file as a clean build does. After a success the worker stays, to take EditJobs.
+struct ParseJob {
+  CompileSetup setup;
+  GenerateJob generate;  // Every node is fresh, so only `stale` and `held` count.
+  ARA_FIELDS(setup, generate)
+};
+
+/// Makes a new worker a checkpoint that has loaded the precompiled header. `setup.source` does not count.
+struct OpenJob {
+  CompileSetup setup;
+  ARA_FIELDS(setup)
+};
+
+/// Takes a checkpoint further, through the directives that a source in `folder` begins with.
+struct PreambleJob {
+  std::string folder;
+  std::string text;
+  ARA_FIELDS(folder, text)
+};
+
+/// Comes with a socket. A copy of the worker serves that socket, and first sends its process id on it. The
+/// worker itself gives no answer.
+struct ForkJob {
+  bool warm_up = false;  // The copy has time to prepare for its first job.
+  ARA_FIELDS(warm_up)
+};
+
+/// Parses the rest of a source into a checkpoint. After its GenerateJob the worker stays, to take EditJobs.
+struct SurveyJob {
+  CompileSetup setup;
+  std::string text;
+  std::uint64_t preamble_size = 0;  // The bytes of `text` that the checkpoint stands for.
+  std::vector<Hash> skippable;      // Sorted: the skip_key of each body that need not be parsed.
+  std::vector<Hash> known_sections;
+  ARA_FIELDS(setup, text, preamble_size, skippable, known_sections)
+};
+
+/// Parses only the bodies and new declarations in which `text` differs from the worker's. The worker outlives
+/// any result.
 struct EditJob {
   std::string text;
   ARA_FIELDS(text)
@@ -44,8 +94,10 @@ struct EditJob {
 /// Builds the optimized stand-ins for a unit's functions.
 struct OptimizeJob {
   CompileSetup setup;
-  Unit current;  // Its objects are left out.
-  ARA_FIELDS(setup, current)
+  Inputs inputs;
+  std::map<SymbolId, SymbolKind> symbols;
+  std::set<SymbolId> entries;  // The functions that other code can enter.
+  ARA_FIELDS(setup, inputs, symbols, entries)
 };
 
 /// Builds an ordinary optimized object, thunks included, for a program with no JIT.
@@ -54,23 +106,49 @@ struct ShipJob {
   ARA_FIELDS(setup)
 };
 
-using Job = std::variant<PrecompileJob, ParseJob, EditJob, OptimizeJob, ShipJob>;
+using Job = std::variant<PrecompileJob, ParseJob, OpenJob, PreambleJob, ForkJob, SurveyJob, EditJob, GenerateJob, OptimizeJob, ShipJob>;
 
 enum class JobStatus : std::uint8_t {
   done,
-  failed,    // See the diagnostics. `change.inputs` has the files that were read.
-  declined,  // An EditJob that needs a ParseJob; a job whose precompiled header or inputs are out of date.
+  failed,    // See the diagnostics. The survey has the files that were read.
+  declined,  // A shortcut that cannot be proved right; a precompiled header or inputs that are out of date.
+};
+
+/// What a parse has read.
+struct Survey {
+  Inputs inputs;
+  Inputs outside_inputs;  // After a checkpoint, without those of the precompiled header.
+  std::set<std::string> tested;
+  std::vector<Hash> section_ids;  // The whole outline.
+  std::vector<Section> sections;  // Those of it that the server lacks.
+  std::vector<NodeId> skipped;    // Bodies that the worker has not parsed, and so cannot generate.
+  std::vector<LineShift> line_shifts;
+  ARA_FIELDS(inputs, outside_inputs, tested, section_ids, sections, skipped, line_shifts)
+};
+
+struct Generated {
+  std::vector<CompiledSymbol> symbols;  // One that is as the server knows it has no object.
+  std::vector<SymbolId> borrowed;       // Library functions that they use, and that only other units have.
+  std::vector<Facts> facts;
+  Declarations instances;
+  std::vector<NodeId> positional;
+  ARA_FIELDS(symbols, borrowed, facts, instances, positional)
 };
 
 struct JobResult {
   JobStatus status = JobStatus::done;
   std::string why_declined;
   std::vector<Diagnostic> diagnostics;
-  UnitChange change;  // An OptimizeJob fills in only the inputs and the object; a ShipJob also the schema
-                      // and, as declarations, the exports.
+  Survey survey;
+  Generated generated;                 // A ShipJob fills in only the facts.
+  std::shared_ptr<CodeObject> object;  // Of an OptimizeJob or a ShipJob.
   std::vector<std::string> optimized_functions;
-  ARA_FIELDS(status, why_declined, diagnostics, change, optimized_functions)
+  ARA_FIELDS(status, why_declined, diagnostics, survey, generated, object, optimized_functions)
 };
+
+/// What their `id` is to be.
+Hash content_hash(const Section& section);
+Hash content_hash(const Facts& facts);
 
 std::string encode(const Job& job);
 std::string encode(const JobResult& result);

@@ -4,10 +4,12 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <unordered_map>
 #include <vector>
 
+#include "compiler_server/unit/outline.hpp"
 #include "runtime/messages/patch.hpp"
 
 namespace ara::server {
@@ -16,6 +18,9 @@ namespace ara::server {
 using SymbolId = Hash;
 /// The hash of what identifies a declaration across edits: its name and parameters, and its file if internal.
 using DeclarationId = Hash;
+
+/// In the linker name of each symbol that is one file's own, before that file's number.
+inline constexpr std::string_view internal_marker = ".__uniq.";
 
 /// In a list of the types that something leads to: a std::function, a void* or the like.
 inline constexpr DeclarationId any_type = 1;
@@ -33,7 +38,7 @@ struct VariableFacts {
   Hash initial_value = 0;  // Of the initializer's text and the constants in it.
   std::vector<DeclarationId> leads_to;
   SymbolId initializer = 0;  // The function that initializes it at load, if any.
-  std::uint64_t order = 0;   // Of initialization, within the file.
+  std::uint64_t order = 0;   // Of initialization: its priority in the upper half, then its turn in its node.
   SymbolId follows = 0;      // Of a guard or a lifetime-extended temporary: the variable that it belongs to.
   bool own_destructor = false;
   bool is_const = false;
@@ -46,11 +51,14 @@ struct Symbol {
   SymbolKind kind = SymbolKind::function;
   Hash hash = 0;       // Of its unoptimized IR, without debug information.
   Hash placement = 0;  // Of the lines that its code stands on; 0 outside the project.
-  Hash object = 0;
   std::uint64_t size = 0;
   std::uint64_t alignment = 1;
   bool strong = false;  // Not inline or instantiated: a second definition is an error.
   bool root = false;    // Part of the program whether or not anything refers to it.
+  bool anchor = false;   // It can be generated on its own. An instantiation is only made by code that uses it.
+  bool library = false;  // A function that nothing of the project has a part in.
+  std::vector<NodeId> depends;  // What it is generated from: its own text first, then its template arguments.
+  std::string instantiation;    // Of one of the project's function templates: an expression that names it.
   std::vector<SymbolId> uses;
   std::vector<SymbolId> addresses;    // The functions among them that it does more with than call.
   std::vector<DeclarationId> owners;  // The functions whose local types, lambdas and statics it is made of.
@@ -59,9 +67,19 @@ struct Symbol {
   std::optional<VariableFacts> variable;
   Location where;  // Inside the project only.
   bool operator==(const Symbol&) const = default;
-  ARA_FIELDS(name, kind, hash, placement, object, size, alignment, strong, root, uses, addresses, owners,
-             erases, declaration, variable, where)
+  ARA_FIELDS(name, kind, hash, placement, size, alignment, strong, root, anchor, library, depends,
+             instantiation, uses, addresses, owners, erases, declaration, variable, where)
+
+  /// Equal for two versions that can share their machine code.
+  Hash code() const { return Hasher().add(hash).add(placement).add(static_cast<int>(kind)).value(); }
 };
+
+/// A symbol and the object that holds its code. Units that have the same one share it.
+struct CompiledSymbol : Symbol {
+  std::shared_ptr<CodeObject> object;
+  ARA_FIELDS(static_cast<Symbol&>(*this), object)
+};
+using SymbolPtr = std::shared_ptr<const CompiledSymbol>;
 
 enum class DeclarationKind : std::uint8_t { function, variable, type, enumerator, closure, other };
 
@@ -72,6 +90,7 @@ struct Declaration {
   Hash recipe = 0;  // What objects are made from: a constructor's or coroutine's body, a type's defaults.
   bool implicit = false;  // Local or instantiated: it comes and goes with the bodies that use it.
   bool coroutine = false;
+  bool deduced = false;  // Its return type is, and so is its recipe.
   bool pinned = false;
   DeclarationId owner = 0;  // The function that it is local to, or an enumerator's enum.
   std::vector<DeclarationId> leads_to;
@@ -79,64 +98,71 @@ struct Declaration {
   std::vector<std::string> fields;  // Their names, to word a report's reason.
   std::optional<Export> exported;
   bool operator==(const Declaration&) const = default;
-  ARA_FIELDS(name, kind, shape, recipe, implicit, coroutine, pinned, owner, leads_to, bases, fields, exported)
+  ARA_FIELDS(name, kind, shape, recipe, implicit, coroutine, deduced, pinned, owner, leads_to, bases, fields, exported)
 };
 
-/// One top-level declaration's tokens, apart from the function bodies in it.
-struct OutlineItem {
-  Hash tokens = 0;
-  std::vector<Hash> names;      // The identifiers through which other code can reach it.
-  bool unnamed_effect = false;  // It can change code that does not name it, as an operator can.
-  ARA_FIELDS(tokens, names, unnamed_effect)
-};
+using Declarations = std::map<DeclarationId, Declaration>;
+using Inputs = std::map<std::string, Hash>;
 
-/// Enough of the last parse to tell which function bodies the next one can skip.
-struct Outline {
-  Hash environment = 0;        // Flags, pragmas and the headers from outside the project.
-  std::uint64_t includes = 0;  // How many the source itself has.
-  std::vector<OutlineItem> items;
-  std::unordered_map<DeclarationId, Hash> bodies;
-  ARA_FIELDS(environment, includes, items, bodies)
+/// What one node declares.
+struct Facts {
+  Hash id = 0;  // Of all the rest.
+  NodeId node = 0;
+  Declarations declarations;
+  Schema schema;                                 // Its marked declarations, and the types they are made of.
+  std::map<std::string, Location> reflected_at;  // By the name of a marked declaration.
+  std::vector<SymbolId> needs;                   // Part of the program for as long as the node is.
+  bool per_file = false;                         // Each file that includes the node gets code of its own.
+  ARA_FIELDS(id, node, declarations, schema, reflected_at, needs, per_file)
+
+  bool is_reflected() const { return !reflected_at.empty(); }
 };
+using FactsPtr = std::shared_ptr<const Facts>;
+
+/// Symbols that no code uses any more, but that the game may still point to. Each has its `instantiation`.
+using HeldSymbols = std::map<SymbolId, std::string>;
 
 struct Unit {
-  std::map<std::string, Hash> inputs;  // The source and the project's headers that it read, by absolute path.
-  std::map<std::string, Hash> outside_inputs;  // Other headers, each with its outside_stamp.
-  std::unordered_map<SymbolId, Symbol> symbols;
-  std::unordered_map<DeclarationId, Declaration> declarations;
-  Schema schema;
-  std::map<std::string, Location> reflected_at;  // By the name of a type or function in the schema.
+  Inputs inputs;                 // The source and the project's headers that it read, by absolute path.
+  Inputs outside_inputs;         // Other headers, each with its outside_stamp.
+  std::set<std::string> tested;  // The file names that __has_include has asked for.
+  std::vector<std::string> precompiled;  // The library headers that it took from a precompiled header.
   Outline outline;
-  bool exact_lines = true;  // False once code has been kept whose lines have moved.
-  std::map<Hash, std::shared_ptr<CodeObject>> objects;  // Not sent to workers.
-  ARA_FIELDS(inputs, outside_inputs, symbols, declarations, schema, reflected_at, outline, exact_lines,
-             objects)
+  std::unordered_map<NodeId, FactsPtr> facts;
+  std::set<NodeId> positional;  // Nodes that read their own line or column, as std::source_location does.
+  Declarations instances;       // Made by instantiating the project's templates.
+  std::unordered_map<SymbolId, SymbolPtr> symbols;
+  HeldSymbols held;
+  ARA_FIELDS(inputs, outside_inputs, tested, precompiled, outline, facts, positional, instances, symbols, held)
 };
 
-/// One compile's effect on a unit. It is as large as the edit, not as the file.
+/// A node whose text the user has changed, as opposed to one that a macro or a moved line has.
+struct Edit {
+  NodeId node = 0;
+  std::string name;
+};
+
+/// One edit's effect on a unit. It is as large as the edit, not as the file.
 struct UnitChange {
-  std::map<std::string, Hash> inputs;
-  std::optional<std::map<std::string, Hash>> outside_inputs;
-  std::vector<Symbol> symbols;
+  Inputs inputs;
+  Inputs outside_inputs;
+  std::set<std::string> tested;
+  std::vector<std::string> precompiled;
+  bool whole = false;  // The three above, `positional` and `instances` replace the unit's. Else they add to it.
+  Outline outline;
+  std::vector<FactsPtr> facts;
+  std::vector<NodeId> removed_facts;
+  std::vector<NodeId> positional;
+  Declarations instances;
+  std::vector<SymbolPtr> symbols;
   std::vector<SymbolId> removed_symbols;
-  std::unordered_map<DeclarationId, Declaration> declarations;
-  std::vector<DeclarationId> removed_declarations;
-  std::optional<Schema> schema;
-  std::map<std::string, Location> reflected_at;  // With `schema`.
-  std::optional<Outline> outline;
-  std::vector<DeclarationId> edited_bodies;  // These two amend the outline, where there is no new one.
-  std::vector<OutlineItem> added_items;
+  HeldSymbols held;
   std::vector<LineShift> line_shifts;
-  bool exact_lines = true;
-  std::shared_ptr<CodeObject> object;  // Null if no symbol changed.
-  ARA_FIELDS(inputs, outside_inputs, symbols, removed_symbols, declarations, removed_declarations, schema,
-             reflected_at, outline, edited_bodies, added_items, line_shifts, exact_lines, object)
+  std::vector<Edit> edits;
 };
 
 /// Changes with a header that is not watched: for the system's many, with the size and time; else with the
 /// text.
 Hash outside_stamp(const std::string& path);
-
-void apply(Unit& unit, UnitChange change);
 
 }  // namespace ara::server

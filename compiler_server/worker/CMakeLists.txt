@@ -5,18 +5,23 @@ add_executable(ara-worker
   backend.cpp
   closures.cpp
   codegen.cpp
+  compilation.cpp
   data_types.cpp
   declarations.cpp
-  edit_compiler.cpp
+  demand.cpp
+  dependencies.cpp
   editor.cpp
+  external_source.cpp
   fingerprints.cpp
+  instantiator.cpp
   invocation.cpp
   ir_hash.cpp
   jobs.cpp
-  live_functions.cpp
+  known_symbols.cpp
+  lookup_keys.cpp
   lowering.cpp
   main.cpp
-  outline.cpp
+  outliner.cpp
   precompile.cpp
   reflection.cpp
   session.cpp
@@ -28,7 +33,7 @@ add_executable(ara-worker
   visibility.cpp)
 target_include_directories(ara-worker SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_precompile_headers(ara-worker PRIVATE clang.hpp)
-target_link_libraries(ara-worker PRIVATE ara_unit ara_messages ${ARA_CLANG_LIBRARY} LLVM)
+target_link_libraries(ara-worker PRIVATE ara_unit ara_messages ara_trace ${ARA_CLANG_LIBRARY} LLVM)
 # The time goes into Clang's own libraries. Optimizing the code around them only slows the build.
 target_compile_options(ara-worker PRIVATE -O1)
 set_target_properties(ara-worker PROPERTIES

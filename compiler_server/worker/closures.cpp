@@ -70,6 +70,7 @@ void number_closures(Session& session, Fingerprints& prints, llvm::ArrayRef<TagD
     for (const LambdaCapture& capture : closure->captures()) {
       if (capture.capturesVariable()) hasher.add(capture.getCapturedVar()->getName());
     }
+    if (!closure->isGenericLambda()) hasher.add(prints.spelling(closure->getLambdaCallOperator()->getType()));
     for (const FieldDecl* field : closure->fields()) hasher.add(prints.capture_layout(field->getType()));
 
     const void* scope = numbering.ContextDecl ? static_cast<const void*>(numbering.ContextDecl)

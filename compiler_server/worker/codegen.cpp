@@ -15,8 +15,9 @@ constexpr std::uint64_t default_priority = 65'535;
 
 }  // namespace
 
-Generator::Generator(Session& session, Flavor flavor, std::function<bool(const FunctionDecl*)> wanted)
+Generator::Generator(Session& session, Fingerprints& prints, Flavor flavor, std::function<bool(SymbolId)> wanted)
     : session_(session),
+      prints_(prints),
       flavor_(flavor),
       wanted_(std::move(wanted)),
       options_(session.compiler().getCodeGenOpts()) {
@@ -32,14 +33,53 @@ Generator::Generator(Session& session, Flavor flavor, std::function<bool(const F
       CreateLLVMCodeGen(compiler.getDiagnostics(), session.setup().source, compiler.getVirtualFileSystemPtr(),
                         compiler.getHeaderSearchOpts(), compiler.getPreprocessorOpts(), options_, context_);
   generator_->Initialize(session.context());
-  session_.on_finished = [this](Finished item) { feed(item); };
+  if (flavor == Flavor::ship) return;
+  session_.external_source().is_defined_elsewhere = [this](const FunctionDecl* function) {
+    return on_linkage_query(function);
+  };
 }
 
-Generator::~Generator() { session_.on_finished = nullptr; }
+Generator::~Generator() = default;
 
-void Generator::feed_from(std::size_t first) {
-  // Later arrivals come through on_finished.
-  for (std::size_t i = first, end = session_.finished.size(); i < end; ++i) feed(session_.finished[i]);
+void Generator::feed_all() {
+  session_.on_finished = [this](Finished item) { feed(item); };
+  for (std::size_t i = 0, end = session_.finished.size(); i < end; ++i) feed(session_.finished[i]);
+}
+
+// Clang notes that a function's body cannot throw, and then leaves the handlers out of its later callers. An
+// edit to that body alone would break them. Clang asks for each function's linkage just before it generates
+// it, which is the time to take the last one's note back.
+bool Generator::on_linkage_query(const FunctionDecl* function) {
+  take_back_nounwind();
+  if (is_live_ && is_live_(function)) return true;
+  if (function->isTemplated() || !function->hasBody()) return false;
+
+  SmallVector<GlobalDecl, 3> globals;
+  if (const auto* constructor = dyn_cast<CXXConstructorDecl>(function)) {
+    globals = {GlobalDecl(constructor, Ctor_Base), GlobalDecl(constructor, Ctor_Complete)};
+  } else if (const auto* destructor = dyn_cast<CXXDestructorDecl>(function)) {
+    globals = {GlobalDecl(destructor, Dtor_Base), GlobalDecl(destructor, Dtor_Complete)};
+  } else {
+    globals = {GlobalDecl(function)};
+  }
+  for (GlobalDecl global : globals) {
+    llvm::Function* code = generator_->GetModule()->getFunction(generator_->GetMangledName(global));
+    if (code && code->empty() && !code->doesNotThrow()) may_throw_.emplace_back(code);
+  }
+  return false;
+}
+
+void Generator::take_back_nounwind() {
+  for (llvm::Value* each : may_throw_) {
+    if (auto* code = cast_or_null<llvm::Function>(each)) code->removeFnAttr(llvm::Attribute::NoUnwind);
+  }
+  // Only one whose first block still has Clang's marker for its locals is under way.
+  llvm::erase_if(may_throw_, [](llvm::Value* each) {
+    auto* code = cast_or_null<llvm::Function>(each);
+    return !code || code->empty() || std::ranges::none_of(code->getEntryBlock(), [](const llvm::Instruction& step) {
+      return isa<llvm::BitCastInst>(step) && isa<llvm::UndefValue>(step.getOperand(0));
+    });
+  });
 }
 
 void Generator::feed(Finished item) {
@@ -52,7 +92,7 @@ void Generator::feed(Finished item) {
       generator_->HandleCXXStaticMemberVarInstantiation(cast<VarDecl>(item.decl));
       break;
     case Finished::vtable:
-      generator_->HandleVTable(cast<CXXRecordDecl>(item.decl));
+      if (fed_vtables_.insert(item.decl).second) generator_->HandleVTable(cast<CXXRecordDecl>(item.decl));
       break;
   }
 }
@@ -66,34 +106,28 @@ void Generator::feed_declaration(Decl* decl) {
     }
     return;
   }
-  if (auto* variable = dyn_cast<VarDecl>(decl)) tag(variable);
-  if (isa<VarDecl, FileScopeAsmDecl>(decl)) generator_->HandleTopLevelDecl(DeclGroupRef(decl));
+  auto* variable = dyn_cast<VarDecl>(decl);
+  if (variable) tag(variable);
+  if (variable || isa<FileScopeAsmDecl>(decl)) generator_->HandleTopLevelDecl(DeclGroupRef(decl));
+  if (variable && variable->isThisDeclarationADefinition() && variable->getTLSKind() == VarDecl::TLS_None)
+    require_if_wanted(variable);
 }
 
 void Generator::feed_function(FunctionDecl* function) {
   if (!function->doesThisDeclarationHaveABody() && !function->hasAttr<AliasAttr>()) return;
-  bool own = session_.log().in_project(function);
-  if (flavor_ == Flavor::plain && !own && !function->hasAttr<NoDebugAttr>()) {
-    function->addAttr(
-        NoDebugAttr::CreateImplicit(session_.context()));  // Most of the time and size otherwise.
-  }
-  if (flavor_ != Flavor::plain || !own || !stands_alone(function)) {
-    generator_->HandleTopLevelDecl(DeclGroupRef(function));
-    return;
-  }
-
-  // Clang notes that a function's body cannot throw, and then leaves the handlers out of its later callers.
-  // An edit to that body alone would break them. So generate it now, before they are, and take the note back.
   if (!fed_.insert(function).second) return;
-  bool force = (function->isUsed() || (wanted_ && wanted_(function))) && !function->hasAttr<UsedAttr>();
-  if (force) function->addAttr(UsedAttr::CreateImplicit(session_.context()));
+  if (flavor_ == Flavor::plain && !session_.log().in_project(function) && !function->hasAttr<NoDebugAttr>()) {
+    // Most of the time and size otherwise.
+    function->addAttr(NoDebugAttr::CreateImplicit(session_.context()));
+  }
   generator_->HandleTopLevelDecl(DeclGroupRef(function));
-  if (force) function->dropAttr<UsedAttr>();
+  if (!function->isConsteval()) require_if_wanted(function);
+}
 
-  const auto* type = function->getType()->castAs<FunctionProtoType>();
-  if (!isUnresolvedExceptionSpec(type->getExceptionSpecType()) && type->isNothrow()) return;
-  if (llvm::Function* code = generator_->GetModule()->getFunction(generator_->GetMangledName(function))) {
-    code->removeFnAttr(llvm::Attribute::NoUnwind);
+void Generator::require_if_wanted(const NamedDecl* decl) {
+  if (!wanted_ || !session_.log().in_project(decl)) return;
+  for (const Fingerprints::Variant& variant : prints_.variants(decl)) {
+    if (wanted_(variant.id)) require(variant.global);
   }
 }
 
@@ -122,20 +156,22 @@ Generator::Initialized Generator::initialized_at(std::uint64_t priority) const {
   return variables_[priority - first_private_priority];
 }
 
-void Generator::require(const FunctionDecl* function) {
-  required_.push_back(generator_->GetMangledName(function).str());
-  generator_->GetAddrOfGlobal(function, false);
+void Generator::require(GlobalDecl global) {
+  required_.push_back(generator_->GetMangledName(global).str());
+  generator_->GetAddrOfGlobal(global, false);
 }
 
 llvm::Module* Generator::finish() {
   generator_->HandleTranslationUnit(session_.context());
   session_.on_finished = nullptr;
+  if (flavor_ != Flavor::ship) session_.external_source().is_defined_elsewhere = nullptr;
   if (session_.failed()) return nullptr;
+  take_back_nounwind();
   module_ = generator_->ReleaseModule();
   // Nothing in the module refers to these, so a pass would drop them.
   std::vector<llvm::GlobalValue*> required;
   required.reserve(required_.size());
-  for (const std::string& name : required_) required.push_back(module_->getFunction(name));
+  for (const std::string& name : required_) required.push_back(module_->getNamedValue(name));
   llvm::appendToCompilerUsed(*module_, required);
   return module_.get();
 }

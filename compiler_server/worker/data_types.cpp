@@ -67,6 +67,10 @@ TypeRole role_of(const CXXRecordDecl* record) {
   return made_by_ara ? TypeRole::behaviour : TypeRole::plain;
 }
 
+bool is_at_top(const CXXRecordDecl* record) {
+  return !record->isDependentContext() && !record->getTemplateInstantiationPattern() && !outermost_function(record);
+}
+
 std::string ThunkMaker::make(StringRef thunk, QualType type, SourceLocation cause) {
   ASTContext& context = session_.context();
   auto* ara = look_up<NamespaceDecl>(context.getTranslationUnitDecl(), "ara");
@@ -134,6 +138,10 @@ std::string DataTypes::add(QualType type, SourceLocation cause, const std::strin
   std::string name = prints_.spelling(type);
   if (tag && !tag->hasNameForLinkage()) name = "decltype(" + name_if_unnamed + ")";
   if (schema_.types.contains(name)) return name;
+  const CXXRecordDecl* record = type->getAsCXXRecordDecl();
+  if (record && record->hasDefinition() && session_.log().in_project(record->getDefinition()) &&
+      is_at_top(record) && role_of(record->getDefinition()) != TypeRole::plain)
+    return name;
 
   Type& described = schema_.types[name] = {.name = name};
   try {
@@ -256,8 +264,9 @@ void DataTypes::add_fields(const CXXRecordDecl* record, std::uint64_t bit_offset
     const CXXRecordDecl* parent = base.getType()->getAsCXXRecordDecl();
     if (owner.role != TypeRole::behaviour) {
       // A library base is data only if it is so field by field: else its insides would be taken apart.
-      const Type& inherited = schema_.types.at(add(base.getType(), record->getLocation()));
-      if (inherited.kind != TypeKind::record && !parent->isEmpty()) {
+      auto found = schema_.types.find(add(base.getType(), record->getLocation()));
+      if (found != schema_.types.end() && found->second.kind != TypeKind::record && !parent->isEmpty()) {
+        const Type& inherited = found->second;
         owner.fields.push_back(
             {.name = "base",
              .type = inherited.name,

@@ -33,7 +33,8 @@ class DataTypes {
     std::string why;
     const clang::FieldDecl* field = nullptr;  // The innermost of the project's on the way to the cause.
   };
-  /// Adds a type and all that it is made of, and returns its key. Throws NotData.
+  /// Adds a type and all that it is made of, and returns its key. A type with a role is left to the node that
+  /// defines it. Throws NotData.
   std::string add(clang::QualType type, clang::SourceLocation cause, const std::string& name_if_unnamed = "");
 
  private:
@@ -54,5 +55,7 @@ class DataTypes {
 std::string doc_of(const clang::Decl* decl);
 std::vector<std::string> former_names_of(const clang::Decl* decl);
 TypeRole role_of(const clang::CXXRecordDecl* record);
+/// Neither a template nor local to a function, as a type with a role has to be.
+bool is_at_top(const clang::CXXRecordDecl* record);
 
 }  // namespace ara::worker

@@ -15,24 +15,28 @@ bool is_coroutine(const FunctionDecl* function) {
 
 class Lister {
  public:
-  Lister(Session& session, Fingerprints& prints) : session_(session), prints_(prints) {}
+  Lister(Session& session, Fingerprints& prints, Declarations& found)
+      : session_(session), prints_(prints), found_(found) {}
 
-  void add_written(Decl* decl) {
+  /// Leaves out the members that are nodes of their own.
+  void add_written(Decl* decl, const Outliner& outliner, NodeId node) {
     if (decl->isImplicit()) return;
     if (auto* befriended = dyn_cast<FriendDecl>(decl)) decl = befriended->getFriendDecl();
     if (auto* pattern = dyn_cast_or_null<TemplateDecl>(decl); pattern && pattern->getTemplatedDecl()) {
       decl = pattern->getTemplatedDecl();
     }
-    if (!decl) return;
+    if (!decl || outliner.node_at(decl->getLocation()) != node) return;
     if (auto* function = dyn_cast<FunctionDecl>(decl)) {
-      if (!isa<CXXDeductionGuideDecl>(function)) add_function(function);
+      if (isa<CXXDeductionGuideDecl>(function)) return;
+      add_function(function);
+      if (outliner.body_of(function) == 0) add_body(function);
     } else if (auto* variable = dyn_cast<VarDecl>(decl)) {
       // Its type is compared through its symbol: here it may still be incomplete.
       entry(variable, DeclarationKind::variable);
     } else if (auto* record = dyn_cast<CXXRecordDecl>(decl)) {
       if (!record->isThisDeclarationADefinition() || record->isLambda()) return;
       if (isTemplateInstantiation(record->getTemplateSpecializationKind())) return;
-      for (Decl* member : record->decls()) add_written(member);
+      for (Decl* member : record->decls()) add_written(member, outliner, node);
     } else if (isa<TypedefNameDecl, ConceptDecl>(decl)) {
       entry(cast<NamedDecl>(decl), DeclarationKind::other);
     }
@@ -60,25 +64,22 @@ class Lister {
     }
   }
 
-  void add_instantiated(const FunctionDecl* function) {
-    if (!is_coroutine(function) || !function->isTemplateInstantiation() ||
-        !session_.log().in_project(function))
-      return;
-    add_function(function).implicit = true;
+  /// Objects are made from the body of a constructor or a coroutine, so that counts as part of it.
+  void add_body(const FunctionDecl* function) {
+    const auto* constructor = dyn_cast<CXXConstructorDecl>(function);
+    if (is_coroutine(function)) {
+      Declaration& declaration = add_function(function);
+      declaration.recipe = prints_.values().of(cast<CoroutineBodyStmt>(function->getBody())->getBody());
+      declaration.coroutine = true;
+      declaration.implicit = function->isTemplateInstantiation();
+    } else if (constructor && function->doesThisDeclarationHaveABody() && !function->isDefaulted()) {
+      add_function(function).recipe = prints_.values().of(constructor);
+    }
   }
-
-  Declarations found;
 
  private:
-  static bool is_instantiated(const TagDecl* tag) {
-    if (const auto* record = dyn_cast<CXXRecordDecl>(tag)) {
-      return isTemplateInstantiation(record->getTemplateSpecializationKind());
-    }
-    return isTemplateInstantiation(cast<EnumDecl>(tag)->getTemplateSpecializationKind());
-  }
-
   Declaration& entry(const NamedDecl* decl, DeclarationKind kind) {
-    Declaration& declaration = found[prints_.id(decl)];
+    Declaration& declaration = found_[prints_.id(decl)];
     declaration.kind = kind;
     declaration.name = prints_.spelling(decl);
     return declaration;
@@ -92,17 +93,9 @@ class Lister {
     shape.add(prints_.spelling(function->getDeclaredReturnType()));
     if (function->isExternC()) shape.add(prints_.spelling(function->getType()));
     declaration.shape = shape.value();
+    declaration.deduced = deduced;
     if (deduced && !function->isTemplated() && !function->getReturnType()->isUndeducedType()) {
       declaration.recipe = hash_of(prints_.mangled(function->getReturnType()));
-    }
-
-    const auto* constructor = dyn_cast<CXXConstructorDecl>(function);
-    if ((constructor && function->doesThisDeclarationHaveABody() && !function->isDefaulted()) ||
-        is_coroutine(function)) {
-      const auto* coroutine = dyn_cast_or_null<CoroutineBodyStmt>(function->getBody());
-      declaration.recipe =
-          coroutine ? prints_.values().of(coroutine->getBody()) : prints_.values().of(constructor);
-      declaration.coroutine = coroutine != nullptr;
     }
 
     const auto* method = dyn_cast<CXXMethodDecl>(function);
@@ -166,7 +159,7 @@ class Lister {
     }
     DeclarationId owner = prints_.id(enumeration);
     for (const EnumConstantDecl* enumerator : enumeration->enumerators()) {
-      found[Hasher().add(owner).add(enumerator->getName()).value()] = {
+      found_[Hasher().add(owner).add(enumerator->getName()).value()] = {
           .name = prints_.spelling(enumerator),
           .kind = DeclarationKind::enumerator,
           .shape = enumerator->getInitVal().getLimitedValue(),
@@ -176,20 +169,41 @@ class Lister {
 
   Session& session_;
   Fingerprints& prints_;
+  Declarations& found_;
 };
 
 }  // namespace
 
-Declarations list_declarations(Session& session, Fingerprints& prints, llvm::ArrayRef<Decl*> written,
-                               llvm::ArrayRef<TagDecl*> types, llvm::ArrayRef<Finished> finished) {
-  // Copies: reading the precompiled header can add to the session's lists.
-  std::vector<TagDecl*> all_types = types.vec();
-  std::vector<Finished> all_finished = finished.vec();
-  Lister lister(session, prints);
-  for (Decl* decl : written) for_each_flattened(decl, [&](Decl* inner) { lister.add_written(inner); });
-  for (const TagDecl* type : all_types) lister.add_type(type);
-  for (const Finished& item : all_finished) lister.add_instantiated(dyn_cast<FunctionDecl>(item.decl));
-  return std::move(lister.found);
+void list_declarations(Session& session, Fingerprints& prints, const Outliner& outliner, FreshFacts& facts) {
+  for (auto& [node, own] : facts) {
+    Lister lister(session, prints, own.declarations);
+    for (Decl* decl : outliner.declarations_of(node)) {
+      const auto* function = dyn_cast<FunctionDecl>(decl);
+      if (function && outliner.body_of(function) == node) {
+        lister.add_body(function);
+      } else {
+        lister.add_written(decl, outliner, node);
+      }
+    }
+  }
+  // By index: reading the precompiled header can add to the list.
+  for (std::size_t i = 0; i < session.types.size(); ++i) {
+    const TagDecl* type = session.types[i];
+    auto own = facts.find(outliner.node_at(type->getLocation()));
+    if (own != facts.end() && !is_instantiated(type)) Lister(session, prints, own->second.declarations).add_type(type);
+  }
+}
+
+Declarations list_instances(Session& session, Fingerprints& prints, ArrayRef<const Decl*> decls) {
+  Declarations found;
+  Lister lister(session, prints, found);
+  for (const Decl* decl : decls) {
+    const auto* function = dyn_cast<FunctionDecl>(decl);
+    if (!session.log().in_project(decl) || !is_instantiated(decl)) continue;
+    if (const auto* type = dyn_cast<TagDecl>(decl)) lister.add_type(type);
+    if (is_coroutine(function)) lister.add_body(function);
+  }
+  return found;
 }
 
 }  // namespace ara::worker

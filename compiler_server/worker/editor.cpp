@@ -3,8 +3,7 @@
 #include <clang/AST/DeclFriend.h>
 #include <clang/AST/StmtCXX.h>
 
-#include "compiler_server/worker/closures.hpp"
-#include "compiler_server/worker/declarations.hpp"
+#include "compiler_server/worker/fingerprints.hpp"
 
 namespace ara::worker {
 using namespace clang;
@@ -83,23 +82,21 @@ SourceLocation end_of_sight(const FunctionDecl* function, SourceLocation body_en
 
 }  // namespace
 
-Editor::Editor(Session& session, Fingerprints& prints, const Survey& items)
+Editor::Editor(Session& session, Outliner& outliner)
     : session_(session),
-      prints_(prints),
-      compiler_(session, prints),
-      visibility_(session),
-      whole_(lex(session.sources().getBufferData(session.sources().getMainFileID()).str(),
-                 session.context().getLangOpts())),
-      reads_positions_(session.reads_positions()) {
+      outliner_(outliner),
+      sections_(outliner.sections(/*file_has_ended=*/true)),
+      visibility_(session, sections_),
+      whole_(lex(session.text(), session.context().getLangOpts())) {
   Window whole{whole_, session.sources().getMainFileID()};
   whole_.pieces.front().gap = whole_.pieces.back().gap = session.context().getTranslationUnitDecl();
-  mark(items, whole, std::nullopt);
+  mark(whole, std::nullopt);
   mark_line_uses(whole);
   for (std::size_t i = 0; i < whole_.pieces.size(); ++i) {
     Piece& piece = whole_.pieces[i];
     piece.order = Visibility::gap_order(piece.offset);
     if (piece.gap && piece.kind == Piece::directive) whole_.pieces[i + 1].gap = piece.gap;
-    reads_positions_ |= piece.kind == Piece::directive && whole_.spelling(piece).starts_with("#line");
+    has_line_directive_ |= piece.kind == Piece::directive && whole_.spelling(piece).starts_with("#line");
   }
 }
 
@@ -109,26 +106,24 @@ std::optional<std::size_t> Editor::piece_at(SourceLocation location, const Windo
   return file == window.buffer ? window.source.piece_at(offset + window.shift) : std::nullopt;
 }
 
-void Editor::mark(const Survey& items, const Window& window, std::optional<Order> order) {
+/// Takes the outliner's new items.
+void Editor::mark(const Window& window, std::optional<Order> order) {
   const std::vector<LoggedToken>& tokens = session_.log().tokens;
-  for (const SurveyedItem& item : items) {
-    for (std::optional<std::size_t> token : {item.opening_brace, std::optional(item.tokens.last)}) {
-      std::optional<std::size_t> before =
-          token && item.context ? piece_at(tokens[*token].location, window) : std::nullopt;
-      if (!before || window.source.pieces[*before + 1].gap) continue;
+  for (const Item& item : std::exchange(outliner_.items, {})) {
+    std::optional<std::size_t> before = piece_at(tokens[item.last_token].location, window);
+    if (before && !window.source.pieces[*before + 1].gap) {
       window.source.pieces[*before + 1].gap = item.context;
       window.source.pieces[*before + 1].order = order.value_or(0);
     }
-    for (const SurveyedBody& body : item.bodies) {
-      SourceLocation end = tokens[body.tokens.last].location;
-      std::optional<std::size_t> first = piece_at(tokens[body.tokens.first].location, window);
+    for (auto [function, body] : item.bodies) {
+      SourceLocation end = tokens[body.last].location;
+      std::optional<std::size_t> first = piece_at(tokens[body.first].location, window);
       std::optional<std::size_t> last = piece_at(end, window);
-      if (!first || !last || window.source.pieces[*first].kind != Piece::opening ||
+      if (!first || !last || !stands_alone(function) || window.source.pieces[*first].kind != Piece::opening ||
           window.source.closing_brace(*first) != last)
         continue;
-      window.source.pieces[*first].body_of = body.function;
-      window.source.pieces[*first].body_order =
-          order.value_or(visibility_.order_of(end_of_sight(body.function, end)));
+      window.source.pieces[*first].body_of = function;
+      window.source.pieces[*first].body_order = order.value_or(visibility_.order_of(end_of_sight(function, end)));
     }
   }
 }
@@ -147,7 +142,7 @@ void Editor::mark_line_uses(const Window& window) {
 Editor::Window Editor::open(const Stretch& stretch) {
   const Piece& first = revision_.source.pieces[stretch.first];
   const Piece& last = revision_.source.pieces[stretch.last];
-  std::size_t line_start = revision_.source.text.rfind('\n', first.offset) + 1;
+  std::size_t line_start = revision_.source.text.find_last_of("\r\n", first.offset) + 1;
   std::string text(first.line - 1, '\n');
   text.append(first.offset - line_start, ' ');
   std::ptrdiff_t shift = std::ptrdiff_t(first.offset) - std::ssize(text);
@@ -163,16 +158,24 @@ Editor::Window Editor::open(const Stretch& stretch) {
 void Editor::check_names(const Stretch& stretch, const Window& window) {
   visibility_.check_place(stretch.order);
   SourceLog& log = session_.log();
-  if (log.uses_counter) throw Declined{"the file uses __COUNTER__"};
+  const Preprocessor& preprocessor = session_.compiler().getPreprocessor();
+  if (log.uses_counter || log.uses_include_stack)
+    throw Declined{"the file uses __COUNTER__, __BASE_FILE__ or __INCLUDE_LEVEL__"};
   for (const IdentifierInfo* macro : llvm::ArrayRef(log.expanded_macros).drop_front(window.first_macro)) {
     visibility_.check_name(macro, stretch.order);
+    const MacroInfo* definition = preprocessor.getMacroInfo(macro);
+    for (const Token& token : definition ? definition->tokens() : ArrayRef<Token>()) {
+      if (token.getIdentifierInfo()) visibility_.check_macro(token.getIdentifierInfo(), stretch.order);
+    }
+  }
+  // A name that was a macro in the text's own place leaves no token if it is made a string here.
+  for (const Piece& piece : ArrayRef(revision_.source.pieces).slice(stretch.first, stretch.last - stretch.first + 1)) {
+    if (piece.kind == Piece::word)
+      visibility_.check_macro(preprocessor.getIdentifierInfo(revision_.source.spelling(piece)), stretch.order);
   }
   for (const LoggedToken& token : llvm::ArrayRef(log.tokens).drop_front(window.first_token)) {
     if (token.name) visibility_.check_name(token.name, stretch.order);
-    if (token.kind == tok::unknown || token.kind == tok::kw___builtin_LINE ||
-        token.kind == tok::kw___builtin_COLUMN) {
-      throw Declined{"the new text has a pragma or reads its own position"};
-    }
+    if (token.kind == tok::unknown) throw Declined{"the new text has a pragma"};
   }
 }
 
@@ -188,8 +191,17 @@ std::set<std::string_view> Editor::fresh_words(const std::vector<Stretch>& stret
   return fresh;
 }
 
-void Editor::insert(const Stretch& stretch, const std::set<std::string_view>& fresh,
-                    std::vector<Decl*>& added, UnitChange& change) {
+void Editor::change_section(SectionPtr& section, const Window& window, llvm::function_ref<void(std::vector<Node>&)> change) {
+  Section changed = *section;
+  change(changed.nodes);
+  for (const IdentifierInfo* macro : llvm::ArrayRef(session_.log().expanded_macros).drop_front(window.first_macro))
+    changed.macro_uses.push_back(macro_key(hash_of(macro->getName())));
+  std::ranges::sort(changed.macro_uses);
+  changed.macro_uses.erase(std::ranges::unique(changed.macro_uses).begin(), changed.macro_uses.end());
+  section = seal(std::move(changed));
+}
+
+void Editor::insert(const Stretch& stretch, const std::set<std::string_view>& fresh) {
   Window window = open(stretch);
   std::vector<Decl*> parsed = session_.parse_in(stretch.context, window.buffer);
   if (session_.failed()) throw Declined{"the new text has an error"};
@@ -198,19 +210,28 @@ void Editor::insert(const Stretch& stretch, const std::set<std::string_view>& fr
     inspect_addition(decl, fresh, /*member=*/false);
     visibility_.check_code(decl, window.buffer, stretch.order);
   }
-  visibility_.note_declarations(parsed);
-  added.insert(added.end(), parsed.begin(), parsed.end());
 
-  Survey items = survey(session_, prints_, parsed, window.first_token);
+  std::vector<Node> nodes = outliner_.add_insertion(parsed, window.first_token);
+  visibility_.note_nodes(nodes);
+  visibility_.note_declarations(parsed);
   revision_.source.pieces[stretch.first].gap = stretch.context;
   revision_.source.pieces[stretch.first].order = stretch.order;
-  mark(items, window, stretch.order);
+  mark(window, stretch.order);
   mark_line_uses(window);
-  // With no hash, the next parse takes them for changed: it cannot know their place among the others.
-  for (SurveyedItem& item : items) change.added_items.push_back({.names = std::move(item.outline.names)});
+
+  auto comes_later = [&](const Node& node) {
+    return visibility_.order_of(outliner_.start_of(node.id)) > stretch.order;
+  };
+  auto section = std::ranges::find_if(sections_, [&](const SectionPtr& each) {
+    return each == sections_.back() || (each->file == Section::source_file && std::ranges::any_of(each->nodes, comes_later));
+  });
+  change_section(*section, window, [&](std::vector<Node>& all) {
+    all.insert(std::ranges::find_if(all, comes_later), nodes.begin(), nodes.end());
+  });
 }
 
 void Editor::replace_body(const Stretch& stretch) {
+  if (isa_and_nonnull<CoroutineBodyStmt>(stretch.body_of->getBody())) throw Declined{"a body was a coroutine"};
   Window window = open(stretch);
   Tokens tokens = session_.preprocess(window.buffer);
   if (session_.failed() || tokens.empty() || tokens.back().isNot(tok::r_brace))
@@ -221,60 +242,30 @@ void Editor::replace_body(const Stretch& stretch) {
   inspect_body(stretch.body_of);
   visibility_.check_code(stretch.body_of, window.buffer, stretch.order);
   mark_line_uses(window);
-}
 
-void Editor::prepare(const Unit& unit) {
-  prints_.forget_local_numbers();
-  compiler_.prepare(unit);
+  const NodeId old = outliner_.body_of(stretch.body_of);
+  const Node body = outliner_.replace_body(stretch.body_of, window.first_token);
+  auto section = std::ranges::find_if(sections_, [&](const SectionPtr& each) {
+    return each->file == Section::source_file && std::ranges::count(each->nodes, old, &Node::id) > 0;
+  });
+  if (section == sections_.end()) throw Declined{"the body belongs to a declaration that begins in a header"};
+  change_section(*section, window, [&](std::vector<Node>& all) { *std::ranges::find(all, old, &Node::id) = body; });
 }
 
 void Editor::settle() { adopt(whole_, std::move(revision_)); }
 
-UnitChange Editor::edit(std::string text, const Unit& unit) {
-  UnitChange change{.inputs = unit.inputs};
-  change.inputs[session_.setup().source] = hash_of(text);
+std::vector<LineShift> Editor::edit(std::string text) {
+  session_.log().inputs[session_.setup().source] = hash_of(text);
   revision_ = revise(whole_, std::move(text), session_.context().getLangOpts());
   auto [stretches, shifts] = align(whole_, revision_);
-  if (reads_positions_) throw Declined{"the file uses std::source_location"};
+  if (has_line_directive_) throw Declined{"the file has a #line directive"};
   if (stretches.size() > most_stretches) throw Declined{"many bodies have changed"};
-  change.exact_lines = unit.exact_lines && shifts.empty();
-  change.line_shifts = std::move(shifts);
-  for (LineShift& shift : change.line_shifts)
-    shift.file = shown_path(session_.setup().root, session_.setup().source);
+  for (LineShift& shift : shifts) shift.file = shown_path(session_.setup().root, session_.setup().source);
 
-  std::set<std::string_view> fresh = fresh_words(stretches);
+  const std::set<std::string_view> fresh = fresh_words(stretches);
   // In the file's order, so that nothing sees an addition below it.
-  std::size_t first_finished = session_.finished.size();
-  std::size_t first_type = session_.types.size();
-  std::vector<Decl*> added;
-  std::vector<FunctionDecl*> edited;
-  for (const Stretch& stretch : stretches) {
-    if (!stretch.body_of) {
-      insert(stretch, fresh, added, change);
-      continue;
-    }
-    DeclarationId id = prints_.id(stretch.body_of);
-    if (auto known = unit.declarations.find(id);
-        known != unit.declarations.end() && known->second.coroutine) {
-      throw Declined{"a body was a coroutine"};
-    }
-    replace_body(stretch);
-    edited.push_back(stretch.body_of);
-    change.edited_bodies.push_back(id);
-  }
-  if (stretches.empty()) return change;
-  session_.instantiate_pending();
-  if (session_.failed()) throw Declined{"an instantiation has an error"};
-
-  std::vector<TagDecl*> types(session_.types.begin() + std::ptrdiff_t(first_type), session_.types.end());
-  if (std::ranges::any_of(types, [](const TagDecl* type) { return type->hasAttr<AnnotateAttr>(); })) {
-    throw Declined{"a new type is reflected"};
-  }
-  number_closures(session_, prints_, types);
-  change.declarations = list_declarations(session_, prints_, added, types,
-                                          llvm::ArrayRef(session_.finished).drop_front(first_finished));
-  compiler_.compile(edited, first_finished, unit, change);
-  return change;
+  for (const Stretch& stretch : stretches) stretch.body_of ? replace_body(stretch) : insert(stretch, fresh);
+  return std::move(shifts);
 }
 
 }  // namespace ara::worker

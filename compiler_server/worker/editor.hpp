@@ -1,24 +1,24 @@
-// The fast path: applies an edit to a file that is already parsed, by parsing only the bodies that changed
+// The fastest route: applies an edit to a file that is already parsed, by parsing only the bodies that changed
 // and the declarations that are new.
 #pragma once
 
-#include "compiler_server/worker/edit_compiler.hpp"
-#include "compiler_server/worker/outline.hpp"
+#include "compiler_server/worker/outliner.hpp"
 #include "compiler_server/worker/visibility.hpp"
 
 namespace ara::worker {
 
 class Editor {
  public:
-  Editor(Session& session, Fingerprints& prints, const Survey& items);
+  Editor(Session& session, Outliner& outliner);
 
-  /// Comes before each edit, while there is time.
-  void prepare(const Unit& unit);
-  /// Throws Declined for whatever it cannot prove equal to a full parse, errors included. The session is then
-  /// in no known state, and this process must not be used again.
-  UnitChange edit(std::string text, const Unit& unit);
+  /// Parses the edit, and returns how lines have moved. Throws Declined for whatever it cannot prove equal to a
+  /// whole parse, errors included. The session is then in no known state, and this process must not be used
+  /// again.
+  std::vector<LineShift> edit(std::string text);
   /// Finishes an edit, once its result is on its way.
   void settle();
+
+  const std::vector<SectionPtr>& sections() const { return sections_; }
 
  private:
   /// Where a buffer's offsets lie in the file, and where its entries in the log begin.
@@ -33,21 +33,21 @@ class Editor {
 
   Window open(const Stretch& stretch);
   std::optional<std::size_t> piece_at(clang::SourceLocation location, const Window& window) const;
-  void mark(const Survey& items, const Window& window, std::optional<Order> order);
+  void mark(const Window& window, std::optional<Order> order);
   void mark_line_uses(const Window& window);
   void check_names(const Stretch& stretch, const Window& window);
   std::set<std::string_view> fresh_words(const std::vector<Stretch>& stretches);
-  void insert(const Stretch& stretch, const std::set<std::string_view>& fresh,
-              std::vector<clang::Decl*>& added, UnitChange& change);
+  void insert(const Stretch& stretch, const std::set<std::string_view>& fresh);
   void replace_body(const Stretch& stretch);
+  void change_section(SectionPtr& section, const Window& window, llvm::function_ref<void(std::vector<Node>&)> change);
 
   Session& session_;
-  Fingerprints& prints_;
-  EditCompiler compiler_;
+  Outliner& outliner_;
+  std::vector<SectionPtr> sections_;
   Visibility visibility_;
   SourceText whole_;
   Revision revision_;  // Of the edit in progress.
-  bool reads_positions_;
+  bool has_line_directive_ = false;
 };
 
 }  // namespace ara::worker

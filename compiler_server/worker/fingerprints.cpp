@@ -42,13 +42,27 @@ const FunctionDecl* outermost_function(const Decl* decl) {
   return outermost;
 }
 
+bool is_instantiated(const Decl* decl) {
+  for (; !isa<TranslationUnitDecl>(decl); decl = cast<Decl>(decl->getDeclContext())) {
+    const auto* function = dyn_cast<FunctionDecl>(decl);
+    const auto* record = dyn_cast<CXXRecordDecl>(decl);
+    const auto* enumeration = dyn_cast<EnumDecl>(decl);
+    const auto* variable = dyn_cast<VarDecl>(decl);
+    if (function && function->getTemplateSpecializationKind() == TSK_ExplicitSpecialization) return false;
+    if ((function && function->isTemplateInstantiation()) ||
+        (record && isTemplateInstantiation(record->getTemplateSpecializationKind())) ||
+        (enumeration && isTemplateInstantiation(enumeration->getTemplateSpecializationKind())) ||
+        (variable && isTemplateInstantiation(variable->getTemplateSpecializationKind())))
+      return true;
+  }
+  return false;
+}
+
 bool stands_alone(const FunctionDecl* function) {
   const auto* method = dyn_cast<CXXMethodDecl>(function);
-  return !function->isTemplated() && function->getTemplatedKind() == FunctionDecl::TK_NonTemplate &&
-         !function->isConstexpr() && !function->getDeclaredReturnType()->getContainedDeducedType() &&
-         !isa<CXXConstructorDecl, CXXDestructorDecl>(function) && !function->hasAttr<AlwaysInlineAttr>() &&
-         !function->isDefaulted() && !function->isDeleted() && !function->isImplicit() &&
-         !function->isMultiVersion() && !outermost_function(function) &&
+  return has_separate_body(function) && !function->isTemplated() &&
+         function->getTemplatedKind() == FunctionDecl::TK_NonTemplate &&
+         !isa<CXXConstructorDecl, CXXDestructorDecl>(function) && !outermost_function(function) &&
          !(method && method->getParent()->isLambda()) &&
          !isa<ClassTemplateSpecializationDecl>(function->getLexicalDeclContext());
 }
@@ -89,22 +103,47 @@ std::string Fingerprints::mangled(QualType type) {
 }
 
 std::string Fingerprints::mangled(const NamedDecl* decl) {
+  if (const auto* constructor = dyn_cast<CXXConstructorDecl>(decl))
+    return mangled(GlobalDecl(constructor, Ctor_Complete));
+  if (const auto* destructor = dyn_cast<CXXDestructorDecl>(decl))
+    return mangled(GlobalDecl(destructor, Dtor_Complete));
+  return mangled(GlobalDecl(decl));
+}
+
+std::string Fingerprints::mangled(GlobalDecl global) {
+  const auto* decl = cast<NamedDecl>(global.getDecl());
   if (!mangler_->shouldMangleDeclName(decl)) return decl->getNameAsString();
-  GlobalDecl global;
-  if (const auto* constructor = dyn_cast<CXXConstructorDecl>(decl)) {
-    global = GlobalDecl(constructor, Ctor_Complete);
-  } else if (const auto* destructor = dyn_cast<CXXDestructorDecl>(decl)) {
-    global = GlobalDecl(destructor, Dtor_Complete);
-  } else {
-    global = GlobalDecl(decl);
-  }
   std::string name;
   llvm::raw_string_ostream stream(name);
   mangler_->mangleName(global, stream);
   return name;
 }
 
-std::string Fingerprints::file_suffix() const { return ".__uniq." + std::to_string(session_.setup().unit); }
+SmallVector<Fingerprints::Variant, 1> Fingerprints::variants(const NamedDecl* decl) {
+  SmallVector<Variant, 1> all;
+  if (const auto* constructor = dyn_cast<CXXConstructorDecl>(decl)) {
+    for (CXXCtorType type : {Ctor_Base, Ctor_Complete}) all.push_back({GlobalDecl(constructor, type)});
+  } else if (const auto* destructor = dyn_cast<CXXDestructorDecl>(decl)) {
+    for (CXXDtorType type : {Dtor_Base, Dtor_Complete}) all.push_back({GlobalDecl(destructor, type)});
+    if (destructor->isVirtual()) all.push_back({GlobalDecl(destructor, Dtor_Deleting)});
+  } else {
+    all.push_back({GlobalDecl(decl)});
+  }
+  const std::string suffix = decl->isExternallyVisible() ? "" : file_suffix();
+  for (Variant& variant : all) variant.id = hash_of(mangled(variant.global) + suffix);
+  return all;
+}
+
+const CXXRecordDecl* Fingerprints::dynamic_class(StringRef mangled_type) {
+  for (; types_searched_ < session_.types.size(); ++types_searched_) {
+    const auto* record = dyn_cast<CXXRecordDecl>(session_.types[types_searched_]);
+    if (record && !record->isDependentContext() && record->isDynamicClass())
+      dynamic_classes_[mangled(session_.context().getCanonicalTagType(record))] = record;
+  }
+  return dynamic_classes_.lookup(mangled_type);
+}
+
+std::string Fingerprints::file_suffix() const { return std::string(internal_marker) + std::to_string(session_.setup().unit); }
 
 std::string Fingerprints::linker_name(const FunctionDecl* function) {
   return function->isExternallyVisible() ? mangled(function) : mangled(function) + file_suffix();
@@ -126,8 +165,12 @@ std::string Fingerprints::spelling(const NamedDecl* decl) const {
   return name;
 }
 
-DeclarationId Fingerprints::type_id(std::string_view mangled_type, bool internal) const {
-  return Hasher().add(mangled_type).add(internal ? session_.setup().unit : 0).value();
+/// Sets an internal declaration apart from its namesakes. One in a header is the same for all that include it.
+Hash Fingerprints::scope_of(const NamedDecl* decl) {
+  if (decl->isExternallyVisible()) return 0;
+  const SourceLocation first = session_.sources().getExpansionLoc(decl->getCanonicalDecl()->getLocation());
+  if (session_.log().in_source(first) || is_instantiated(decl)) return session_.setup().unit;
+  return hash_of(session_.log().place(first).file);
 }
 
 DeclarationId Fingerprints::id(const NamedDecl* decl) {
@@ -138,7 +181,7 @@ DeclarationId Fingerprints::id(const NamedDecl* decl) {
   const auto* function = dyn_cast<FunctionDecl>(decl);
   const auto* variable = dyn_cast<VarDecl>(decl);
   if (tag && !tag->isDependentType() && (tag->hasNameForLinkage() || tag->getDeclContext()->isRecord())) {
-    return type_id(mangled(session_.context().getCanonicalTagType(tag)), !tag->isExternallyVisible());
+    return Hasher().add(mangled(session_.context().getCanonicalTagType(tag))).add(scope_of(tag)).value();
   }
   Hasher hasher;
   if (function && !function->isTemplated()) {
@@ -155,7 +198,7 @@ DeclarationId Fingerprints::id(const NamedDecl* decl) {
     }
   }
   const NamedDecl* linked = outermost_function(decl) ? outermost_function(decl) : decl;
-  if ((tag || function || variable) && !linked->isExternallyVisible()) hasher.add(session_.setup().unit);
+  if (tag || function || variable) hasher.add(scope_of(linked));
   return hasher.value();
 }
 

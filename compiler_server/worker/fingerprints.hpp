@@ -14,10 +14,17 @@ class Fingerprints {
   void forget_local_numbers();
 
   DeclarationId id(const clang::NamedDecl* decl);
-  DeclarationId type_id(std::string_view mangled_type, bool internal) const;
   std::string mangled(clang::QualType type);
   /// The name that the player knows a function by.
   std::string linker_name(const clang::FunctionDecl* function);
+  /// The symbols that a function or a variable outside a function can have: a constructor has several.
+  struct Variant {
+    clang::GlobalDecl global;
+    SymbolId id = 0;
+  };
+  llvm::SmallVector<Variant, 1> variants(const clang::NamedDecl* decl);
+  /// The project's class of that mangled name, if it has a vtable.
+  const clang::CXXRecordDecl* dynamic_class(llvm::StringRef mangled_type);
   /// What sets this file's internal symbols apart from those of others.
   std::string file_suffix() const;
   std::string spelling(clang::QualType type) const;
@@ -40,6 +47,8 @@ class Fingerprints {
  private:
   struct Reach;
   std::string mangled(const clang::NamedDecl* decl);
+  std::string mangled(clang::GlobalDecl global);
+  Hash scope_of(const clang::NamedDecl* decl);
   Hash record_layout(const clang::CXXRecordDecl* record);
   void reach(clang::QualType type, Reach& found);
   void reach(llvm::ArrayRef<clang::TemplateArgument> arguments, Reach& found);
@@ -49,12 +58,17 @@ class Fingerprints {
   clang::PrintingPolicy policy_;
   ValueHashes values_{session_, policy_};
   llvm::DenseMap<const clang::Decl*, Hash> layouts_;
+  llvm::StringMap<const clang::CXXRecordDecl*> dynamic_classes_;
+  std::size_t types_searched_ = 0;
 };
 
 /// The outermost function that a declaration is local to, or null.
 const clang::FunctionDecl* outermost_function(const clang::Decl* decl);
 
-/// Whether a function's body matters to its callers only when it runs, so that it can be compiled alone.
+/// Whether it is an instantiation, or lies within one.
+bool is_instantiated(const clang::Decl* decl);
+
+/// Whether a new body can be parsed into the function in place of its old one.
 bool stands_alone(const clang::FunctionDecl* function);
 
 /// The marker of that name from <ara/markers.hpp>, or null.

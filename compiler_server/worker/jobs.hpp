@@ -14,18 +14,16 @@ class Worker {
 
   server::JobResult run(server::Job job);
 
-  /// Whether it holds a parsed file, and can take an EditJob.
-  bool is_resident() const { return resident_ != nullptr; }
-  /// Gets ready for an EditJob, while there is none.
+  /// Whether it holds a compiled file, and can take an EditJob once it has settled.
+  bool is_resident() const;
+  /// Gets ready for the next job, while there is none.
   void prepare();
   /// Does what the last job left until its result was on its way.
-  void settle(server::JobResult result);
+  void settle();
 
  private:
-  struct Resident;
-  server::JobResult parse(server::ParseJob job);
-
-  std::unique_ptr<Resident> resident_;
+  struct State;
+  std::unique_ptr<State> state_;
 };
 
 }  // namespace ara::worker

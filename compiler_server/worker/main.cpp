@@ -1,9 +1,10 @@
-// ara-worker: runs Clang for the compile server, one file to a process.
+// ara-worker: runs Clang for the compile server, one file or checkpoint to a process.
 #include <clang/Basic/Stack.h>
 
 #include "compiler_server/worker/jobs.hpp"
 #include "compiler_server/worker/spare.hpp"
 #include "runtime/messages/channel.hpp"
+#include "runtime/trace/trace.hpp"
 
 namespace ara::worker {
 namespace {
@@ -11,10 +12,25 @@ namespace {
 using server::JobResult;
 using server::JobStatus;
 
-server::Job next_job() {
-  std::optional<std::string> frame = receive_frame(parent_descriptor);
-  if (!frame) leave();
-  return server::decode_job(*frame);
+/// Forks for each ForkJob on the way, so it also returns in those forks.
+server::Job next_job(Worker& worker) {
+  while (true) {
+    Received received = receive_job();
+    server::Job job = server::decode_job(received.bytes);
+    const auto* fork = std::get_if<server::ForkJob>(&job);
+    if (!fork || !received.socket) return job;
+    const Instant began = Clock::now();
+    if (!fork_worker(std::move(received.socket))) {
+      trace::span_since(began, "fork");
+      continue;
+    }
+    trace::name_process("ara-worker");
+    if (!fork->warm_up) continue;
+    let_patch_pass();
+    map_code();
+    worker.prepare();
+    own_free_memory();
+  }
 }
 
 void answer(const JobResult& result) {
@@ -26,17 +42,21 @@ void answer(const JobResult& result) {
   while (true) {
     std::optional<Spare> spare(std::in_place);
     if (spare->has_taken_over()) {
+      trace::name_process("ara-worker");
       answer({.status = JobStatus::declined, .why_declined = spare->why()});
       continue;
     }
     worker.prepare();
     own_free_memory();
-    JobResult result = worker.run(next_job());
-    if (result.status != JobStatus::done) spare->hand_over(result.why_declined);
-    answer(result);
+    // An EditJob, and the GenerateJob that follows it.
+    for (int step = 0; step < 2; ++step) {
+      const JobResult result = worker.run(next_job(worker));
+      if (result.status != JobStatus::done) spare->hand_over(result.why_declined);
+      answer(result);
+    }
     let_patch_pass();
     spare.reset();
-    worker.settle(std::move(result));
+    worker.settle();
   }
 }
 
@@ -46,14 +66,12 @@ void answer(const JobResult& result) {
 int main() {
   using namespace ara::worker;
   end_with_server();
+  ara::trace::name_process("ara-worker");
   clang::noteBottomOfStack();
   Worker worker;
-  while (true) {
-    JobResult result = worker.run(next_job());
-    answer(result);
-    if (!worker.is_resident()) continue;
-    worker.settle(std::move(result));
-    release_free_memory();
-    serve_edits(worker);
-  }
+  while (!worker.is_resident()) answer(worker.run(next_job(worker)));
+  let_patch_pass();
+  worker.settle();
+  release_free_memory();
+  serve_edits(worker);
 }

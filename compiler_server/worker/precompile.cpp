@@ -21,7 +21,6 @@ class PrecompileAction : public GeneratePCHAction {
   }
 
   void EndSourceFileAction() override {
-    log_->inputs.erase(setup_.source);
     usable = log_->inputs.empty() &&
              std::ranges::all_of(log_->direct_includes, [&](FileEntryRef file) { return can_repeat(file); });
     GeneratePCHAction::EndSourceFileAction();

@@ -29,29 +29,28 @@ const TemplateArgument& first_argument(QualType type) {
 
 class Reflector {
  public:
-  Reflector(Session& session, Fingerprints& prints)
+  Reflector(Session& session, Fingerprints& prints, const Outliner& outliner, Facts& found)
       : session_(session),
         prints_(prints),
+        outliner_(outliner),
+        found_(found),
         thunks_(session, prints),
         types_(session, prints, thunks_, found_.schema) {}
 
-  Reflection run() {
-    for (const TagDecl* type : std::vector(session_.types)) {
-      if (const auto* record = dyn_cast<CXXRecordDecl>(type)) add_type(record);
+  std::vector<const FunctionDecl*> run(ArrayRef<const CXXRecordDecl*> types) {
+    for (const CXXRecordDecl* record : types) add_type(record);
+    for (Decl* decl : outliner_.declarations_of(found_.node)) find_functions(decl);
+    for (const FunctionDecl* function : thunks_.needed) {
+      found_.needs.push_back(hash_of(prints_.linker_name(function)));
+      found_.per_file |= !function->isExternallyVisible();
     }
-    for (Decl* decl : std::vector(session_.written)) {
-      for_each_flattened(decl, [&](Decl* inner) { find_functions(inner); });
-    }
-    if (!session_.failed()) session_.instantiate_pending();
-    found_.functions = std::move(thunks_.needed);
-    return std::move(found_);
+    return std::move(thunks_.needed);
   }
 
  private:
   void add_type(const CXXRecordDecl* record) {
     TypeRole role = worker::role_of(record);
-    bool at_top = !record->isDependentContext() && !record->getTemplateInstantiationPattern() &&
-                  !outermost_function(record);
+    bool at_top = is_at_top(record);
     if (role == TypeRole::behaviour && !at_top) return;
     if (role == TypeRole::plain) return;
     std::string name = prints_.spelling(record);
@@ -75,7 +74,7 @@ class Reflector {
     }
     FunctionDecl* function = decl->getAsFunction();
     std::optional<FunctionRole> role = function ? role_of(function) : std::nullopt;
-    if (!role) return;
+    if (!role || outliner_.node_at(function->getLocation()) != found_.node) return;
     const auto* method = dyn_cast<CXXMethodDecl>(function);
     if (function->isTemplated() || function->isVariadic() || (method && !method->isStatic())) {
       session_.error(
@@ -176,6 +175,7 @@ class Reflector {
     try {
       std::string name = types_.add(type, place, what);
       const CXXRecordDecl* record = type->getAsCXXRecordDecl();
+      if (!found_.schema.types.contains(name)) return name;  // It has a role, and so these thunks.
       Thunks& thunks = found_.schema.types.at(name).thunks;
       if (record && record->hasDefaultConstructor())
         thunks.construct = thunks_.make("construct", type, place);
@@ -212,13 +212,25 @@ class Reflector {
 
   Session& session_;
   Fingerprints& prints_;
-  Reflection found_;
+  const Outliner& outliner_;
+  Facts& found_;
   ThunkMaker thunks_;
   DataTypes types_;
 };
 
 }  // namespace
 
-Reflection reflect(Session& session, Fingerprints& prints) { return Reflector(session, prints).run(); }
+std::vector<const FunctionDecl*> reflect(Session& session, Fingerprints& prints, const Outliner& outliner,
+                                         FreshFacts& facts) {
+  std::map<NodeId, std::vector<const CXXRecordDecl*>> types;
+  for (const TagDecl* type : session.types) {
+    const auto* record = dyn_cast<CXXRecordDecl>(type);
+    const NodeId node = outliner.node_at(type->getLocation());
+    if (record && facts.contains(node)) types[node].push_back(record);
+  }
+  std::vector<const FunctionDecl*> needed;
+  for (auto& [node, own] : facts) llvm::append_range(needed, Reflector(session, prints, outliner, own).run(types[node]));
+  return needed;
+}
 
 }  // namespace ara::worker

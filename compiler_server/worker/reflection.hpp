@@ -1,16 +1,13 @@
-// Finds the marked declarations of a file and builds its schema. Mistakes are reported through the session.
+// Finds the marked declarations of a file and builds their schema. Mistakes are reported through the session.
 #pragma once
 
-#include "compiler_server/worker/fingerprints.hpp"
+#include "compiler_server/worker/declarations.hpp"
 
 namespace ara::worker {
 
-struct Reflection {
-  Schema schema;
-  std::map<std::string, Location> reflected_at;
-  std::vector<const clang::FunctionDecl*> functions;  // All that the schema names.
-};
-
-Reflection reflect(Session& session, Fingerprints& prints);
+/// Adds to each node in `facts` the schema of what it marks. Returns the functions that those name, which may
+/// still have to be instantiated.
+std::vector<const clang::FunctionDecl*> reflect(Session& session, Fingerprints& prints, const Outliner& outliner,
+                                                FreshFacts& facts);
 
 }  // namespace ara::worker

@@ -16,7 +16,7 @@ namespace {
 void ignore_whole_file_warnings(DiagnosticsEngine& engine) {
   for (const char* group : {"unused-function", "unused-member-function", "unused-const-variable",
                             "unused-template", "unneeded-internal-declaration", "unused-private-field",
-                            "undefined-internal", "undefined-inline", "unused-variable"}) {
+                            "undefined-internal", "undefined-inline", "unused-variable", "header-hygiene", "undefined-func-template"}) {
     engine.setSeverityForGroup(diag::Flavor::WarningOrError, group, diag::Severity::Ignored);
   }
 }
@@ -45,7 +45,7 @@ class Session::Consumer : public ASTConsumer, public ASTMutationListener {
 
   bool shouldSkipFunctionBody(Decl* decl) override {
     const auto* function = dyn_cast<FunctionDecl>(decl);
-    return function && session_.skip_ && session_.skip_(session_, function);
+    return function && session_.should_skip(function);
   }
 
  private:
@@ -69,18 +69,39 @@ class Session::Action : public ASTFrontendAction {
   Session& session_;
 };
 
-Session::Session(CompileSetup setup, Purpose purpose, SkipRule skip)
-    : setup_(std::move(setup)), skip_(std::move(skip)), collector_(make_collector(setup_, diagnostics)) {
+Session::Session(CompileSetup setup, Purpose purpose)
+    : setup_(std::move(setup)), collector_(make_collector(setup_, diagnostics)) {
+  open(purpose, /*as_checkpoint=*/false);
+  if (!parser_) return;
+  text_ = sources().getBufferData(sources().getMainFileID());
+  log_->inputs[setup_.source] = hash_of(text_);
+  std::vector<Decl*> parsed;
+  while (parse_next(parsed)) {
+  }
+  keep_written(parsed);
+}
+
+Session::Session(const OpenJob& job) : setup_(job.setup), collector_(make_collector(setup_, diagnostics)) {
+  open(Purpose::play, /*as_checkpoint=*/true);
+  // Reaching the end of the empty file loads what Clang checks there, once for all forks.
+  std::vector<Decl*> parsed;
+  while (parser_ && parse_next(parsed)) {
+  }
+  if (parser_) keep_written(parsed);
+}
+
+void Session::open(Purpose purpose, bool as_checkpoint) {
   std::shared_ptr<CompilerInvocation> invocation = make_invocation(setup_, purpose, "c++", *collector_);
   if (!invocation) return;
   bool precompiled = purpose == Purpose::play && !setup_.precompiled_header.empty();
   if (precompiled) invocation->getPreprocessorOpts().ImplicitPCHInclude = setup_.precompiled_header;
+  FrontendInputFile& input = invocation->getFrontendOpts().Inputs[0];
+  if (as_checkpoint) input = FrontendInputFile(llvm::MemoryBufferRef("", "<checkpoint>"), input.getKind());
   compiler_ = make_compiler(std::move(invocation), *collector_);
-  if (skip_) ignore_whole_file_warnings(compiler_->getDiagnostics());
+  if (as_checkpoint) ignore_whole_file_warnings(compiler_->getDiagnostics());
 
   action_ = std::make_unique<Action>(*this);
-  if (!compiler_->createTarget() ||
-      !action_->BeginSourceFile(*compiler_, compiler_->getFrontendOpts().Inputs[0])) {
+  if (!compiler_->createTarget() || !action_->BeginSourceFile(*compiler_, input)) {
     if (precompiled) throw Declined{"the precompiled header cannot be used"};
     return;
   }
@@ -88,22 +109,106 @@ Session::Session(CompileSetup setup, Purpose purpose, SkipRule skip)
   preprocessor.enableIncrementalProcessing();
   log_ = std::make_unique<SourceLog>(setup_, preprocessor);
   if (precompiled) note_precompiled_inputs();
+  if (as_checkpoint) log_->outside_inputs.clear();  // The server has them from the unit's whole parse.
   compiler_->createSema(TU_Complete, nullptr);
-  parser_ = std::make_unique<Parser>(preprocessor, compiler_->getSema(), /*SkipFunctionBodies=*/bool(skip_));
+  parser_ = std::make_unique<Parser>(preprocessor, sema(), /*SkipFunctionBodies=*/as_checkpoint);
 
   preprocessor.EnterMainSourceFile();
   if (ExternalASTSource* external = context().getExternalSource()) {
     external->StartTranslationUnit(&compiler_->getASTConsumer());
   }
   parser_->Initialize();
-  compiler_->getSema().ActOnStartOfTranslationUnit();
-  while (parse_next(written)) {
+  sema().ActOnStartOfTranslationUnit();
+}
+
+/// Unlike a buffer, a file has a folder, in which its #include "..." looks.
+FileID Session::add_file(const std::string& path, std::string_view text) {
+  FileEntryRef file = compiler_->getFileManager().getVirtualFileRef(path, std::ssize(text), 0);
+  sources().overrideFileContents(file, llvm::MemoryBuffer::getMemBufferCopy(text, path));
+  FileID id = sources().createFileID(file, sources().getLocForEndOfFile(sources().getMainFileID()), SrcMgr::C_User);
+  log_->note_source(id);
+  compiler_->getPreprocessor().getHeaderSearchInfo().getFileInfo(file);  // Clang expects every includer to have one.
+  compiler_->getPreprocessor().EnterSourceFile(id, nullptr, {});
+  return id;
+}
+
+void Session::parse_preamble(const PreambleJob& job) {
+  add_file(job.folder + "/<preamble>", job.text);
+  keep_written(parse_entered());
+}
+
+void Session::parse_source(const SurveyJob& job) {
+  setup_ = job.setup;
+  text_ = job.text;
+  log_->inputs[setup_.source] = hash_of(text_);
+  compiler_->getCodeGenOpts().MainFileName = file_name(setup_.source);
+
+  std::string rest = text_;
+  for (char& letter : llvm::MutableArrayRef(rest.data(), job.preamble_size)) {
+    if (letter != '\n' && letter != '\r') letter = ' ';
   }
-  std::erase_if(written, [&](const Decl* decl) { return !log_->in_project(decl); });
-  skip_ = {};
+  sources().setMainFileID(add_file(setup_.source, rest));
+  skippable_ = job.skippable;
+  std::vector<Decl*> parsed = parse_entered();
+  skippable_ = {};
+
+  // At the end of the file Clang would instantiate everything, and miss what was skipped.
+  auto instantiations = std::exchange(sema().PendingInstantiations, {});
+  auto vtables = std::exchange(sema().VTableUses, {});
+  sema().UndefinedButUsed.clear();
+  parse_next(parsed);
+  sema().PendingInstantiations = std::move(instantiations);
+  sema().VTableUses = std::move(vtables);
+  keep_written(parsed);
+  if (log_->uses_include_stack) throw Declined{"the file uses __BASE_FILE__ or __INCLUDE_LEVEL__"};
+}
+
+void Session::keep_written(ArrayRef<Decl*> parsed) {
+  for (Decl* decl : parsed) {
+    if (log_->in_project(decl)) written.push_back(decl);
+    for_each_flattened(decl, [&](Decl* inner) {
+      if (log_->in_project(inner)) {
+        if (!log_->in_project(decl)) written.push_back(inner);  // A library's namespace includes a header.
+      } else {
+        log_->note_library_declaration(inner);
+      }
+    });
+  }
+}
+
+/// A body in a class is never skipped: it can see members that have not been read yet.
+bool Session::should_skip(const FunctionDecl* function) {
+  const Token& current = parser_->getCurToken();
+  if (skippable_.empty() || !current.isOneOf(tok::l_brace, tok::colon) || function->isTemplated() ||
+      function->getLexicalDeclContext()->isRecord() || !has_separate_body(function) || log_->tokens.empty() ||
+      log_->tokens.back().location != current.getLocation()) {
+    return false;
+  }
+  // Looking ahead logs the tokens. A constructor's initializers may have braces too.
+  Preprocessor& preprocessor = compiler_->getPreprocessor();
+  const std::size_t first = log_->tokens.size() - 1;
+  bool in_body = current.is(tok::l_brace);
+  int depth = in_body;
+  tok::TokenKind previous = current.getKind();
+  for (unsigned ahead = 0; !in_body || depth > 0; ++ahead) {
+    const tok::TokenKind kind = preprocessor.LookAhead(ahead).getKind();
+    if (kind == tok::eof) return false;
+    in_body |= depth == 0 && kind == tok::l_brace && (previous == tok::r_paren || previous == tok::r_brace);
+    depth += (kind == tok::l_brace || kind == tok::l_paren) - (kind == tok::r_brace || kind == tok::r_paren);
+    previous = kind;
+  }
+  const TokenSpan body{first, log_->tokens.size() - 1};
+  if (!std::ranges::binary_search(skippable_, skip_key(function, *log_, body))) return false;
+  skipped_bodies[function] = body;
+  return true;
 }
 
 Session::~Session() = default;
+
+ExternalSource& Session::external_source() {
+  if (!external_source_) external_source_ = &ExternalSource::install(*compiler_);
+  return *external_source_;
+}
 
 void Session::note_precompiled_inputs() {
   bool stale = false;
@@ -148,7 +253,11 @@ std::vector<Decl*> Session::parse_in(const DeclContext* context, FileID buffer) 
   for (FileID part : {add_buffer(closing, "<closing>"), buffer, add_buffer(opening, "<opening>")}) {
     compiler_->getPreprocessor().EnterSourceFile(part, nullptr, {});
   }
-  // Stops short of the end, where Clang would check the whole file again.
+  return parse_entered();
+}
+
+/// Stops short of the end, where Clang would check the whole file.
+std::vector<Decl*> Session::parse_entered() {
   std::vector<Decl*> parsed;
   parser_->ConsumeToken();  // The end of what was parsed before.
   while (parser_->getCurToken().isNot(tok::eof) && parse_next(parsed)) {
@@ -168,6 +277,7 @@ CachedTokens Session::preprocess(FileID buffer) {
 void Session::parse_body(FunctionDecl* function, CachedTokens tokens) {
   function->setBody(nullptr);
   function->setHasSkippedBody(false);
+  skipped_bodies.erase(function);
   for (Decl* local : llvm::to_vector(function->decls())) function->removeDecl(local);
 
   // The preprocessor reads from these tokens until it is next asked for one, so they have to last.
@@ -191,15 +301,22 @@ bool Session::has_seen(StringRef identifier) {
   return table.find(identifier) != table.end() || (precompiled && precompiled->get(identifier));
 }
 
-bool Session::reads_positions() {
-  return has_seen("source_location") || std::ranges::any_of(log_->tokens, [](const LoggedToken& token) {
-           return token.kind == tok::kw___builtin_LINE || token.kind == tok::kw___builtin_COLUMN;
-         });
-}
-
 void Session::error(SourceLocation location, const std::string& message) {
   DiagnosticsEngine& engine = compiler_->getDiagnostics();
   engine.Report(location, engine.getCustomDiagID(DiagnosticsEngine::Error, "%0")) << message;
+}
+
+Hash skip_key(const FunctionDecl* function, const SourceLog& log, TokenSpan body) {
+  Hasher hasher;
+  if (function->getIdentifier()) hasher.add(function->getName());
+  for (std::size_t i = body.first; i <= body.last; ++i) hasher.add(log.tokens[i].spelling);
+  return hasher.value();
+}
+
+bool has_separate_body(const FunctionDecl* function) {
+  return !function->isConstexpr() && !function->getDeclaredReturnType()->getContainedDeducedType() &&
+         !function->hasAttr<AlwaysInlineAttr>() && !function->isDefaulted() && !function->isDeleted() &&
+         !function->isImplicit() && !function->isMultiVersion();
 }
 
 void for_each_flattened(Decl* decl, const std::function<void(Decl*)>& visit) {

@@ -1,6 +1,7 @@
 // One source file, parsed by Clang and kept open so that more text can be parsed into it.
 #pragma once
 
+#include "compiler_server/worker/external_source.hpp"
 #include "compiler_server/worker/invocation.hpp"
 
 namespace clang {
@@ -22,12 +23,15 @@ using Tokens = llvm::SmallVector<clang::Token, 4>;
 
 class Session {
  public:
-  using SkipRule = std::function<bool(Session&, const clang::FunctionDecl*)>;
-
-  /// Parses the file, less the bodies that `skip` picks. Throws Declined if the precompiled header is
-  /// unusable.
-  Session(CompileSetup setup, Purpose purpose, SkipRule skip = {});
+  /// Parses the whole file. Throws Declined if the precompiled header is unusable, as does the next.
+  Session(CompileSetup setup, Purpose purpose);
+  /// Loads the precompiled header, and no more: a checkpoint, to be forked and taken further.
+  explicit Session(const OpenJob& job);
   ~Session();
+
+  void parse_preamble(const PreambleJob& job);
+  /// Parses the rest of the file, less the skippable bodies. Instantiates nothing that can wait.
+  void parse_source(const SurveyJob& job);
 
   /// Makes text available for parsing, as if the file `name` held it.
   clang::FileID add_buffer(std::string_view text, const std::string& name);
@@ -39,8 +43,6 @@ class Session {
   void parse_body(clang::FunctionDecl* function, Tokens tokens);
   void instantiate_pending();
 
-  /// Whether code may depend on where it stands without a token to show it, as std::source_location does.
-  bool reads_positions();
   /// Whether the identifier has stood anywhere in the file or its headers.
   bool has_seen(llvm::StringRef identifier);
 
@@ -51,32 +53,50 @@ class Session {
   clang::CompilerInstance& compiler() { return *compiler_; }
   clang::ASTContext& context() { return compiler_->getASTContext(); }
   clang::SourceManager& sources() { return compiler_->getSourceManager(); }
+  clang::Sema& sema() { return compiler_->getSema(); }
+  /// As saved. After a checkpoint, the main buffer has blanks in place of its preamble.
+  const std::string& text() const { return text_; }
+  /// Installed at the first call.
+  ExternalSource& external_source();
   bool has_log() const { return log_ != nullptr; }
   SourceLog& log() { return *log_; }
 
   std::vector<Diagnostic> diagnostics;
   std::vector<clang::Decl*> written;  // The project's top-level declarations, in order.
+  llvm::DenseMap<const clang::FunctionDecl*, TokenSpan> skipped_bodies;
   std::vector<Finished> finished;
   std::vector<clang::TagDecl*> types;  // The project's, as each is completed: lambdas and instantiations too.
-  std::function<void(Finished)>
-      on_finished;                     // Declarations also arrive from the precompiled header on demand.
+  /// Declarations also arrive from the precompiled header, on demand.
+  std::function<void(Finished)> on_finished;
   std::uint32_t variables_tagged = 0;  // Orders their initialization, across generators.
 
  private:
   class Action;
   class Consumer;
-  bool parse_next(std::vector<clang::Decl*>& parsed);
+  void open(Purpose purpose, bool as_checkpoint);
   void note_precompiled_inputs();
+  clang::FileID add_file(const std::string& path, std::string_view text);
+  std::vector<clang::Decl*> parse_entered();
+  bool parse_next(std::vector<clang::Decl*>& parsed);
+  void keep_written(llvm::ArrayRef<clang::Decl*> parsed);
+  bool should_skip(const clang::FunctionDecl* function);
 
   CompileSetup setup_;
-  SkipRule skip_;
+  std::string text_;
+  llvm::ArrayRef<Hash> skippable_;  // Only within parse_source().
   std::unique_ptr<clang::DiagnosticConsumer> collector_;
   std::unique_ptr<clang::CompilerInstance> compiler_;
   std::unique_ptr<SourceLog> log_;
   std::unique_ptr<clang::FrontendAction> action_;
   std::unique_ptr<clang::Parser> parser_;
+  ExternalSource* external_source_ = nullptr;  // The context owns it.
   std::vector<std::unique_ptr<clang::LateParsedTemplate>> late_bodies_;
 };
+
+/// Whether a function's body matters to its callers only when it runs.
+bool has_separate_body(const clang::FunctionDecl* function);
+/// By which a body is recognized before it is parsed.
+Hash skip_key(const clang::FunctionDecl* function, const SourceLog& log, TokenSpan body);
 
 /// Visits declarations with the namespaces and `extern "C"` blocks around them taken away.
 void for_each_flattened(clang::Decl* decl, const std::function<void(clang::Decl*)>& visit);

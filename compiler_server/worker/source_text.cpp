@@ -5,10 +5,8 @@ using namespace clang;
 
 namespace {
 
-bool is_doc_comment(StringRef comment) {
-  return comment.starts_with("///") || comment.starts_with("//!") || comment.starts_with("/**") ||
-         comment.starts_with("/*!");
-}
+/// A line ends in LF, CRLF or CR alone.
+std::uint32_t count_lines(StringRef text) { return text.count('\n') + text.count('\r') - text.count("\r\n"); }
 
 Piece::Kind kind_of(const Token& token) {
   switch (token.getKind()) {
@@ -41,14 +39,19 @@ void lex_into(SourceText& source, const Piece* previous, const LangOptions& lang
   SourceLocation base = SourceLocation::getFromRawEncoding(1);
   Lexer lexer(base, language, text.data(), text.data() + previous_end, text.data() + text.size());
   lexer.SetCommentRetentionState(true);
+  std::uint32_t lexed_end = previous_end;
   bool in_directive = false;
   Token token;
   while (pieces.empty() || pieces.back().kind != Piece::end) {
     lexer.LexFromRawLexer(token);
     std::uint32_t offset = token.getLocation().getRawEncoding() - base.getRawEncoding();
     std::uint32_t end = offset + token.getLength();
-    line += std::count(text.data() + counted, text.data() + offset, '\n');
+    line += count_lines(StringRef(text).slice(counted, offset));
     counted = offset;
+    // The raw lexer passes over a comment with no end in silence.
+    if (token.is(tok::eof) && StringRef(text).substr(lexed_end).contains("/*"))
+      throw Declined{"a comment has no end"};
+    lexed_end = end;
     in_directive = in_directive && !token.isAtStartOfLine() && token.isNot(tok::eof);
     StringRef spelled(text.data() + offset, token.getLength());
     if (in_directive) {

@@ -1,7 +1,9 @@
 #include "compiler_server/worker/spare.hpp"
 
+#include <link.h>
 #include <malloc.h>
 #include <poll.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -9,6 +11,8 @@
 #include <array>
 #include <cerrno>
 #include <csignal>
+#include <cstring>
+#include <span>
 #include <system_error>
 #include <vector>
 
@@ -38,6 +42,50 @@ void own_free_memory() {
   for (std::size_t i = 0; i < small_blocks; ++i) blocks.emplace_back(i % largest_small_block, ' ');
   blocks.clear();
   blocks.emplace_back(large_block, ' ');  // Malloc sorts what was freed at the next large request.
+}
+
+bool job_is_waiting() { return job_comes_within(0); }
+
+Received receive_job() {
+  // A descriptor arrives with the first byte of its message, and a plain read would drop it.
+  char first = 0;
+  iovec part{&first, 1};
+  alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(int))> control{};
+  msghdr message{.msg_iov = &part, .msg_iovlen = 1, .msg_control = control.data(), .msg_controllen = control.size()};
+  while (recvmsg(parent_descriptor, &message, MSG_PEEK) < 0 && errno == EINTR) {
+  }
+  Received received;
+  if (const cmsghdr* header = CMSG_FIRSTHDR(&message); header && header->cmsg_type == SCM_RIGHTS) {
+    int socket = -1;
+    std::memcpy(&socket, CMSG_DATA(header), sizeof socket);
+    received.socket = Descriptor(socket);
+  }
+  std::optional<std::string> frame = receive_frame(parent_descriptor);
+  if (!frame) leave();
+  received.bytes = std::move(*frame);
+  return received;
+}
+
+bool fork_worker(Descriptor socket) {
+  std::signal(SIGCHLD, SIG_IGN);
+  if (fork() != 0) return false;  // After a failure, the server sees the socket close.
+  setpgid(0, 0);
+  dup2(socket.get(), parent_descriptor);
+  if (!send_frame(parent_descriptor, std::to_string(getpid()))) leave();
+  return true;
+}
+
+void map_code() {
+  const auto map_library = [](dl_phdr_info* library, std::size_t, void*) {
+    for (const ElfW(Phdr) & segment : std::span(library->dlpi_phdr, library->dlpi_phnum)) {
+      if (segment.p_type != PT_LOAD || (segment.p_flags & PF_W) != 0) continue;
+      const std::uintptr_t begin = library->dlpi_addr + segment.p_vaddr;
+      const std::uintptr_t page = begin - begin % getpagesize();
+      madvise(reinterpret_cast<void*>(page), begin + segment.p_memsz - page, MADV_POPULATE_READ);
+    }
+    return static_cast<int>(job_is_waiting());
+  };
+  dl_iterate_phdr(map_library, nullptr);
 }
 
 void let_patch_pass() { job_comes_within(40); }

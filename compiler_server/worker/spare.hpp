@@ -6,6 +6,8 @@
 
 #include <string>
 
+#include "runtime/support/descriptor.hpp"
+
 namespace ara::worker {
 
 class Spare {
@@ -30,6 +32,20 @@ class Spare {
   std::string why_;
 };
 
+/// A job's bytes, and the socket that came with it, if any.
+struct Received {
+  std::string bytes;
+  Descriptor socket;
+};
+/// Ends the process if the server has gone.
+Received receive_job();
+
+/// Forks a worker of its own, in a process group of its own, that takes its jobs from the socket. True in that.
+bool fork_worker(Descriptor socket);
+
+/// A fork has to map Clang's code again, page by page as it first runs. This maps it all at once.
+void map_code();
+
 /// Waits a moment, or until the next job. Replacing the spare keeps two processors busy, and the patch that
 /// has just left needs them to reach the player.
 void let_patch_pass();
@@ -43,6 +59,9 @@ void release_free_memory();
 /// After a fork, the first write to each page copies it. This pays that now, for the free memory that the
 /// next edit will be given.
 void own_free_memory();
+
+/// Whether the server has sent one that has yet to be received.
+bool job_is_waiting();
 
 /// A long compile would not notice that the server has gone.
 void end_with_server();

@@ -45,23 +45,14 @@ std::string encoding(StringRef name) {
   return name.starts_with("_Z") ? name.drop_front(2).str() : std::to_string(name.size()) + name.str();
 }
 
-clang::Decl* definition_of(const clang::NamedDecl* decl) {
-  if (const auto* function = dyn_cast<FunctionDecl>(decl)) {
-    const FunctionDecl* definition = nullptr;
-    if (!function->isDefined(definition)) return nullptr;
-    bool elsewhere =
-        function->getASTContext().GetGVALinkageForFunction(definition) == clang::GVA_AvailableExternally;
-    return elsewhere && !definition->hasAttr<clang::AlwaysInlineAttr>()
-               ? nullptr
-               : const_cast<FunctionDecl*>(definition);
-  }
-  auto* variable = const_cast<VarDecl*>(dyn_cast<VarDecl>(decl));
-  VarDecl* definition = variable ? variable->getDefinition() : nullptr;
-  if (!definition ||
-      decl->getASTContext().GetGVALinkageForVariable(definition) == clang::GVA_AvailableExternally) {
-    return nullptr;
-  }
-  return definition;
+/// An expression for the function's address, by which it can be instantiated with no other use.
+std::string instantiation_of(const FunctionDecl* function, Fingerprints& prints) {
+  std::string name = "&";
+  raw_string_ostream stream(name);
+  function->getNameForDiagnostic(stream, prints.policy(), /*Qualified=*/true);
+  if (const auto* method = dyn_cast<clang::CXXMethodDecl>(function); method && method->isInstance()) return name;
+  const clang::QualType pointer = function->getASTContext().getPointerType(function->getType());
+  return "static_cast<" + prints.spelling(pointer) + ">(" + name + ")";
 }
 
 /// An edited body stands in a buffer of its own, where lines are as they are now.
@@ -75,35 +66,9 @@ clang::SourceLocation latest_location(const clang::NamedDecl* decl) {
 
 }  // namespace
 
-std::unordered_set<SymbolId> reachable(std::vector<SymbolId> roots, const Symbols& symbols,
-                                       const Symbols& older) {
-  std::unordered_set<SymbolId> reached;
-  while (!roots.empty()) {
-    SymbolId id = roots.back();
-    roots.pop_back();
-    const Symbols& home = symbols.contains(id) ? symbols : older;
-    auto symbol = home.find(id);
-    if (symbol == home.end() || !reached.insert(id).second) continue;
-    roots.insert(roots.end(), symbol->second.uses.begin(), symbol->second.uses.end());
-  }
-  return reached;
-}
-
-void add_if_changed(Symbol symbol, const Unit& unit, UnitChange& change) {
-  auto known = unit.symbols.find(hash_of(symbol.name));
-  if (known != unit.symbols.end()) {
-    const Symbol& before = known->second;
-    if (before.hash == symbol.hash && before.placement == symbol.placement && before.kind == symbol.kind) {
-      symbol.object = before.object;
-      if (before == symbol) return;
-    }
-  }
-  change.symbols.push_back(std::move(symbol));
-}
-
 NamedModule::NamedModule(Session& session, Fingerprints& prints, const Generator& generator, Module& module,
-                         const Unit& previous)
-    : session_(session), prints_(prints), generator_(generator), module_(module), previous_(previous) {
+                         const std::function<bool(SymbolId)>& unit_has)
+    : session_(session), prints_(prints), generator_(generator), module_(module), unit_has_(unit_has) {
   strip_markers(module);
   replace_aliases(module);
   if (generator.flavor() == Flavor::plain) run_required_passes(module);
@@ -123,7 +88,10 @@ void NamedModule::gather() {
     global.setComdat(nullptr);
     global.setSection("");
     if (global.hasAvailableExternallyLinkage()) {
-      if (generator_.flavor() != Flavor::plain) continue;
+      // The project's own may be edited in the file that defines it, and so must not be inlined here.
+      const clang::NamedDecl* inlined = generator_.origin(name);
+      const bool is_library = inlined ? !session_.log().in_project(inlined) : !name.starts_with("_ZT");
+      if (generator_.flavor() != Flavor::plain && is_library) continue;
       make_declaration(global);
     }
     const clang::NamedDecl* origin = global.hasPrivateLinkage() ? nullptr : generator_.origin(name);
@@ -177,14 +145,14 @@ void NamedModule::link_initializers() {
       global = new GlobalVariable(module_, byte, false, GlobalValue::InternalLinkage,
                                   Constant::getNullValue(byte), function->getName() + ".once");
     }
-    Facts& facts = named_[global];
+    Entry& facts = named_[global];
     facts.root = true;
     facts.initializer = function;
     facts.order = order;
   }
 }
 
-std::string NamedModule::program_name(const GlobalObject& global, const Facts& facts,
+std::string NamedModule::program_name(const GlobalObject& global, const Entry& facts,
                                       const StringMap<int>& plain_name_counts) const {
   std::string name = global.getName().str();
   const auto* variable = dyn_cast_or_null<VarDecl>(facts.origin);
@@ -199,7 +167,7 @@ std::string NamedModule::program_name(const GlobalObject& global, const Facts& f
         variable && variable->isStaticLocal() ? outermost_function(variable) : nullptr;
     internal = !(owner ? owner : facts.origin)->isExternallyVisible();
   } else if (global.isDeclaration()) {
-    internal = previous_.symbols.contains(hash_of(name + prints_.file_suffix()));
+    internal = unit_has_(hash_of(name + prints_.file_suffix()));
   }
   if (internal) name += prints_.file_suffix();
   return facts.per_thread ? std::string(thread_local_prefix) + name : name;
@@ -242,7 +210,7 @@ void NamedModule::rename_coroutine_parts() {
   }
 }
 
-VariableFacts NamedModule::describe_variable(const Facts& facts) {
+VariableFacts NamedModule::describe_variable(const Entry& facts) {
   VariableFacts described{.initializer = facts.initializer ? hash_of(facts.initializer->getName()) : 0,
                           .order = facts.order,
                           .follows = facts.follows ? hash_of(facts.follows->getName()) : 0};
@@ -261,14 +229,42 @@ VariableFacts NamedModule::describe_variable(const Facts& facts) {
   return described;
 }
 
-Symbols NamedModule::describe() {
+/// The declaration that a symbol is generated from, also for those that have none of their own.
+const clang::NamedDecl* NamedModule::source_of(const GlobalObject& global, const Entry& facts) {
+  auto origin_of = [&](const Value* other) {
+    auto found = named_.find(const_cast<GlobalObject*>(dyn_cast_or_null<GlobalObject>(other)));
+    return found == named_.end() ? nullptr : found->second.origin;
+  };
+  if (facts.origin) return facts.origin;
+  if (facts.follows || facts.initializer)
+    return facts.follows ? origin_of(facts.follows) : origin_of(facts.initializer);
+
+  StringRef name = global.getName();
+  name.consume_back(prints_.file_suffix());
+  if (name.starts_with("_ZTh") || name.starts_with("_ZTv") || name.starts_with("_ZTc")) {
+    // A thunk's name ends in that of its function.
+    for (std::size_t at = name.find('_', 1); at != StringRef::npos; at = name.find('_', at + 1)) {
+      if (const clang::NamedDecl* target = generator_.origin(("_Z" + name.substr(at + 1)).str())) return target;
+    }
+  }
+  const bool of_a_class = name.size() > 4 && name.starts_with("_ZT") && StringRef("VTIS").contains(name[3]);
+  return of_a_class ? prints_.dynamic_class(name.drop_front(4)) : nullptr;
+}
+
+Symbols NamedModule::describe(Dependencies& dependencies) {
   Symbols symbols;
   IrHasher hasher;
   for (auto& [global, facts] : named_) {
     if (global->isDeclaration()) continue;
     IrHasher::Digest digest = hasher.digest(*global);
-    Symbol symbol{
-        .name = global->getName().str(), .hash = digest.hash, .strong = facts.strong, .root = facts.root};
+    CompiledSymbol symbol{{.name = global->getName().str(), .hash = digest.hash, .strong = facts.strong, .root = facts.root}};
+    const clang::NamedDecl* source = source_of(*global, facts);
+    if (source) dependencies.describe(source, symbol);
+    symbol.library &= facts.origin && isa<Function>(global) && !symbol.root && facts.origin->isExternallyVisible();
+    const auto* function = dyn_cast_or_null<FunctionDecl>(facts.origin);
+    if (function && function->isTemplateInstantiation() && session_.log().in_project(function) &&
+        !isa<clang::CXXConstructorDecl, clang::CXXDestructorDecl>(function) && facts.closures.empty())
+      symbol.instantiation = instantiation_of(function, prints_);
     if (facts.initializer) digest.uses.insert(hash_of(facts.initializer->getName()));
     symbol.uses.assign(digest.uses.begin(), digest.uses.end());
     symbol.addresses.assign(digest.addresses.begin(), digest.addresses.end());
@@ -290,10 +286,7 @@ Symbols NamedModule::describe() {
       symbol.size = module_.getDataLayout().getTypeAllocSize(data->getValueType());
       symbol.alignment = module_.getDataLayout().getPreferredAlign(data).value();
       symbol.variable = describe_variable(facts);
-      if (StringRef name = symbol.name; name.consume_front("_ZTV")) {
-        bool internal = name.consume_back(prints_.file_suffix());
-        symbol.declaration = prints_.type_id(name, internal);
-      }
+      if (source && symbol.name.starts_with("_ZTV")) symbol.declaration = prints_.id(source);
     }
     SymbolId id = hash_of(symbol.name);
     symbols.emplace(id, std::move(symbol));
@@ -301,62 +294,47 @@ Symbols NamedModule::describe() {
   return symbols;
 }
 
-std::vector<clang::Decl*> NamedModule::missing_definitions() const {
-  std::vector<clang::Decl*> missing;
+std::vector<std::pair<SymbolId, const clang::NamedDecl*>> NamedModule::references() const {
+  std::vector<std::pair<SymbolId, const clang::NamedDecl*>> found;
   for (const auto& [global, facts] : named_) {
-    if (!global->isDeclaration() || !facts.origin || global->use_empty()) continue;
-    clang::Decl* definition = definition_of(facts.origin);
-    if (!definition) continue;
-    if (definition->hasAttr<clang::AlwaysInlineAttr>() ||
-        !previous_.symbols.contains(hash_of(global->getName()))) {
-      missing.push_back(definition);
-    }
+    if (global->isDeclaration() && !global->use_empty()) found.emplace_back(hash_of(global->getName()), facts.origin);
   }
-  return missing;
+  return found;
 }
 
-std::shared_ptr<CodeObject> NamedModule::emit(std::vector<Symbol>& symbols, ObjectWriter& writer) {
+void NamedModule::emit(ArrayRef<CompiledSymbol*> symbols, ObjectWriter& writer) {
   StringSet<> wanted;
-  for (const Symbol& symbol : symbols) {
-    if (symbol.object == 0) wanted.insert(symbol.name);
-  }
-  if (wanted.empty()) return nullptr;
+  for (const CompiledSymbol* symbol : symbols) wanted.insert(symbol->name);
+  if (wanted.empty()) return;
   for (auto& [global, facts] : named_) {
     if (!global->isDeclaration() && !wanted.contains(global->getName())) make_declaration(*global);
   }
   named_.clear();
   drop_unused(module_);
-  std::shared_ptr<CodeObject> object = writer.write(module_);
-  for (Symbol& symbol : symbols) {
-    if (symbol.object == 0) symbol.object = object->id;
-  }
-  return object;
+  const std::shared_ptr<CodeObject> object = writer.write(module_);
+  for (CompiledSymbol* symbol : symbols) symbol->object = object;
 }
 
 void NamedModule::forget_definitions() {
   for (auto& [global, facts] : named_) make_declaration(*global);
 }
 
-std::shared_ptr<CodeObject> NamedModule::emit_optimized(std::vector<std::string>& functions) {
-  std::unordered_set<SymbolId> addressed;
-  for (const auto& [id, symbol] : previous_.symbols)
-    addressed.insert(symbol.addresses.begin(), symbol.addresses.end());
-
+std::shared_ptr<CodeObject> NamedModule::emit_optimized(const OptimizeJob& job, std::vector<std::string>& functions) {
   for (auto& [global, facts] : named_) {
     if (global->isDeclaration()) continue;
     SymbolId id = hash_of(global->getName());
-    auto plain = previous_.symbols.find(id);
+    auto plain = job.symbols.find(id);
     auto* function = dyn_cast<Function>(global);
-    if (plain == previous_.symbols.end()) {
+    if (plain == job.symbols.end()) {
       global->setLinkage(GlobalValue::InternalLinkage);
     } else if (facts.origin && facts.origin->hasAttr<clang::WeakAttr>()) {
       make_declaration(*global);  // Another file's definition may be the one that counts.
-    } else if (!function && plain->second.kind == SymbolKind::constant) {
+    } else if (!function && plain->second == SymbolKind::constant) {
       cast<GlobalVariable>(global)->setLinkage(GlobalValue::AvailableExternallyLinkage);
     } else if (!function || function->isPresplitCoroutine() || is_thread_local_machinery(global->getName()) ||
                global->getName().ends_with(".init")) {
       make_declaration(*global);  // State, and the frames of coroutines, belong to the plain code.
-    } else if (plain->second.root || addressed.contains(id) || function->hasAddressTaken()) {
+    } else if (job.entries.contains(id) || function->hasAddressTaken()) {
       functions.push_back(global->getName().str());
     } else {
       global->setLinkage(GlobalValue::InternalLinkage);

@@ -4,46 +4,41 @@
 
 #include "compiler_server/worker/backend.hpp"
 #include "compiler_server/worker/codegen.hpp"
+#include "compiler_server/worker/dependencies.hpp"
 
 namespace ara::worker {
 
-using Symbols = std::unordered_map<SymbolId, Symbol>;
-
-/// The symbols that the roots lead to. A name is looked up in `symbols` first, then in `older`.
-std::unordered_set<SymbolId> reachable(std::vector<SymbolId> roots, const Symbols& symbols,
-                                       const Symbols& older);
-
-/// Adds a symbol to a change if the unit has it otherwise. It keeps its object if its code is the same.
-void add_if_changed(Symbol symbol, const Unit& unit, UnitChange& change);
+using Symbols = std::unordered_map<SymbolId, CompiledSymbol>;
 
 class NamedModule {
  public:
   /// Rewrites the module. Afterwards only nameless things, such as string literals, have local linkage.
+  /// `unit_has` says which symbols the file had before.
   NamedModule(Session& session, Fingerprints& prints, const Generator& generator, llvm::Module& module,
-              const Unit& previous);
+              const std::function<bool(SymbolId)>& unit_has);
 
-  /// Every definition. `object` is left for emit().
-  Symbols describe();
+  /// Every definition, as yet without an object.
+  Symbols describe(Dependencies& dependencies);
 
-  /// The definitions in the AST that the module refers to, and that neither it nor `previous` has.
-  std::vector<clang::Decl*> missing_definitions() const;
+  /// What the module refers to and does not define, each with its declaration if it has one.
+  std::vector<std::pair<SymbolId, const clang::NamedDecl*>> references() const;
 
   /// Whether a name or an initialization in it depends on what else was generated, so that part of a file
   /// would not come out as it does in the whole.
   bool numbers_unnamed_types() const { return numbers_unnamed_types_; }
   bool initializes_thread_locals() const { return initializes_thread_locals_; }
 
-  /// Compiles the symbols given, and notes the object in each. Null if there are none.
-  std::shared_ptr<CodeObject> emit(std::vector<Symbol>& symbols, ObjectWriter& writer);
+  /// Compiles the symbols given, and notes the object in each.
+  void emit(llvm::ArrayRef<CompiledSymbol*> symbols, ObjectWriter& writer);
 
   /// Leaves only declarations.
   void forget_definitions();
 
-  /// Compiles stand-ins for the functions of `previous` that other code can enter, and adds their names.
-  std::shared_ptr<CodeObject> emit_optimized(std::vector<std::string>& functions);
+  /// Compiles stand-ins for the job's entries, and adds their names.
+  std::shared_ptr<CodeObject> emit_optimized(const OptimizeJob& job, std::vector<std::string>& functions);
 
  private:
-  struct Facts {
+  struct Entry {
     const clang::NamedDecl* origin = nullptr;
     bool strong = false;
     bool root = false;
@@ -59,16 +54,17 @@ class NamedModule {
   void link_initializers();
   void rename();
   void rename_coroutine_parts();
-  std::string program_name(const llvm::GlobalObject& global, const Facts& facts,
+  std::string program_name(const llvm::GlobalObject& global, const Entry& facts,
                            const llvm::StringMap<int>& plain_name_counts) const;
-  VariableFacts describe_variable(const Facts& facts);
+  VariableFacts describe_variable(const Entry& facts);
+  const clang::NamedDecl* source_of(const llvm::GlobalObject& global, const Entry& facts);
 
   Session& session_;
   Fingerprints& prints_;
   const Generator& generator_;
   llvm::Module& module_;
-  const Unit& previous_;
-  llvm::MapVector<llvm::GlobalObject*, Facts> named_;
+  std::function<bool(SymbolId)> unit_has_;
+  llvm::MapVector<llvm::GlobalObject*, Entry> named_;
   bool numbers_unnamed_types_ = false;
   bool initializes_thread_locals_ = false;
 };

@@ -43,10 +43,19 @@ class Visibility::Checker : public DynamicRecursiveASTVisitor {
   }
 
   bool VisitExpr(Expr* expression) override {
-    QualType type = expression->getType();
+    return VisitType(const_cast<clang::Type*>(expression->getType().getTypePtrOrNull()));
+  }
+
+  bool VisitType(clang::Type* written) override {
+    QualType type(written, 0);
     while (!type.isNull() && !type->getPointeeType().isNull()) type = type->getPointeeType();
     if (const TagDecl* tag = type.isNull() ? nullptr : type->getAsTagDecl(); tag && tag->getDefinition()) {
       see(tag->getDefinition());
+    }
+    // A template can ask whether its argument is complete.
+    const auto* instance = dyn_cast_or_null<ClassTemplateSpecializationDecl>(type.isNull() ? nullptr : type->getAsTagDecl());
+    for (const TemplateArgument& argument : instance ? instance->getTemplateArgs().asArray() : ArrayRef<TemplateArgument>()) {
+      if (argument.getKind() == TemplateArgument::Type) VisitType(const_cast<clang::Type*>(argument.getAsType().getTypePtr()));
     }
     return !later;
   }
@@ -65,8 +74,12 @@ class Visibility::Checker : public DynamicRecursiveASTVisitor {
   Order order_;
 };
 
-Visibility::Visibility(Session& session) : session_(session) {
-  for (auto [name, location] : session.log().macro_changes) note_name(name, location);
+Visibility::Visibility(Session& session, const std::vector<SectionPtr>& outline) : session_(session) {
+  for (const SectionPtr& section : outline) note_nodes(section->nodes);
+  for (auto [name, location] : session.log().macro_changes) {
+    note_name(name, location);
+    last_macro_change_[name] = order_of(location);
+  }
   for (SourceLocation location : session.log().includes_and_pragmas) {
     last_barrier_ = std::max(last_barrier_, order_of(location));
   }
@@ -84,6 +97,24 @@ Order Visibility::order_of(SourceLocation location) const {
   return 0;
 }
 
+void Visibility::note_nodes(const std::vector<Node>& nodes) {
+  for (const Node& node : nodes) {
+    if (node.is_template || node.kind == NodeKind::library) template_lookups_.insert_range(node.uses);
+  }
+}
+
+/// A template, or a concept, that is instantiated from the new text looks these up by its arguments.
+bool Visibility::is_found_unnamed(const Decl* decl) const {
+  const FunctionDecl* function = decl->getAsFunction();
+  if (!function || isa<CXXMethodDecl>(function) || (!decl->isFirstDecl() && !tells_more(decl))) return false;
+  const IdentifierInfo* name = function->getIdentifier();
+  if (!name) return true;
+  const bool takes_a_class = std::ranges::any_of(function->parameters(), [](const ParmVarDecl* parameter) {
+    return !parameter->getType().getNonReferenceType()->isBuiltinType();
+  });
+  return takes_a_class && (name->isFromAST() || template_lookups_.contains(name_key(hash_of(name->getName()))));
+}
+
 void Visibility::note_declarations(llvm::ArrayRef<Decl*> written) {
   for (const Decl* decl : written) note(decl);
 }
@@ -96,7 +127,7 @@ void Visibility::note(const Decl* decl) {
   if (decl->isImplicit()) return;
   const FunctionDecl* function = decl->getAsFunction();
   if (isa<UsingDirectiveDecl, UsingEnumDecl, ClassTemplateSpecializationDecl, VarTemplateSpecializationDecl,
-          CXXDeductionGuideDecl, DecompositionDecl>(decl) ||
+          CXXDeductionGuideDecl, DecompositionDecl>(decl) || is_found_unnamed(decl) ||
       (function && function->getTemplateSpecializationKind() != TSK_Undeclared) ||
       (isa<UsingDecl>(decl) && !cast<UsingDecl>(decl)->getIdentifier()) ||
       (isa<RecordDecl>(decl) && cast<RecordDecl>(decl)->isAnonymousStructOrUnion())) {
@@ -118,8 +149,13 @@ void Visibility::check_name(const IdentifierInfo* name, Order order) const {
   if (last_change_.lookup(name) >= order) throw Declined{name->getName().str() + " is declared further down"};
 }
 
+void Visibility::check_macro(const IdentifierInfo* name, Order order) const {
+  if (last_macro_change_.lookup(name) >= order)
+    throw Declined{"the macro " + name->getName().str() + " changes further down"};
+}
+
 void Visibility::check_place(Order order) const {
-  if (last_barrier_ >= order) throw Declined{"an include, pragma, using-directive or specialization follows"};
+  if (last_barrier_ >= order) throw Declined{"an include, a pragma, or an overload that a template could find follows"};
 }
 
 void Visibility::check_code(Decl* decl, FileID own, Order order) const {

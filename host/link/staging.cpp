@@ -177,6 +177,9 @@ class Stager {
         if (!resolve(*reference.target) && !reference.weak) undefined.insert(reference.target->name);
       }
     }
+    for (const std::string& name : patch_.still_called) {
+      if (!resolve(program_.table.slot(name))) undefined.insert(name);
+    }
     staged_.undefined.assign(undefined.begin(), undefined.end());
   }
 

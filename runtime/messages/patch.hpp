@@ -82,6 +82,7 @@ struct Patch {
   std::vector<std::string>
       destroyed_first;  // Likewise, but before the initializers: the user wrote their destructors.
   std::vector<std::string> trapped;              // Functions that it is a fault to call from now on.
+  std::vector<std::string> still_called;         // Among those: the patch needs a library to have them.
   std::map<std::string, std::string> forwarded;  // Functions whose calls go to that of another name.
   std::vector<Hash> withdrawn;                   // Units whose optimized code ends with this patch.
   std::vector<OptimizedCode> optimized;
@@ -95,7 +96,7 @@ struct Patch {
   std::vector<std::string> changed_pinned;  // The ARA_PINNED types among them.
 
   ARA_FIELDS(report, silent, started_ns, libraries, objects, definitions, initializers, destroyed,
-             destroyed_first, trapped, forwarded, withdrawn, optimized, line_shifts, exports, removed_exports,
+             destroyed_first, trapped, still_called, forwarded, withdrawn, optimized, line_shifts, exports, removed_exports,
              schema, changed_types, changed_pinned)
 };
 

@@ -32,23 +32,38 @@ Declaration type(const std::string& name, std::vector<std::string> fields,
           .fields = fields};
 }
 
+/// Each declaration stands in a node of its own, with the same id.
+struct Saved {
+  std::vector<Symbol> symbols;
+  std::vector<SymbolId> removed_symbols;
+  Declarations declarations;
+  std::vector<DeclarationId> removed_declarations;
+};
+
 struct Story {
-  explicit Story(UnitChange first, bool hot = true) {
+  explicit Story(const Saved& first, bool hot = true) {
     program.set_modules({{.name = "game", .hot = hot}}, 0);
-    const Patch load = save(std::move(first));
+    const Patch load = save(first);
     REQUIRE(load.report.level == Level::load);
   }
 
-  Plan plan(UnitChange change, const PlanOptions& options = {}) {
-    change.inputs[path] = ++saves;
-    change.object = std::make_shared<CodeObject>(CodeObject{saves, "code"});
-    for (Symbol& symbol : change.symbols) symbol.object = saves;
+  Plan plan(const Saved& saved, const PlanOptions& options = {}) {
+    UnitChange change{.inputs = {{path, ++saves}},
+                      .removed_facts = saved.removed_declarations,
+                      .removed_symbols = saved.removed_symbols};
+    const auto object = std::make_shared<CodeObject>(CodeObject{saves, "code"});
+    for (const Symbol& symbol : saved.symbols)
+      change.symbols.push_back(std::make_shared<CompiledSymbol>(CompiledSymbol{symbol, object}));
+    for (const auto& declared : saved.declarations) {
+      change.facts.push_back(std::make_shared<Facts>(
+          Facts{.id = Hasher().add(saves).add(declared.first).value(), .node = declared.first, .declarations = {declared}}));
+    }
     program.update(path, "game", 1, std::move(change));
     return program.plan(options);
   }
 
-  Patch save(UnitChange change, const PlanOptions& options = {}) {
-    Plan planned = plan(std::move(change), options);
+  Patch save(const Saved& saved, const PlanOptions& options = {}) {
+    Plan planned = plan(saved, options);
     REQUIRE(planned.errors.empty());
     program.confirm(planned.journal);
     return planned.patch;
@@ -108,7 +123,7 @@ TEST_CASE("variables start again together, and only if one could hold what chang
 }
 
 TEST_CASE("a class does not hold its siblings, but an erased type holds anything") {
-  UnitChange first{.declarations = {{base, type("Base", {})},
+  Saved first{.declarations = {{base, type("Base", {})},
                                     {ship, type("Ship", {}, {base})},
                                     {other, type("Other", {}, {base})}}};
   DeclarationId held = GENERATE(other, any_type);
@@ -124,9 +139,10 @@ TEST_CASE("an edited initializer resets its variable alone") {
   CHECK(patch.report.reset == Names{"gravity"});
 }
 
-TEST_CASE("a function that is removed but still called is an error") {
+TEST_CASE("a function that is removed but still called is left for the player to find in a library") {
   Story story({.symbols = {function("helper", 1), function("fire", 1, {hash_of("helper")})}});
-  Plan plan = story.plan({.removed_symbols = {hash_of("helper")}});
-  REQUIRE(plan.errors.size() == 1);
-  CHECK(plan.errors[0].message.starts_with("undefined symbol helper, used by fire"));
+  CHECK(story.plan({.removed_symbols = {hash_of("helper")}}).patch.still_called == Names{"helper"});
+  const std::vector<Diagnostic> errors = story.program.explain_undefined({"helper"});
+  REQUIRE(errors.size() == 1);
+  CHECK(errors[0].message.starts_with("undefined symbol helper, used by fire"));
 }

@@ -6,7 +6,8 @@
 
 #include <array>
 
-#include "compiler_server/unit/job.hpp"
+#include "compiler_server/program/program.hpp"
+#include "compiler_server/program/rebuild.hpp"
 #include "runtime/messages/channel.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/game.hpp"
@@ -58,8 +59,11 @@ class Resident {
 
     files_.save(test::main_file, text_);
     const std::string root = files_.root;
-    CompileSetup setup{root, root + "/" + test::main_file, "game", 1, {ARA_CLANG, "-std=c++20"}, {root}};
-    REQUIRE(run(ParseJob{.setup = setup}).status == JobStatus::done);
+    path_ = root + "/" + test::main_file;
+    CompileSetup setup{root, path_, "game", 1, {ARA_CLANG, "-std=c++20"}, {root}};
+    JobResult parsed = run(ParseJob{.setup = setup});
+    REQUIRE(parsed.status == JobStatus::done);
+    take({}, {.outline = {.sections = program_.take_sections(parsed.survey)}, .whole = true}, parsed.generated);
   }
 
   ~Resident() {
@@ -71,18 +75,34 @@ class Resident {
   JobResult insert(const std::string& mark, const std::string& text) {
     std::string edited = text_;
     edited.insert(edited.find("/*" + mark + "*/"), text);
-    JobResult result = run(EditJob{edited});
-    if (result.status == JobStatus::done) text_ = edited;
+    JobResult surveyed = run(EditJob{edited});
+    if (surveyed.status != JobStatus::done) return surveyed;
+    const Unit& unit = *program_.unit(path_);
+    const Outline outline{.sections = program_.take_sections(surveyed.survey)};
+    Rebuild rebuild = plan_rebuild(unit, outline, diff(unit.outline, outline), program_.symbols());
+    add_ways_to_stale(unit, rebuild);
+    JobResult result = run(job_for(unit, rebuild, program_.symbols()));
+    if (result.status != JobStatus::done) return result;
+    text_ = edited;
+    take(unit, rebuild, result.generated);
+    result.survey = std::move(surveyed.survey);
+    std::erase_if(result.generated.symbols, [](const CompiledSymbol& symbol) { return !symbol.object; });
     return result;
   }
 
  private:
+  void take(const Unit& unit, const Rebuild& rebuild, Generated generated) {
+    program_.update(path_, "game", 1, std::get<UnitChange>(revise(unit, rebuild, replacements_from(generated, unit))));
+  }
+
   JobResult run(const Job& job) const {
     REQUIRE(send_frame(socket_, encode(job)));
     return decode_result(receive_frame(socket_).value());
   }
 
   test::Game files_;
+  std::string path_;
+  Program program_{files_.root};
   std::string text_ = sample;
   pid_t pid_ = 0;
   int socket_ = -1;
@@ -98,6 +118,7 @@ TEST_CASE("the fast path takes free, member and virtual bodies, and additions") 
        Edits{{"free", "5 +"},
              {"inside", "5 +"},
              {"outside", "5 +"},
+             {"constructor", "ammo = 1;"},
              {"statement", "int a[] = {2, 1}; std::sort(a, a + 2, [](int x, int y) { return x < y; });\n"},
              {"statement", "static std::string text = std::to_string(1.5);"},
              {"gap", "struct Newcomer { int n = 4; }; int brand_new() { return /*added*/ Newcomer().n; }\n"},
@@ -105,7 +126,7 @@ TEST_CASE("the fast path takes free, member and virtual bodies, and additions") 
     JobResult result = worker.insert(mark, text);
     INFO(text << ": " << result.why_declined);
     CHECK(result.status == JobStatus::done);
-    CHECK(result.change.object);
+    CHECK_FALSE(result.generated.symbols.empty());
   }
 }
 
@@ -117,7 +138,6 @@ TEST_CASE("the fast path declines what it cannot prove, and is whole afterwards"
                                         {"free", "missing +"},
                                         {"constexpr", "1 +"},
                                         {"template", "x +"},
-                                        {"constructor", "ammo = 1;"},
                                         {"inside", "[] { static int n; return n; }() +"},
                                         {"gap", "int twice(int) { return 0; }"},
                                         {"statement", "static_assert(sizeof(int) == 1);"}}) {
@@ -127,18 +147,18 @@ TEST_CASE("the fast path declines what it cannot prove, and is whole afterwards"
     CHECK_FALSE(result.why_declined.empty());
   }
   JobResult result = worker.insert("free", "5 +");
-  REQUIRE(result.change.symbols.size() == 1);
-  CHECK(result.change.symbols[0].name == "_Z13free_functionv");
+  REQUIRE(result.generated.symbols.size() == 1);
+  CHECK(result.generated.symbols[0].name == "_Z13free_functionv");
 }
 
 TEST_CASE("the fast path keeps its place in the file through edits that move what follows") {
   Resident worker;
   const JobResult moved = worker.insert("inside", "1 +\n\n");
-  REQUIRE(moved.change.line_shifts.size() == 1);
-  CHECK(moved.change.line_shifts[0].by == 2);
-  CHECK(worker.insert("gap", "int line_now() { return __LINE__; }").change.symbols.at(0).where.line == 16);
-  CHECK(worker.insert("free", "5 +").change.symbols.at(0).where.line == 21);
-  CHECK(worker.insert("inside", "\n").change.edited_bodies.size() == 1);  // Only that which reads its line.
+  REQUIRE(moved.survey.line_shifts.size() == 1);
+  CHECK(moved.survey.line_shifts[0].by == 2);
+  CHECK(worker.insert("gap", "int line_now() { return __LINE__; }").generated.symbols.at(0).where.line == 16);
+  CHECK(worker.insert("free", "5 +").generated.symbols.at(0).where.line == 21);
+  CHECK(worker.insert("inside", "\n").generated.symbols.size() == 1);  // Only that which reads its line.
   CHECK(worker.insert("gap", "/* never closed").status == JobStatus::done);  // The mark's own end closes it.
   CHECK(worker.insert("outside", "R\"(").status == JobStatus::declined);
 }
@@ -146,6 +166,6 @@ TEST_CASE("the fast path keeps its place in the file through edits that move wha
 TEST_CASE("the fast path compiles a library function once") {
   Resident worker;
   const std::string use = "{ std::string text(3, 'a'); std::reverse(text.begin(), text.end()); }";
-  CHECK(worker.insert("statement", use).change.symbols.size() > 1);
-  CHECK(worker.insert("statement", use).change.symbols.size() == 1);
+  CHECK(worker.insert("statement", use).generated.symbols.size() > 1);
+  CHECK(worker.insert("statement", use).generated.symbols.size() == 1);
 }

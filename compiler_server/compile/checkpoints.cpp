@@ -1,0 +1,157 @@
+#include "compiler_server/compile/checkpoints.hpp"
+
+#include <algorithm>
+
+#include "compiler_server/compile/leading_includes.hpp"
+#include "runtime/support/paths.hpp"
+
+namespace ara::server {
+namespace {
+
+/// So many have forks ready, and are kept whatever the memory limit.
+constexpr std::size_t hot_checkpoints = 4;
+constexpr std::size_t most_forks_ahead = 4;
+
+Hash root_key(const CompileSetup& setup) {
+  Hasher key;
+  key.add(setup.precompiled_header).add(setup.arguments.size());
+  for (const auto* words : {&setup.arguments, &setup.watched}) {
+    for (const std::string& word : *words) key.add(word);
+  }
+  return key.value();
+}
+
+}  // namespace
+
+std::unique_ptr<Worker> Checkpoint::take_fork() {
+  std::erase_if(forks, [](const std::unique_ptr<Worker>& fork) { return !fork->is_alive(); });
+  if (forks.empty()) return worker->fork({});
+  std::unique_ptr<Worker> fork = std::move(forks.front());
+  forks.pop_front();
+  return fork;
+}
+
+Checkpoint* Checkpoints::find(Hash key, Need need) {
+  auto found = all_.find(key);
+  if (found == all_.end()) return nullptr;
+  Checkpoint& checkpoint = found->second;
+  if ((checkpoint.state == Checkpoint::State::ready && !checkpoint.worker->is_alive()) ||
+      !changed_inputs(workspace_, checkpoint.inputs).empty()) {
+    all_.erase(found);
+    return nullptr;
+  }
+  if (need == Need::now) checkpoint.used = Clock::now();
+  return &checkpoint;
+}
+
+std::optional<Checkpoints::Start> Checkpoints::start_for(const CompileSetup& setup, Need need) {
+  const Hash root = root_key(setup);
+  Start start{find(root, need)};
+  if (!start.checkpoint) build(root, workers_.take(), OpenJob{setup}, nullptr);
+  if (!start.checkpoint || start.checkpoint->state == Checkpoint::State::building) return std::nullopt;
+  if (start.checkpoint->state == Checkpoint::State::failed) return Start{};
+
+  const Preamble preamble = preamble_of(workspace_.contents(setup.source).text);
+  const std::string folder(parent_of(setup.source));
+  std::size_t parsed = 0;
+  for (const Preamble::Cut& cut : preamble.cuts) {
+    const Hash key = Hasher().add(root).add(folder).add(preamble.directives.substr(0, cut.in_directives)).value();
+    Checkpoint* found = find(key, need);
+    const bool is_last = &cut == &preamble.cuts.back();
+    if (found && found->state == Checkpoint::State::ready) {
+      start = {found, cut.in_source};
+      parsed = cut.in_directives;
+    } else if (is_last && (!found || found->state == Checkpoint::State::building)) {
+      const PreambleJob job{folder, preamble.directives.substr(parsed, cut.in_directives - parsed)};
+      if (!found) build(key, start.checkpoint->take_fork(), job, start.checkpoint);
+      return std::nullopt;
+    }
+  }
+  // After a failure, the source's own parse reads those headers, and reports the error with the right includer.
+  return start;
+}
+
+void Checkpoints::build(Hash key, std::unique_ptr<Worker> worker, const Job& job, const Checkpoint* parent) {
+  Checkpoint& checkpoint = all_[key];
+  checkpoint = {.worker = std::move(worker), .is_root = !parent};
+  if (parent) {
+    checkpoint.sections = parent->sections;
+    checkpoint.warnings = parent->warnings;
+  }
+  checkpoint.worker->run(job, [this, &checkpoint](JobOutcome outcome) { finish(checkpoint, std::move(outcome)); });
+}
+
+void Checkpoints::finish(Checkpoint& checkpoint, JobOutcome outcome) {
+  JobResult* result = std::get_if<JobResult>(&outcome);
+  // Only a change that has been admitted counts, and find() compares with those.
+  if (result) checkpoint.inputs = std::move(result->survey.inputs);
+  if (result && result->status == JobStatus::done && changed_inputs(workspace_, checkpoint.inputs).empty()) {
+    checkpoint.state = Checkpoint::State::ready;
+    checkpoint.sections = program_.take_sections(result->survey);
+    std::ranges::move(result->diagnostics, std::back_inserter(checkpoint.warnings));
+  } else {
+    checkpoint.state = Checkpoint::State::failed;
+    for (auto& [path, hash] : checkpoint.inputs) hash = workspace_.contents(path).hash;
+    workers_.retire(std::move(checkpoint.worker));
+  }
+  on_built_();
+}
+
+std::size_t Checkpoints::building() const {
+  return std::ranges::count(all_, Checkpoint::State::building, [](const auto& entry) { return entry.second.state; });
+}
+
+void Checkpoints::forget_if(const std::function<bool(const Checkpoint&)>& is_outdated) {
+  for (auto entry = all_.begin(); entry != all_.end();) {
+    Checkpoint& checkpoint = entry->second;
+    if (!is_outdated(checkpoint)) {
+      ++entry;
+      continue;
+    }
+    if (checkpoint.state == Checkpoint::State::ready) workers_.retire(std::move(checkpoint.worker));
+    for (std::unique_ptr<Worker>& fork : checkpoint.forks) workers_.retire(std::move(fork));
+    entry = all_.erase(entry);
+  }
+}
+
+void Checkpoints::header_changed(const std::string& path) {
+  forget_if([&](const Checkpoint& each) {
+    return each.inputs.contains(path) || each.state == Checkpoint::State::failed ||
+           (each.state == Checkpoint::State::building && !each.is_root);
+  });
+}
+
+void Checkpoints::forget_headers() {
+  forget_if([](const Checkpoint& each) { return !each.is_root || each.state == Checkpoint::State::failed; });
+}
+
+void Checkpoints::forget_all() {
+  forget_if([](const Checkpoint&) { return true; });
+}
+
+std::vector<Checkpoint*> Checkpoints::latest_first() {
+  std::vector<Checkpoint*> ready;
+  for (auto& [key, checkpoint] : all_) {
+    if (checkpoint.state == Checkpoint::State::ready) ready.push_back(&checkpoint);
+  }
+  std::ranges::sort(ready, std::greater(), [](const Checkpoint* each) { return std::pair(each->used, each->is_root); });
+  return ready;
+}
+
+void Checkpoints::fork_ahead() {
+  std::size_t rank = 0;
+  for (Checkpoint* checkpoint : latest_first()) {
+    const std::size_t wanted = rank++ < hot_checkpoints ? std::min(workers_.job_limit(), most_forks_ahead) : 0;
+    while (checkpoint->forks.size() > wanted) checkpoint->forks.pop_back();
+    while (checkpoint->forks.size() < wanted && checkpoint->worker->is_alive())
+      checkpoint->forks.push_back(checkpoint->worker->fork({.warm_up = true}));
+  }
+}
+
+bool Checkpoints::evict_one() {
+  const std::vector<Checkpoint*> ready = latest_first();
+  return ready.size() > hot_checkpoints &&
+         std::erase_if(all_, [&](const auto& entry) { return &entry.second == ready.back(); }) > 0;
+}
+
+}  // namespace ara::server

@@ -1,0 +1,68 @@
+// Workers that have parsed what many sources begin with, and are only ever forked. They form a tree: a root has
+// loaded a precompiled header, and those below it have also parsed a run of the project's headers.
+#pragma once
+
+#include <deque>
+
+#include "compiler_server/compile/inputs.hpp"
+#include "compiler_server/compile/workers.hpp"
+#include "compiler_server/program/program.hpp"
+
+namespace ara::server {
+
+struct Checkpoint {
+  enum class State : std::uint8_t { building, ready, failed };
+
+  State state = State::building;
+  std::unique_ptr<Worker> worker;
+  std::deque<std::unique_ptr<Worker>> forks;  // Made ahead of their jobs.
+  bool is_root = false;
+  Inputs inputs;
+  std::vector<SectionPtr> sections;
+  std::vector<Diagnostic> warnings;
+  Instant used;
+
+  std::unique_ptr<Worker> take_fork();
+};
+
+class Checkpoints {
+ public:
+  /// `on_built` comes whenever one has become ready or has failed.
+  Checkpoints(Workspace& workspace, Program& program, WorkerPool& workers, std::function<void()> on_built)
+      : workspace_(workspace), program_(program), workers_(workers), on_built_(std::move(on_built)) {}
+
+  struct Start {
+    Checkpoint* checkpoint = nullptr;  // Null if the precompiled header cannot be used.
+    std::size_t preamble_size = 0;     // The bytes of the source that it stands for.
+  };
+  enum class Need : std::uint8_t { now, idle };
+  /// Where a parse of the source should begin. None while that is being built, which this starts.
+  std::optional<Start> start_for(const CompileSetup& setup, Need need);
+  std::size_t building() const;
+
+  /// Ends those that have read the header, or may have.
+  void header_changed(const std::string& path);
+  /// An #include may now find another file.
+  void forget_headers();
+  void forget_all();
+
+  /// Forks those that were used last, ahead of the next edit.
+  void fork_ahead();
+  /// Ends the one that was used longest ago, unless it is among the last few. False if none.
+  bool evict_one();
+
+ private:
+  Checkpoint* find(Hash key, Need need);
+  void build(Hash key, std::unique_ptr<Worker> worker, const Job& job, const Checkpoint* parent);
+  void finish(Checkpoint& checkpoint, JobOutcome outcome);
+  void forget_if(const std::function<bool(const Checkpoint&)>& is_outdated);
+  std::vector<Checkpoint*> latest_first();
+
+  Workspace& workspace_;
+  Program& program_;
+  WorkerPool& workers_;
+  std::function<void()> on_built_;
+  std::map<Hash, Checkpoint> all_;
+};
+
+}  // namespace ara::server

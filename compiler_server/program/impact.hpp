@@ -1,0 +1,38 @@
+// Compares two outlines, and follows the use index from the nodes that differ to all that they can affect.
+#pragma once
+
+#include <unordered_map>
+#include <unordered_set>
+
+#include "compiler_server/unit/unit.hpp"
+
+namespace ara::server {
+
+struct PlacedNode {
+  const Section* section = nullptr;
+  const Node* node = nullptr;
+};
+
+/// It points into both outlines.
+struct OutlineDiff {
+  std::vector<PlacedNode> removed;  // A node that has changed places with others is in both.
+  std::vector<PlacedNode> added;
+  std::vector<PlacedNode> redocumented;
+  std::vector<PlacedNode> shifted;  // The same tokens, on other lines or columns.
+  std::vector<Edit> edits;
+};
+
+OutlineDiff diff(const Outline& before, const Outline& after);
+
+struct Impact {
+  std::string whole_because;  // If not empty, any code may have changed, and the rest is incomplete.
+  std::unordered_set<NodeId> removed;
+  std::unordered_map<NodeId, const Section*> affected;  // New nodes, and those that may mean something else.
+  std::unordered_map<NodeId, const Section*> redescribed;  // Only their reflected doc comments may differ.
+  std::vector<Key> macros;                                 // That may expand to something else.
+};
+
+/// `unit` is as it was before.
+Impact impact_of(const OutlineDiff& difference, const Unit& unit, const Outline& after);
+
+}  // namespace ara::server

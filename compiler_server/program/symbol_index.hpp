@@ -1,0 +1,43 @@
+// The distinct versions of the symbols that the units have, each kept once, with their reverse edges.
+#pragma once
+
+#include "compiler_server/unit/unit.hpp"
+
+namespace ara::server {
+
+class SymbolIndex {
+ public:
+  using Dependents = std::unordered_map<const CompiledSymbol*, SymbolId>;
+
+  /// One more unit has the symbol. Returns the copy that it is to keep.
+  SymbolPtr acquire(SymbolId id, const SymbolPtr& symbol);
+  void release(SymbolId id, const SymbolPtr& symbol);
+
+  /// Null unless all units that have the symbol have the same version.
+  const CompiledSymbol* only_version(SymbolId id) const;
+  /// The symbols that are generated from a node.
+  const Dependents& dependents(NodeId node) const;
+  bool is_used(SymbolId id) const { return users_.contains(id); }
+  /// Whether any code is made of a lambda.
+  bool has_code(DeclarationId closure) const { return owned_.contains(closure); }
+  /// Sorted: the functions that nothing of the project has a part in.
+  const std::vector<SymbolId>& libraries() const;
+
+ private:
+  struct Version {
+    SymbolPtr symbol;
+    std::size_t units = 0;
+  };
+
+  void index(SymbolId id, const CompiledSymbol& symbol, int by);
+
+  std::unordered_map<SymbolId, std::vector<Version>> versions_;
+  std::unordered_map<NodeId, Dependents> dependents_;
+  // These count versions.
+  std::unordered_map<SymbolId, int> users_;
+  std::unordered_map<DeclarationId, int> owned_;
+  std::map<SymbolId, int> libraries_;
+  mutable std::optional<std::vector<SymbolId>> library_list_;
+};
+
+}  // namespace ara::server
