@@ -1,6 +1,8 @@
 #include "compiler_server/compile/checkpoints.hpp"
 
 #include <algorithm>
+#include <array>
+#include <filesystem>
 
 #include "compiler_server/compile/leading_includes.hpp"
 #include "runtime/support/paths.hpp"
@@ -11,12 +13,22 @@ namespace {
 /// So many have forks ready, and are kept whatever the memory limit.
 constexpr std::size_t hot_checkpoints = 4;
 constexpr std::size_t most_forks_ahead = 4;
+constexpr std::array<std::string_view, 4> search_path_flags = {"-I", "-isystem", "-iquote", "-idirafter"};
 
-Hash root_key(const CompileSetup& setup) {
+Hash root_key(const CompileSetup& setup, const Unit& unit) {
   Hasher key;
-  key.add(setup.precompiled_header).add(setup.arguments.size());
+  key.add(setup.precompiled_header).add(unit.library_use.has_value()).add(setup.arguments.size());
   for (const auto* words : {&setup.arguments, &setup.watched}) {
     for (const std::string& word : *words) key.add(word);
+  }
+  // Clang drops a folder from its search path for good if it is missing at the start.
+  bool names_folder = false;
+  for (std::string_view word : setup.arguments) {
+    const auto flag = std::ranges::find_if(search_path_flags, [&](std::string_view each) { return word.starts_with(each); });
+    const bool is_flag = flag != search_path_flags.end();
+    if (is_flag) word.remove_prefix(flag->size());
+    std::error_code error;
+    if (std::exchange(names_folder, is_flag && word.empty()) || is_flag) key.add(std::filesystem::exists(resolve(setup.root, word), error));
   }
   return key.value();
 }
@@ -41,15 +53,42 @@ Checkpoint* Checkpoints::find(Hash key, Need need) {
     return nullptr;
   }
   if (need == Need::now) checkpoint.used = Clock::now();
+  checkpoint.is_awaited |= need == Need::now;
   return &checkpoint;
 }
 
-std::optional<Checkpoints::Start> Checkpoints::start_for(const CompileSetup& setup, Need need) {
-  const Hash root = root_key(setup);
+void Checkpoints::note_use(const CompileSetup& setup, const Unit& unit) {
+  if (!unit.library_use) return;
+  Use& use = uses_[root_key(setup, unit)];
+  use.version += use.all.add(*unit.library_use);
+}
+
+/// A fork does the loading, and takes the root's place if that goes well. True while it is at work.
+bool Checkpoints::preload(Hash root, Checkpoint& checkpoint) {
+  const Use& use = uses_[root];
+  if (checkpoint.preloaded == use.version) return false;
+  const Hash key = Hasher().add(root).add(use.version).value();
+  Checkpoint* loaded = find(key, Need::idle);
+  if (!loaded) build(key, {.worker = checkpoint.take_fork()}, PreloadJob{use.all}, Need::idle);
+  if (!loaded || loaded->state == Checkpoint::State::building) return true;
+  if (loaded->state == Checkpoint::State::ready) {
+    checkpoint.worker = std::move(loaded->worker);
+    checkpoint.forks = std::move(loaded->forks);
+    // Those below it lack only a little, unless it had nothing.
+    if (checkpoint.preloaded == 0) forget_if([&](const Checkpoint& each) { return each.root == root; });
+  }
+  all_.erase(key);
+  checkpoint.preloaded = use.version;
+  return false;
+}
+
+std::optional<Checkpoints::Start> Checkpoints::start_for(const CompileSetup& setup, const Unit& unit, Need need) {
+  const Hash root = root_key(setup, unit);
   Start start{find(root, need)};
-  if (!start.checkpoint) build(root, workers_.take(), OpenJob{setup}, nullptr);
+  if (!start.checkpoint) build(root, {.worker = workers_.take()}, OpenJob{setup}, need);
   if (!start.checkpoint || start.checkpoint->state == Checkpoint::State::building) return std::nullopt;
   if (start.checkpoint->state == Checkpoint::State::failed) return Start{};
+  if (need == Need::idle && preload(root, *start.checkpoint)) return std::nullopt;
 
   const Preamble preamble = preamble_of(workspace_.contents(setup.source).text);
   const std::string folder(parent_of(setup.source));
@@ -63,7 +102,8 @@ std::optional<Checkpoints::Start> Checkpoints::start_for(const CompileSetup& set
       parsed = cut.in_directives;
     } else if (is_last && (!found || found->state == Checkpoint::State::building)) {
       const PreambleJob job{folder, preamble.directives.substr(parsed, cut.in_directives - parsed)};
-      if (!found) build(key, start.checkpoint->take_fork(), job, start.checkpoint);
+      Checkpoint& parent = *start.checkpoint;
+      if (!found) build(key, {.worker = parent.take_fork(), .root = root, .sections = parent.sections, .warnings = parent.warnings}, job, need);
       return std::nullopt;
     }
   }
@@ -71,13 +111,10 @@ std::optional<Checkpoints::Start> Checkpoints::start_for(const CompileSetup& set
   return start;
 }
 
-void Checkpoints::build(Hash key, std::unique_ptr<Worker> worker, const Job& job, const Checkpoint* parent) {
-  Checkpoint& checkpoint = all_[key];
-  checkpoint = {.worker = std::move(worker), .is_root = !parent};
-  if (parent) {
-    checkpoint.sections = parent->sections;
-    checkpoint.warnings = parent->warnings;
-  }
+void Checkpoints::build(Hash key, Checkpoint start, const Job& job, Need need) {
+  Checkpoint& checkpoint = all_[key] = std::move(start);
+  checkpoint.is_awaited = need == Need::now;
+  if (checkpoint.is_awaited) checkpoint.used = Clock::now();
   checkpoint.worker->run(job, [this, &checkpoint](JobOutcome outcome) { finish(checkpoint, std::move(outcome)); });
 }
 
@@ -97,8 +134,10 @@ void Checkpoints::finish(Checkpoint& checkpoint, JobOutcome outcome) {
   on_built_();
 }
 
-std::size_t Checkpoints::building() const {
-  return std::ranges::count(all_, Checkpoint::State::building, [](const auto& entry) { return entry.second.state; });
+std::size_t Checkpoints::building(Need need) const {
+  return std::ranges::count_if(all_, [&](const auto& entry) {
+    return entry.second.state == Checkpoint::State::building && (entry.second.is_awaited || need == Need::idle);
+  });
 }
 
 void Checkpoints::forget_if(const std::function<bool(const Checkpoint&)>& is_outdated) {
@@ -117,12 +156,12 @@ void Checkpoints::forget_if(const std::function<bool(const Checkpoint&)>& is_out
 void Checkpoints::header_changed(const std::string& path) {
   forget_if([&](const Checkpoint& each) {
     return each.inputs.contains(path) || each.state == Checkpoint::State::failed ||
-           (each.state == Checkpoint::State::building && !each.is_root);
+           (each.state == Checkpoint::State::building && each.root != 0);
   });
 }
 
 void Checkpoints::forget_headers() {
-  forget_if([](const Checkpoint& each) { return !each.is_root || each.state == Checkpoint::State::failed; });
+  forget_if([](const Checkpoint& each) { return each.root != 0 || each.state == Checkpoint::State::failed; });
 }
 
 void Checkpoints::forget_all() {
@@ -134,7 +173,7 @@ std::vector<Checkpoint*> Checkpoints::latest_first() {
   for (auto& [key, checkpoint] : all_) {
     if (checkpoint.state == Checkpoint::State::ready) ready.push_back(&checkpoint);
   }
-  std::ranges::sort(ready, std::greater(), [](const Checkpoint* each) { return std::pair(each->used, each->is_root); });
+  std::ranges::sort(ready, std::greater(), [](const Checkpoint* each) { return std::pair(each->used, each->root == 0); });
   return ready;
 }
 

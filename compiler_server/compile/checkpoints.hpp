@@ -16,7 +16,9 @@ struct Checkpoint {
   State state = State::building;
   std::unique_ptr<Worker> worker;
   std::deque<std::unique_ptr<Worker>> forks;  // Made ahead of their jobs.
-  bool is_root = false;
+  Hash root = 0;  // The key of the one above it. 0 for a root.
+  std::size_t preloaded = 0;  // Of a root: the version of the libraries' use that it has loaded.
+  bool is_awaited = false;  // By an edit, while it is built.
   Inputs inputs;
   std::vector<SectionPtr> sections;
   std::vector<Diagnostic> warnings;
@@ -37,8 +39,11 @@ class Checkpoints {
   };
   enum class Need : std::uint8_t { now, idle };
   /// Where a parse of the source should begin. None while that is being built, which this starts.
-  std::optional<Start> start_for(const CompileSetup& setup, Need need);
-  std::size_t building() const;
+  std::optional<Start> start_for(const CompileSetup& setup, const Unit& unit, Need need);
+  /// Notes what the unit uses of its libraries, for its root to load when there is time.
+  void note_use(const CompileSetup& setup, const Unit& unit);
+  /// How many are being built for an edit; or for `idle`, at all.
+  std::size_t building(Need need) const;
 
   /// Ends those that have read the header, or may have.
   void header_changed(const std::string& path);
@@ -52,8 +57,14 @@ class Checkpoints {
   bool evict_one();
 
  private:
+  struct Use {
+    LibraryUse all;
+    std::size_t version = 0;
+  };
+
   Checkpoint* find(Hash key, Need need);
-  void build(Hash key, std::unique_ptr<Worker> worker, const Job& job, const Checkpoint* parent);
+  bool preload(Hash root, Checkpoint& checkpoint);
+  void build(Hash key, Checkpoint start, const Job& job, Need need);
   void finish(Checkpoint& checkpoint, JobOutcome outcome);
   void forget_if(const std::function<bool(const Checkpoint&)>& is_outdated);
   std::vector<Checkpoint*> latest_first();
@@ -63,6 +74,7 @@ class Checkpoints {
   WorkerPool& workers_;
   std::function<void()> on_built_;
   std::map<Hash, Checkpoint> all_;
+  std::map<Hash, Use> uses_;  // By root.
 };
 
 }  // namespace ara::server

@@ -34,14 +34,14 @@ void Compiler::release_waiting() {
 }
 
 bool Compiler::is_surveying() const {
-  return build_.checkpoints.building() > 0 || std::ranges::any_of(jobs_.running(), [](const SourceState* source) {
+  return build_.checkpoints.building(Checkpoints::Need::now) > 0 || std::ranges::any_of(jobs_.running(), [](const SourceState* source) {
            const Task& task = *source->task;
            return !task.background && (task.kind == TaskKind::whole || (task.kind == TaskKind::partial && !task.rebuild)) && !source->projection;
          });
 }
 
 bool Compiler::is_compiling() const {
-  return build_.checkpoints.building() > 0 || !jobs_.running().empty();
+  return build_.checkpoints.building(Checkpoints::Need::now) > 0 || !jobs_.running().empty();
 }
 
 bool Compiler::is_busy() const {
@@ -85,12 +85,22 @@ bool Compiler::follow_headers(SourceState& source, const std::vector<std::string
   }
   if (source.projection && !source.projection->needs_own_parse) {
     if (jobs_.follow(source, source.projection->rebuild)) return true;
-    if (is_compiling() || !std::exchange(source.setbacks.has_waited, true)) {
+    if (!has_code_to_give(source) && (is_compiling() || !std::exchange(source.setbacks.has_waited, true))) {
       awaiting_code_.push_back(source.path());
       return true;
     }
   }
   return compile_in_part(source, changed);
+}
+
+/// Whether it has stale code that no other source is generating, or has generated.
+bool Compiler::has_code_to_give(const SourceState& source) const {
+  const std::vector<SourceState*> running = jobs_.running();
+  return std::ranges::any_of(source.projection->rebuild.stale, [&](SymbolId id) {
+    return !build_.header_edits.has_lender(id) && std::ranges::none_of(running, [&](const SourceState* other) {
+      return other->projection && other->projection->rebuild.stale.contains(id);
+    });
+  });
 }
 
 bool Compiler::compile_in_part(SourceState& source, const std::vector<std::string>& changed) {
@@ -104,7 +114,7 @@ bool Compiler::compile_in_part(SourceState& source, const std::vector<std::strin
     whole_because = "the library includes that it begins with changed";
   }
   if (!whole_because.empty()) return compile_in_full(source);
-  const std::optional<Checkpoints::Start> start = build_.checkpoints.start_for(jobs_.setup_with(source, unit.precompiled), Checkpoints::Need::now);
+  const std::optional<Checkpoints::Start> start = build_.checkpoints.start_for(jobs_.setup_with(source, unit.precompiled), unit, Checkpoints::Need::now);
   if (!start) return false;
   if (!start->checkpoint) {
     whole_because = "its precompiled header has gone or is out of date";
@@ -155,9 +165,12 @@ bool Compiler::compile_in_full(SourceState& source) {
   return true;
 }
 
+// Partial parses are short, and wait for a fork and for the server, so two share a slot.
 bool Compiler::has_free_slot() const {
-  const auto takes_slot = [](const SourceState* source) { return source->task->kind != TaskKind::edit; };
-  return std::ranges::count_if(jobs_.running(), takes_slot) + build_.checkpoints.building() < build_.workers.job_limit();
+  std::size_t halves = build_.checkpoints.building(Checkpoints::Need::now);
+  for (const SourceState* source : jobs_.running())
+    halves += source->task->kind == TaskKind::edit ? 0 : source->task->kind == TaskKind::partial ? 1 : 2;
+  return halves < 2 * build_.workers.job_limit();
 }
 
 bool Compiler::start_chore() {
@@ -182,8 +195,9 @@ bool Compiler::start_chore() {
 
 bool Compiler::start_checkpoint(SourceState& source) {
   if (source.chores.checkpointed || build_.debugger) return false;
-  const CompileSetup setup = jobs_.setup_with(source, build_.program.unit(source.path())->precompiled);
-  source.chores.checkpointed = !has_room() || build_.checkpoints.start_for(setup, Checkpoints::Need::idle).has_value();
+  const Unit& unit = *build_.program.unit(source.path());
+  const CompileSetup setup = jobs_.setup_with(source, unit.precompiled);
+  source.chores.checkpointed = !has_room() || build_.checkpoints.start_for(setup, unit, Checkpoints::Need::idle).has_value();
   return !source.chores.checkpointed;
 }
 

@@ -28,6 +28,7 @@ class Compiler {
   bool attend_to(SourceState& source);
   bool optimize_for_first_load(SourceState& source);
   bool follow_headers(SourceState& source, const std::vector<std::string>& changed);
+  bool has_code_to_give(const SourceState& source) const;
   bool compile_in_part(SourceState& source, const std::vector<std::string>& changed);
   bool compile_in_full(SourceState& source);
   void release_waiting();

@@ -132,7 +132,7 @@ void Jobs::load_unit(SourceState& source) {
     return;
   }
   build_.program.replace(source.path(), source.setup.module, source.setup.unit, std::move(cached->unit));
-  build_.sources.note_built(source);
+  note_built(source);
   source.warnings = std::move(cached->warnings);
   build_.sources.unconfirmed().insert(source.path());
   source.setbacks = {};
@@ -246,13 +246,14 @@ void Jobs::finish_whole(SourceState& source, Task task, JobOutcome outcome) {
   change.outside_inputs = std::move(survey.outside_inputs);
   change.tested = std::move(survey.tested);
   change.precompiled = std::move(task.precompiled);
+  change.library_use = std::move(result.generated.library_use);
   change.positional = std::move(result.generated.positional);
   change.instances = std::move(result.generated.instances);
   accept(source, std::move(change), std::move(result.diagnostics), task.background);
   if (is_newest && !task.background) build_.header_edits.share(source.path(), rebuild, replacements);
   source.chores.checked = true;
   source.chores.parsed = task.background;
-  build_.sources.note_built(source);
+  note_built(source);
   source.resident = deserves_resident(source) ? std::move(task.worker) : nullptr;
 }
 
@@ -365,6 +366,12 @@ void Jobs::take_generated(SourceState& source, Task task, JobResult result) {
   build_.workers.retire(std::move(source.resident));
   source.resident = std::move(task.worker);
   if (!deserves_resident(source)) build_.workers.retire(std::move(source.resident));
+}
+
+void Jobs::note_built(SourceState& source) {
+  const Unit& unit = *build_.program.unit(source.path());
+  build_.sources.note_built(source);
+  build_.checkpoints.note_use(setup_with(source, unit.precompiled), unit);
 }
 
 void Jobs::count(Route route, const std::string& why, const Generated* generated) {

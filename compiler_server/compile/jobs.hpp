@@ -76,6 +76,7 @@ class Jobs {
   void finish_optimize(SourceState& source, JobOutcome outcome);
   bool read_as_before(const SourceState& source, const JobResult& result) const;
   void accept(SourceState& source, UnitChange change, std::vector<Diagnostic> warnings, bool background);
+  void note_built(SourceState& source);
   void count(Route route, const std::string& why, const Generated* generated);
   void watch_inputs(const SourceState& source, const Inputs& inputs);
   bool read_newest(const Inputs& inputs);

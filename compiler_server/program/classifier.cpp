@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compiler_server/program/type_graph.hpp"
 #include "runtime/support/paths.hpp"
 
 namespace ara::server {
@@ -92,6 +93,7 @@ class Classifier {
   void changed(DeclarationId id, const Declaration& before, const Declaration& after) {
     if (before.shape != after.shape) reshaped(id, before, after);
     if (before.recipe == after.recipe) return;
+    if (before.kind == DeclarationKind::function && before.owner != 0 && !is_reflected(before.owner)) return;
     if (before.deduced) retyped_functions_.insert(id);
     found_.coroutine_changed |= before.coroutine;
     raise(Level::swap, Weight::named,
@@ -119,6 +121,14 @@ class Classifier {
       raise(Level::swap, std::min(weight, Weight::named),
             "the layout or vtable of " + after.name + " changed");
     }
+  }
+
+  /// Whether the world has objects of the type, or of one that leads to it.
+  bool is_reflected(DeclarationId type) const {
+    return running_.schema && std::ranges::any_of(could_hold(running_, {type}), [&](DeclarationId holder) {
+      auto known = running_.declarations.find(holder);
+      return known != running_.declarations.end() && running_.schema->types.contains(known->second.name);
+    });
   }
 
   /// A lambda can be reached after its function has returned only through a pointer to code that is made of

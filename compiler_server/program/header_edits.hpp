@@ -30,6 +30,7 @@ class HeaderEdits {
 
   /// Offers what a unit has generated to the others. Call it once the unit has taken its change.
   void share(const std::string& source, const Rebuild& rebuild, const Replacements& generated);
+  bool has_lender(SymbolId id) const { return lenders_.contains(id); }
   /// None unless all that the unit needs has been shared. The change lacks its inputs.
   std::optional<UnitChange> follow(const Unit& unit, const Rebuild& rebuild) const;
 

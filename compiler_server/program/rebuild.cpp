@@ -221,9 +221,17 @@ void add_ways_to_stale(const Unit& unit, Rebuild& rebuild) {
     if (symbol->library) continue;
     for (SymbolId used : symbol->uses) users.emplace(used, id);
   }
+  const auto has_changed = [&](NodeId node) { return rebuild.impact.removed.contains(node) || rebuild.impact.affected.contains(node); };
   for (std::vector<SymbolId> open(wanted.begin(), wanted.end()); !open.empty();) {
-    auto [user, end] = users.equal_range(open.back());
-    for (open.pop_back(); user != end; ++user) {
+    const SymbolId id = open.back();
+    open.pop_back();
+    // Its name still means the same if no more than its body has changed.
+    if (const Symbol& stale = *unit.symbols.at(id); !stale.instantiation.empty() && stale.depends.size() > 1 &&
+        stale.name.find(internal_marker) == std::string::npos && std::ranges::none_of(std::span(stale.depends).subspan(1), has_changed)) {
+      rebuild.named.emplace(id, stale.instantiation);
+      continue;
+    }
+    for (auto [user, end] = users.equal_range(id); user != end; ++user) {
       const Symbol& symbol = *unit.symbols.at(user->second);
       if (!rebuild.stale.insert(user->second).second) continue;
       if (symbol.anchor) {
@@ -240,12 +248,12 @@ void add_ways_to_stale(const Unit& unit, Rebuild& rebuild) {
 }
 
 GenerateJob job_for(const Unit& unit, const Rebuild& rebuild, const SymbolIndex& index) {
-  GenerateJob job;
+  GenerateJob job{.named = rebuild.named};
   for (const auto& [id, symbol] : unit.symbols) (rebuild.stale.contains(id) ? job.stale : job.live).push_back({id, symbol->code()});
   for (const auto& [id, instantiation] : rebuild.held) {
     const bool lacking = !unit.symbols.contains(id);
     if (lacking) job.stale.push_back({id});
-    if (lacking || rebuild.stale.contains(id)) job.held.emplace(id, instantiation);
+    if (lacking || rebuild.stale.contains(id)) job.named.emplace(id, instantiation);
   }
   if (rebuild.whole) return job;
   job.libraries = index.libraries();

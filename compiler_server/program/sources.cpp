@@ -95,6 +95,7 @@ void Sources::update(const std::string& path, const std::string& module, Hash nu
     unit.tested.clear();
     unit.positional.clear();
     unit.precompiled = std::move(change.precompiled);
+    unit.library_use = std::move(change.library_use);
   }
   if (!change.outside_inputs.empty()) touched.outside_readers[path] = changes;
   for (const auto& [file, stamp] : change.outside_inputs) unit.outside_inputs[file] = stamp;
@@ -111,6 +112,7 @@ void Sources::replace(const std::string& path, const std::string& module, Hash n
                     .outside_inputs = std::move(unit.outside_inputs),
                     .tested = std::move(unit.tested),
                     .precompiled = std::move(unit.precompiled),
+                    .library_use = std::move(unit.library_use),
                     .whole = true,
                     .outline = std::move(unit.outline),
                     .positional = {unit.positional.begin(), unit.positional.end()},

@@ -280,7 +280,7 @@ void Server::do_chores(Instant now) {
   if (reloader_.has_offer()) return;
   workers_.end_retired();
   checkpoints_.fork_ahead();
-  if (compiler_.has_chore() || checkpoints_.building() > 0) return;
+  if (compiler_.has_chore() || checkpoints_.building(Checkpoints::Need::idle) > 0) return;
   workers_.keep_one_ready();
   if (!reloader_.takes_chores()) chores_due_.reset();
   if (chores_due_ && is_code_unsettled()) chores_due_ = now + idle_after;
@@ -312,7 +312,7 @@ void Server::set_timer(Instant now) {
   Deadline next =
       earliest(watcher_.deadline(), earliest(ahead(queue_.deadline()), ahead(reloader_.deadline())));
   if (!reloader_.has_change()) next = earliest(next, queue_.deadline());
-  if (!reloader_.has_change() && queue_.empty() && !reloader_.has_offer() && !compiler_.has_chore() && checkpoints_.building() == 0) {
+  if (!reloader_.has_change() && queue_.empty() && !reloader_.has_offer() && !compiler_.has_chore() && checkpoints_.building(Checkpoints::Need::idle) == 0) {
     next = earliest(next, build_.expects_edits ? chores_due_ : std::nullopt);
   }
   if (next) {

@@ -43,14 +43,14 @@ struct GenerateJob {
   std::vector<KnownSymbol> stale;   // To generate again, if they are still defined.
   std::vector<KnownSymbol> live;       // The unit's other symbols.
   std::vector<SymbolId> libraries;  // Sorted: the library functions that any unit has.
-  HeldSymbols held;                 // Those among `stale`.
-  ARA_FIELDS(fresh, stale, live, libraries, held)
+  Instantiations named;  // Those among `stale` that no fresh code has to use.
+  ARA_FIELDS(fresh, stale, live, libraries, named)
 };
 
 /// Compiles the file as a clean build does. After a success the worker stays, to take EditJobs.
 struct ParseJob {
   CompileSetup setup;
-  GenerateJob generate;  // Every node is fresh, so only `stale` and `held` count.
+  GenerateJob generate;  // Every node is fresh, so only `stale` and `named` count.
   ARA_FIELDS(setup, generate)
 };
 
@@ -58,6 +58,12 @@ struct ParseJob {
 struct OpenJob {
   CompileSetup setup;
   ARA_FIELDS(setup)
+};
+
+/// Has a checkpoint load what the project's files use of the libraries, before any header of the project.
+struct PreloadJob {
+  LibraryUse use;
+  ARA_FIELDS(use)
 };
 
 /// Takes a checkpoint further, through the directives that a source in `folder` begins with.
@@ -106,7 +112,7 @@ struct ShipJob {
   ARA_FIELDS(setup)
 };
 
-using Job = std::variant<PrecompileJob, ParseJob, OpenJob, PreambleJob, ForkJob, SurveyJob, EditJob, GenerateJob, OptimizeJob, ShipJob>;
+using Job = std::variant<PrecompileJob, ParseJob, OpenJob, PreloadJob, PreambleJob, ForkJob, SurveyJob, EditJob, GenerateJob, OptimizeJob, ShipJob>;
 
 enum class JobStatus : std::uint8_t {
   done,
@@ -132,7 +138,8 @@ struct Generated {
   std::vector<Facts> facts;
   Declarations instances;
   std::vector<NodeId> positional;
-  ARA_FIELDS(symbols, borrowed, facts, instances, positional)
+  std::optional<LibraryUse> library_use;  // From a whole parse.
+  ARA_FIELDS(symbols, borrowed, facts, instances, positional, library_use)
 };
 
 struct JobResult {

@@ -92,7 +92,7 @@ struct Declaration {
   bool coroutine = false;
   bool deduced = false;  // Its return type is, and so is its recipe.
   bool pinned = false;
-  DeclarationId owner = 0;  // The function that it is local to, or an enumerator's enum.
+  DeclarationId owner = 0;  // The function that it is local to, an enumerator's enum, or a constructor's class.
   std::vector<DeclarationId> leads_to;
   std::vector<DeclarationId> bases;
   std::vector<std::string> fields;  // Their names, to word a report's reason.
@@ -119,8 +119,21 @@ struct Facts {
 };
 using FactsPtr = std::shared_ptr<const Facts>;
 
-/// Symbols that no code uses any more, but that the game may still point to. Each has its `instantiation`.
-using HeldSymbols = std::map<SymbolId, std::string>;
+/// Symbols, each with its `instantiation`.
+using Instantiations = std::map<SymbolId, std::string>;
+/// Those that no code uses any more, but that the game may still point to.
+using HeldSymbols = Instantiations;
+
+/// What a parse has needed of the precompiled header. Declarations go by their index there.
+struct LibraryUse {
+  std::set<std::string> types;  // Like std::vector<int>.
+  std::vector<bool> declarations;
+  std::set<std::uint32_t> bodies;
+  ARA_FIELDS(types, declarations, bodies)
+
+  /// False if that adds nothing.
+  bool add(const LibraryUse& other);
+};
 
 struct Unit {
   Inputs inputs;                 // The source and the project's headers that it read, by absolute path.
@@ -133,7 +146,8 @@ struct Unit {
   Declarations instances;       // Made by instantiating the project's templates.
   std::unordered_map<SymbolId, SymbolPtr> symbols;
   HeldSymbols held;
-  ARA_FIELDS(inputs, outside_inputs, tested, precompiled, outline, facts, positional, instances, symbols, held)
+  std::optional<LibraryUse> library_use;  // None if the file gives standard types a meaning of its own.
+  ARA_FIELDS(inputs, outside_inputs, tested, precompiled, outline, facts, positional, instances, symbols, held, library_use)
 };
 
 /// A node whose text the user has changed, as opposed to one that a macro or a moved line has.
@@ -148,7 +162,8 @@ struct UnitChange {
   Inputs outside_inputs;
   std::set<std::string> tested;
   std::vector<std::string> precompiled;
-  bool whole = false;  // The three above, `positional` and `instances` replace the unit's. Else they add to it.
+  std::optional<LibraryUse> library_use;
+  bool whole = false;  // The four above, `positional` and `instances` replace the unit's. Else they add to it.
   Outline outline;
   std::vector<FactsPtr> facts;
   std::vector<NodeId> removed_facts;

@@ -23,6 +23,7 @@ add_executable(ara-worker
   main.cpp
   outliner.cpp
   precompile.cpp
+  preload.cpp
   reflection.cpp
   session.cpp
   source_log.cpp

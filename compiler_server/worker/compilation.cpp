@@ -2,9 +2,11 @@
 
 #include <clang/Basic/TargetInfo.h>
 #include <clang/Sema/Sema.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 #include "compiler_server/worker/closures.hpp"
 #include "compiler_server/worker/reflection.hpp"
+#include "compiler_server/worker/preload.hpp"
 #include "runtime/trace/trace.hpp"
 
 namespace ara::worker {
@@ -87,23 +89,45 @@ void Compilation::instantiate_on_demand() {
   if (!instantiator_) instantiator_.emplace(session);
 }
 
+void Compilation::preload(const PreloadJob& job) {
+  const llvm::SaveAndRestore sections(session.log().sections);  // No file has this text.
+  preloaded_.insert_range(worker::preload(session, job.use));
+  if (session.failed()) return;
+  instantiator_->take_pending();
+  // The code that is running describes them in full.
+  session.external_source().is_described_elsewhere = [this](const CXXRecordDecl* record) {
+    return preloaded_.contains(record->getCanonicalDecl());
+  };
+  // LLVM builds its tables for a processor when it first compiles a function.
+  const std::string text = "int ara_first_" + std::to_string(session.finished.size()) + "() { return 0; }";
+  Generator generator(session, *prints, Flavor::plain);
+  for (Decl* decl : session.parse_in(session.context().getTranslationUnitDecl(), session.add_buffer(text, "<first>")))
+    generator.feed({Finished::declaration, decl});
+  if (llvm::Module* module = generator.finish()) ObjectWriter(module->getTargetTriple(), /*optimized=*/false).write(*module);
+  finished_fed_ = session.finished.size();
+}
+
 void Compilation::prepare() {
   writer_.emplace(session.context().getTargetInfo().getTriple(), /*optimized=*/false);
   generator_.reset();
   prints->forget_local_numbers();
 }
 
-/// Names the held instantiations again, since no code of the file does. One that no longer compiles is let go.
+/// Names the instantiations that no parsed code of the file does. One that no longer compiles is let go.
 std::vector<const FunctionDecl*> Compilation::revive(const GenerateJob& job) {
   std::vector<const FunctionDecl*> revived;
+  const bool had_access_control = session.compiler().getLangOpts().AccessControl;
   DiagnosticsEngine& engine = session.compiler().getDiagnostics();
-  for (const auto& [id, instantiation] : job.held) {
+  LangOptions& language = session.compiler().getLangOpts();
+  for (const auto& [id, instantiation] : job.named) {
     if (instantiation.empty()) continue;
     engine.setSuppressAllDiagnostics(true);
-    const std::string text = "inline void ara_held_" + std::to_string(session.finished.size()) + "() { (void)" + instantiation + "; }";
+    language.AccessControl = false;
+    const std::string text = "inline void ara_named_" + std::to_string(session.finished.size()) + "() { (void)" + instantiation + "; }";
     FunctionFinder finder;
-    for (Decl* decl : session.parse_in(session.context().getTranslationUnitDecl(), session.add_buffer(text, "<held>")))
+    for (Decl* decl : session.parse_in(session.context().getTranslationUnitDecl(), session.add_buffer(text, "<named>")))
       finder.TraverseDecl(decl);
+    language.AccessControl = had_access_control;
     if (instantiator_) instantiator_->take_pending();
     if (instantiator_ && finder.found) instantiator_->instantiate(finder.found);
     if (!instantiator_) session.instantiate_pending();
@@ -147,8 +171,15 @@ Generated Compilation::generate_whole(const GenerateJob& job) {
   for (CXXRecordDecl* record : vtables) session.finished.push_back({Finished::vtable, record});
   prepare();
   Generator& generator = generator_.emplace(session, *prints, Flavor::plain, [&](SymbolId id) { return known.is_stale(id); });
+  std::set<std::string> standard_types;
+  session.external_source().is_described_elsewhere = [&](const CXXRecordDecl* record) {
+    const auto* instance = dyn_cast<ClassTemplateSpecializationDecl>(record);
+    if (instance && is_standard_type(instance)) standard_types.insert(QualType(session.context().getCanonicalTagType(record)).getAsString(prints->policy()));
+    return false;
+  };
   FreshFacts facts;
   llvm::Module* module = generate_module(generator, facts);
+  session.external_source().is_described_elsewhere = nullptr;
   if (!module) return {};
 
   NamedModule named(session, *prints, generator, *module, [&](SymbolId id) { return known.unit_has(id); });
@@ -160,6 +191,7 @@ Generated Compilation::generate_whole(const GenerateJob& job) {
   }
   Generated generated = emit(named, dependencies, known, std::move(facts));
   generated.positional = dependencies.positional(decls);
+  generated.library_use = library_use(session, std::move(standard_types));
   llvm::append_range(decls, session.types);
   generated.instances = list_instances(session, *prints, decls);
   types_described_ = session.types.size();

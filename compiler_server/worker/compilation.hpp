@@ -19,6 +19,8 @@ class Compilation {
   void name_closures();
   /// From now on, function templates are instantiated only where an edit needs them.
   void instantiate_on_demand();
+  /// Readies a checkpoint for what the project uses of its libraries, and for its first machine code.
+  void preload(const PreloadJob& job);
   /// Does ahead of an edit what does not depend on it, and frees what the last one made.
   void prepare();
 
@@ -42,6 +44,7 @@ class Compilation {
   std::size_t types_numbered_ = 0;
   std::size_t types_described_ = 0;
   std::size_t finished_fed_ = 0;
+  llvm::DenseSet<const clang::Decl*> preloaded_;
   std::optional<Instantiator> instantiator_;
   std::optional<Generator> generator_;
   std::optional<ObjectWriter> writer_;  // Last: it refers to the generator's module.

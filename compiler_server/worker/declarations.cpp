@@ -94,6 +94,7 @@ class Lister {
     if (function->isExternC()) shape.add(prints_.spelling(function->getType()));
     declaration.shape = shape.value();
     declaration.deduced = deduced;
+    if (const auto* constructor = dyn_cast<CXXConstructorDecl>(function)) declaration.owner = prints_.id(constructor->getParent());
     if (deduced && !function->isTemplated() && !function->getReturnType()->isUndeducedType()) {
       declaration.recipe = hash_of(prints_.mangled(function->getReturnType()));
     }

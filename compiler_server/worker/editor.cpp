@@ -86,7 +86,7 @@ Editor::Editor(Session& session, Outliner& outliner)
     : session_(session),
       outliner_(outliner),
       sections_(outliner.sections(/*file_has_ended=*/true)),
-      visibility_(session, sections_),
+      visibility_(session, outliner),
       whole_(lex(session.text(), session.context().getLangOpts())) {
   Window whole{whole_, session.sources().getMainFileID()};
   whole_.pieces.front().gap = whole_.pieces.back().gap = session.context().getTranslationUnitDecl();
@@ -212,7 +212,6 @@ void Editor::insert(const Stretch& stretch, const std::set<std::string_view>& fr
   }
 
   std::vector<Node> nodes = outliner_.add_insertion(parsed, window.first_token);
-  visibility_.note_nodes(nodes);
   visibility_.note_declarations(parsed);
   revision_.source.pieces[stretch.first].gap = stretch.context;
   revision_.source.pieces[stretch.first].order = stretch.order;

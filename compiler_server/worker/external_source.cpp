@@ -37,6 +37,8 @@ Stmt* ExternalSource::GetExternalDeclStmt(std::uint64_t offset) {
 ExternalASTSource::ExtKind ExternalSource::hasExternalDefinitions(const Decl* decl) {
   const auto* function = dyn_cast<FunctionDecl>(decl);
   if (function && is_defined_elsewhere && is_defined_elsewhere(function)) return EK_Always;
+  const auto* record = dyn_cast<CXXRecordDecl>(decl);
+  if (record && is_described_elsewhere && is_described_elsewhere(record)) return EK_Always;
   return MultiplexExternalSemaSource::hasExternalDefinitions(decl);
 }
 

@@ -4,6 +4,7 @@
 #include "compiler_server/worker/editor.hpp"
 #include "compiler_server/worker/lowering.hpp"
 #include "compiler_server/worker/precompile.hpp"
+#include "compiler_server/worker/preload.hpp"
 #include "runtime/trace/trace.hpp"
 
 namespace ara::worker {
@@ -15,6 +16,9 @@ Compilation& begin_compilation(const Arguments&... arguments) {
 }
 
 JobResult result_of(Session& session) {
+  // As when a new specialization comes after its type's instantiation.
+  if (session.failed() && std::ranges::any_of(session.diagnostics, [](const Diagnostic& each) { return each.where.file.ends_with(preload_buffer); }))
+    throw Declined{"the file specializes a standard type"};
   JobResult result{.status = session.failed() ? JobStatus::failed : JobStatus::done,
                    .diagnostics = std::exchange(session.diagnostics, {})};
   if (session.has_log()) result.survey.inputs = session.log().inputs;
@@ -93,6 +97,12 @@ struct Worker::State {
   JobResult run(const OpenJob& job) {
     const trace::Span span("load precompiled header");
     file = &begin_compilation(job);
+    return result_of(file->session);
+  }
+
+  JobResult run(const PreloadJob& job) {
+    const trace::Span span("preload libraries");
+    file->preload(job);
     return result_of(file->session);
   }
 

@@ -327,6 +327,7 @@ void Outliner::finish(Part& part, NodeId parent, Hash scope, std::size_t section
     const bool member = i > 0 && (tokens[i - 1].kind == tok::period || tokens[i - 1].kind == tok::arrow) &&
                         i + 1 < tokens.size() && tokens[i + 1].kind != tok::coloncolon;
     node.uses.push_back(member ? member_key(tokens[i].spelling) : name_key(tokens[i].spelling));
+    if (node.is_template && tokens[i].location != part.declarations.front()->getLocation()) template_lookups.insert(node.uses.back());
   });
   node.uses = sorted(node.uses);
   node.id = node.kind == NodeKind::body ? hasher.value() : unique_id(hasher.value(), section);
@@ -369,6 +370,7 @@ std::vector<SectionPtr> Outliner::build_section(std::size_t index) {
     Node& library = section.nodes.emplace_back(Node{.kind = NodeKind::library, .name = "a library include",
                                                     .provides = sorted(logged.library_provides),
                                                     .uses = sorted(logged.library_uses)});
+    template_lookups.insert_range(library.uses);
     for (Key key : library.provides) logged.library_tokens.add(key);
     library.id = library.text = unique_id(logged.library_tokens.value(), index);
   }

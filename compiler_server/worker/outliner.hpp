@@ -38,6 +38,7 @@ class Outliner {
   std::vector<NodeId> all_nodes() const;
 
   std::vector<Item> items;
+  llvm::DenseSet<Key> template_lookups;  // The names that the project's templates and its libraries use.
 
  private:
   struct Part;

@@ -2,6 +2,7 @@
 
 #include <clang/AST/ASTMutationListener.h>
 #include <clang/Frontend/FrontendAction.h>
+#include <clang/Lex/HeaderSearch.h>
 #include <clang/Lex/PreprocessorOptions.h>
 #include <clang/Parse/Parser.h>
 #include <clang/Sema/Sema.h>
@@ -12,13 +13,10 @@ using namespace clang;
 
 namespace {
 
-/// These warnings speak of the whole file, which a parse that skips bodies has not seen.
+/// These warnings depend on which file is the main one, or on the whole of it.
 void ignore_whole_file_warnings(DiagnosticsEngine& engine) {
-  for (const char* group : {"unused-function", "unused-member-function", "unused-const-variable",
-                            "unused-template", "unneeded-internal-declaration", "unused-private-field",
-                            "undefined-internal", "undefined-inline", "unused-variable", "header-hygiene", "undefined-func-template"}) {
+  for (const char* group : {"header-hygiene", "undefined-func-template", "unused-private-field"})
     engine.setSeverityForGroup(diag::Flavor::WarningOrError, group, diag::Severity::Ignored);
-  }
 }
 
 }  // namespace
@@ -156,6 +154,8 @@ void Session::parse_source(const SurveyJob& job) {
   auto instantiations = std::exchange(sema().PendingInstantiations, {});
   auto vtables = std::exchange(sema().VTableUses, {});
   sema().UndefinedButUsed.clear();
+  auto& unused = sema().UnusedFileScopedDecls;
+  unused.erase(unused.begin(nullptr, /*LocalOnly=*/true), unused.end());
   parse_next(parsed);
   sema().PendingInstantiations = std::move(instantiations);
   sema().VTableUses = std::move(vtables);

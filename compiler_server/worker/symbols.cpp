@@ -50,8 +50,11 @@ std::string instantiation_of(const FunctionDecl* function, Fingerprints& prints)
   std::string name = "&";
   raw_string_ostream stream(name);
   function->getNameForDiagnostic(stream, prints.policy(), /*Qualified=*/true);
-  if (const auto* method = dyn_cast<clang::CXXMethodDecl>(function); method && method->isInstance()) return name;
-  const clang::QualType pointer = function->getASTContext().getPointerType(function->getType());
+  const clang::ASTContext& context = function->getASTContext();
+  const auto* method = dyn_cast<clang::CXXMethodDecl>(function);
+  const clang::QualType pointer = method && method->isImplicitObjectMemberFunction()
+                                      ? context.getMemberPointerType(function->getType(), std::nullopt, method->getParent())
+                                      : context.getPointerType(function->getType());
   return "static_cast<" + prints.spelling(pointer) + ">(" + name + ")";
 }
 

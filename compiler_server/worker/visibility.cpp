@@ -74,8 +74,7 @@ class Visibility::Checker : public DynamicRecursiveASTVisitor {
   Order order_;
 };
 
-Visibility::Visibility(Session& session, const std::vector<SectionPtr>& outline) : session_(session) {
-  for (const SectionPtr& section : outline) note_nodes(section->nodes);
+Visibility::Visibility(Session& session, const Outliner& outliner) : session_(session), outliner_(outliner) {
   for (auto [name, location] : session.log().macro_changes) {
     note_name(name, location);
     last_macro_change_[name] = order_of(location);
@@ -97,12 +96,6 @@ Order Visibility::order_of(SourceLocation location) const {
   return 0;
 }
 
-void Visibility::note_nodes(const std::vector<Node>& nodes) {
-  for (const Node& node : nodes) {
-    if (node.is_template || node.kind == NodeKind::library) template_lookups_.insert_range(node.uses);
-  }
-}
-
 /// A template, or a concept, that is instantiated from the new text looks these up by its arguments.
 bool Visibility::is_found_unnamed(const Decl* decl) const {
   const FunctionDecl* function = decl->getAsFunction();
@@ -112,7 +105,7 @@ bool Visibility::is_found_unnamed(const Decl* decl) const {
   const bool takes_a_class = std::ranges::any_of(function->parameters(), [](const ParmVarDecl* parameter) {
     return !parameter->getType().getNonReferenceType()->isBuiltinType();
   });
-  return takes_a_class && (name->isFromAST() || template_lookups_.contains(name_key(hash_of(name->getName()))));
+  return takes_a_class && (name->isFromAST() || outliner_.template_lookups.contains(name_key(hash_of(name->getName()))));
 }
 
 void Visibility::note_declarations(llvm::ArrayRef<Decl*> written) {

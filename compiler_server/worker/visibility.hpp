@@ -3,20 +3,19 @@
 #pragma once
 
 #include "compiler_server/worker/alignment.hpp"
-#include "compiler_server/worker/session.hpp"
+#include "compiler_server/worker/outliner.hpp"
 
 namespace ara::worker {
 
 class Visibility {
  public:
-  Visibility(Session& session, const std::vector<SectionPtr>& outline);
+  Visibility(Session& session, const Outliner& outliner);
 
   /// An inserted declaration has an even order, and so comes before the text at the same offset.
   static Order gap_order(std::size_t offset) { return 2 * Order{offset}; }
   Order order_of(clang::SourceLocation location) const;
   void place_buffer(clang::FileID buffer, Order order) { buffers_[buffer] = order; }
-  /// Call it before note_declarations(), with the nodes of those declarations.
-  void note_nodes(const std::vector<Node>& nodes);
+  /// Call it once the outliner has taken them.
   void note_declarations(llvm::ArrayRef<clang::Decl*> written);
 
   // These throw Declined if text that can see only what is before `order` would be affected by the rest.
@@ -33,10 +32,10 @@ class Visibility {
   void note_name(const clang::IdentifierInfo* name, clang::SourceLocation location);
 
   Session& session_;
+  const Outliner& outliner_;
   llvm::DenseMap<clang::FileID, Order> buffers_;
   llvm::DenseMap<const clang::IdentifierInfo*, Order> last_change_;
   llvm::DenseMap<const clang::IdentifierInfo*, Order> last_macro_change_;
-  llvm::DenseSet<Key> template_lookups_;  // The names that the project's templates and its libraries use.
   Order last_barrier_ = 0;  // An #include, a pragma, or a declaration that code can find without naming it.
 };
 

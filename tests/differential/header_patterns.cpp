@@ -338,16 +338,16 @@ inline long stride_$() { return STEP_$; }
      .header = R"(
 #define PACK_$ @0[1|2|4|8]
 #pragma pack(push, PACK_$)
-struct Wire_$ { char kind = 1; long stamp = 77; short tail = @1#; };
+struct Wire_$ { char kind = 1; long stamp = 77; short tail = 3; };
 #pragma pack(pop)
 constexpr int align_$ = @2[8|16|32];
-struct alignas(align_$) Cell_$ { char used = 1; };
+struct alignas(align_$) Cell_$ { char used = 1; int count = @1#; };
 struct @3[|__attribute__((packed))] Note_$ { char kind = 2; int size = 9; };
 extern Wire_$ wire_$;
 )",
      .source = R"(
 Wire_$ wire_$;
-long piece_$(int x) { @!return wire_$.tail + sizeof(Cell_$) * x + Note_$().size; }
+long piece_$(int x) { @!return wire_$.tail + sizeof(Cell_$) * x + Cell_$().count + Note_$().size; }
 )",
      .elsewhere = "wire_$.stamp + __builtin_offsetof(Wire_$, tail) + sizeof(Note_$)"},
     {.name = "exceptions from templates and auto functions",

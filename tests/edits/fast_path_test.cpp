@@ -118,7 +118,6 @@ TEST_CASE("the fast path takes free, member and virtual bodies, and additions") 
        Edits{{"free", "5 +"},
              {"inside", "5 +"},
              {"outside", "5 +"},
-             {"constructor", "ammo = 1;"},
              {"statement", "int a[] = {2, 1}; std::sort(a, a + 2, [](int x, int y) { return x < y; });\n"},
              {"statement", "static std::string text = std::to_string(1.5);"},
              {"gap", "struct Newcomer { int n = 4; }; int brand_new() { return /*added*/ Newcomer().n; }\n"},
@@ -138,6 +137,7 @@ TEST_CASE("the fast path declines what it cannot prove, and is whole afterwards"
                                         {"free", "missing +"},
                                         {"constexpr", "1 +"},
                                         {"template", "x +"},
+                                        {"constructor", "ammo = 1;"},
                                         {"inside", "[] { static int n; return n; }() +"},
                                         {"gap", "int twice(int) { return 0; }"},
                                         {"statement", "static_assert(sizeof(int) == 1);"}}) {
