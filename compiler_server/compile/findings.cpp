@@ -58,16 +58,9 @@ void add_broken_dependents(const Build& build, std::vector<Diagnostic>& all) {
 }
 
 std::size_t lines_of(const Build& build, const Module& module) {
-  std::set<std::string> files;
-  for (const std::string& source : module.sources) {
-    const Unit* unit = build.program.unit(source);
-    if (unit == nullptr) continue;
-    for (auto [input, end] = entries_below(unit->inputs, module.folder); input != end; ++input)
-      files.insert(input->first);
-  }
   std::size_t lines = 0;
-  for (const std::string& file : files) {
-    if (build.project.module_of(file) == &module) lines += build.workspace.contents(file).lines;
+  for (auto [file, end] = entries_below(build.workspace.files(), module.folder); file != end; ++file) {
+    if (build.sources.uses(*file) && build.project.module_of(*file) == &module) lines += build.workspace.contents(*file).lines;
   }
   return lines;
 }

@@ -348,6 +348,10 @@ void Jobs::take_generated(SourceState& source, Task task, JobResult result) {
   }
 
   auto& change = std::get<UnitChange>(revised);
+  std::erase_if(task.survey.outside_inputs, [&](const auto& input) {
+    const auto known = unit.outside_inputs.find(input.first);
+    return known != unit.outside_inputs.end() && *known == input;
+  });
   const bool looked_elsewhere = !task.survey.outside_inputs.empty() || !std::ranges::includes(unit.tested, task.survey.tested) ||
                                 !std::ranges::equal(unit.inputs, task.survey.inputs, {}, &Inputs::value_type::first, &Inputs::value_type::first);
   change.inputs = std::move(task.survey.inputs);

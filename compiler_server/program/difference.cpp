@@ -96,10 +96,13 @@ void compare_files(const Sources& sources, const Touched& touched, const Running
     }
     if (after->unit.outline.includes() > before->includes) difference.files_that_include_more.push_back(path);
     for (const auto& [file, hash] : after->unit.inputs) {
-      const Hash* old_hash = find_in(before->inputs, file);
-      if (!old_hash) difference.added_files.push_back(file);
-      if (!old_hash || *old_hash != hash) changed(file, old_hash ? after->module : "");
+      if (before->inputs.contains(file)) continue;
+      difference.added_files.push_back(file);
+      changed(file, "");
     }
+  }
+  for (const auto& [file, text] : touched.texts) {
+    if (const Hash* before = find_in(running.texts, file); before && *before != text.hash) changed(file, text.module);
   }
   for (const auto& [file, module] : owners) {
     if (!module.empty()) difference.edited_modules.insert(module);
@@ -107,14 +110,11 @@ void compare_files(const Sources& sources, const Touched& touched, const Running
 }
 
 /// Adds the modules whose own files are as they were, but which a header has changed.
-void find_edited_through_headers(const Sources& sources, const Touched& touched, const Running& running,
-                                 Difference& difference) {
+void find_edited_through_headers(const Sources& sources, Difference& difference) {
   auto note = [&](std::span<const Source* const> holders) {
     for (const Source* source : holders) {
       if (difference.edited_modules.contains(source->module)) continue;
-      const RunningUnit* before = find_in(running.units, source->path);
-      bool read_anew =
-          touched.paths.contains(source->path) && (!before || before->inputs != source->unit.inputs);
+      const bool read_anew = std::ranges::any_of(source->unit.inputs, [&](const auto& input) { return difference.files.contains(input.first); });
       if (read_anew) difference.edited_modules.insert(source->module);
     }
   };
@@ -202,7 +202,7 @@ Difference compare(const Sources& sources, const Touched& touched, const Running
   std::ranges::sort(difference.declarations, {}, &DeclarationChange::id);
   for (const auto& [node, edit] : touched.edits) difference.edits.emplace(node, edit.first);
   compare_files(sources, touched, running, difference);
-  find_edited_through_headers(sources, touched, running, difference);
+  find_edited_through_headers(sources, difference);
   compare_manifests(sources, running, difference);
 
   if (touched.schema != 0 || !running.schema || !difference.changed_manifests.empty()) {

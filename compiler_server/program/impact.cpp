@@ -37,6 +37,28 @@ std::vector<Edit> edits_in(const OutlineDiff& difference) {
   return edits;
 }
 
+/// A constant that has only a new value has the same name and type, and the same unchanged nodes before it.
+std::unordered_set<Hash> redeclared_constants(const std::vector<PlacedNode>& before, const std::vector<PlacedNode>& after, const OutlineDiff& difference) {
+  std::map<std::pair<Hash, std::size_t>, int> balance;
+  for (auto [all, changed, sign] : {std::tuple(&before, &difference.removed, -1), {&after, &difference.added, 1}}) {
+    std::unordered_set<const Node*> differs;
+    for (const PlacedNode& each : *changed) differs.insert(each.node);
+    std::size_t unchanged = 0;
+    for (const PlacedNode& each : *all) {
+      if (!differs.contains(each.node)) {
+        ++unchanged;
+      } else if (each.node->constant != 0) {
+        balance[{each.node->constant, unchanged}] += sign;
+      }
+    }
+  }
+  std::unordered_set<Hash> redeclared;
+  for (const auto& [constant, count] : balance) {
+    if (count != 0) redeclared.insert(constant.first);
+  }
+  return redeclared;
+}
+
 /// Follows keys to the nodes that use them, and on through the keys that those provide.
 class Spread {
  public:
@@ -46,6 +68,12 @@ class Spread {
   };
 
   Spread(const Outline& outline, Goal goal) : outline_(outline), goal_(goal) {}
+
+  /// Stops a constant's new value short of the bodies that read it at run time.
+  void spare_readers(const Unit& unit, const OutlineDiff& difference) {
+    unit_ = &unit;
+    difference_ = &difference;
+  }
 
   void add(Key key) {
     if (keys_.insert(key).second) open_.push_back(key);
@@ -72,19 +100,19 @@ class Spread {
     if (!node.operands.empty() && (node.found_by_type || is_library_name(node))) {
       for (Key operand : node.operands) add(operand);
     }
-    if (node.kind == NodeKind::member && !node.operands.empty()) {
-      members_.push_back(&node);
+    if ((node.kind == NodeKind::member && !node.operands.empty()) || is_revalued(node)) {
+      selective_.push_back(&node);
     } else {
       for (Key key : node.provides) add(key);
     }
   }
 
   void run() {
-    while (!open_.empty() || !members_.empty()) {
+    while (!open_.empty() || !selective_.empty()) {
       if (open_.empty()) {
-        const Node* member = members_.back();
-        members_.pop_back();
-        follow_member(*member);
+        const Node* node = selective_.back();
+        selective_.pop_back();
+        follow_selectively(*node);
       } else {
         const Key key = open_.back();
         open_.pop_back();
@@ -112,17 +140,27 @@ class Spread {
     });
   }
 
+  bool is_revalued(const Node& node) const {
+    return difference_ && node.constant != 0 && !difference_->redeclared_constants.contains(node.constant);
+  }
+
+  bool only_reads(const Node& body, const Node& constant) const {
+    auto facts = unit_->facts.find(body.id);
+    return facts != unit_->facts.end() && std::ranges::binary_search(facts->second->reads, constant.provides.front());
+  }
+
   /// Many classes have a member of the same name. Only code that can have this one's class can mean it.
-  void follow_member(const Node& member) {
-    const Key owner = member.operands.front();
-    if (keys_.contains(owner)) return;
-    for (Key key : member.provides) {
+  void follow_selectively(const Node& node) {
+    const bool is_member = node.kind == NodeKind::member && !node.operands.empty();
+    if (is_member && keys_.contains(node.operands.front())) return;
+    for (Key key : node.provides) {
       if (goal_ == Goal::holders) {
         add(key);
         continue;
       }
       for_each_user(key, [&](PlacedNode user) {
-        if (user.node->is_template || holders_of(owner).contains(user.node->id)) add(user);
+        if (is_revalued(node) && only_reads(*user.node, node)) return;
+        if (!is_member || user.node->is_template || holders_of(node.operands.front()).contains(user.node->id)) add(user);
       });
     }
   }
@@ -142,7 +180,9 @@ class Spread {
   Goal goal_;
   std::unordered_set<Key> keys_;
   std::vector<Key> open_;
-  std::vector<const Node*> members_;
+  std::vector<const Node*> selective_;  // Those that not every user of their name depends on.
+  const Unit* unit_ = nullptr;
+  const OutlineDiff* difference_ = nullptr;
   std::unordered_map<Key, std::unordered_map<NodeId, const Section*>> holders_;
 };
 
@@ -162,7 +202,8 @@ OutlineDiff diff(const Outline& before, const Outline& after) {
   OutlineDiff difference;
   std::vector<PlacedNode> matched;
   std::vector<std::size_t> positions;
-  for (const PlacedNode& each : nodes_of(is)) {
+  const std::vector<PlacedNode> new_nodes = nodes_of(is);
+  for (const PlacedNode& each : new_nodes) {
     auto old = old_positions.find(each.node->id);
     (old == old_positions.end() ? difference.added : matched).push_back(each);
     if (old != old_positions.end()) positions.push_back(old->second);
@@ -181,6 +222,7 @@ OutlineDiff diff(const Outline& before, const Outline& after) {
     if (!stays[i]) difference.removed.push_back(old_nodes[i]);
   }
   difference.edits = edits_in(difference);
+  difference.redeclared_constants = redeclared_constants(old_nodes, new_nodes, difference);
   return difference;
 }
 
@@ -188,6 +230,7 @@ Impact impact_of(const OutlineDiff& difference, const Unit& unit, const Outline&
   Impact impact;
   if (unit.outline.environment != after.environment) return {.whole_because = "its library includes changed"};
   Spread changed(after, Spread::Goal::changed);
+  changed.spare_readers(unit, difference);
   for (const PlacedNode& each : difference.removed) {
     if (each.node->kind == NodeKind::library)
       return {.whole_because = "a library include was removed or moved, or a macro changed what it declares"};

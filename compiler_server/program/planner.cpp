@@ -17,6 +17,7 @@ Touched everything_in(const Sources& sources) {
   for (const auto& [path, source] : sources.files) {
     all.paths[path];
     all.outside_readers[path];
+    for (const auto& [file, hash] : source.unit.inputs) all.texts[file] = {hash, source.module};
     for (const auto& [id, symbol] : source.unit.symbols) all.symbols[id];
     for (const auto& [id, instance] : source.unit.instances) all.declarations[id];
     for (const auto& [node, facts] : source.unit.facts) {
@@ -311,12 +312,14 @@ class Planner {
     step_.added.outside_inputs = newly_read_outside_inputs(sources_, touched_);
     std::erase_if(step_.added.outside_inputs,
                   [&](const auto& input) { return running_.outside_inputs.contains(input.first); });
+    for (const auto& [file, text] : touched_.texts) step_.added.texts[file] = text.hash;
     step_.added.modules = sources_.modules;
     step_.added.project_manifest = sources_.project_manifest;
     for (const auto& [path, when] : touched_.paths) {
       if (auto source = sources_.files.find(path); source != sources_.files.end()) {
-        step_.added.units[path] = {source->second.number, source->second.module, source->second.unit.inputs,
-                                   source->second.unit.outline.includes(), source->second.unit.held};
+        const Unit& unit = source->second.unit;
+        RunningUnit& running = step_.added.units[path] = {source->second.number, source->second.module, {}, unit.outline.includes(), unit.held};
+        for (const auto& [file, hash] : unit.inputs) running.inputs.insert(file);
       } else {
         step_.removed_units.push_back(path);
       }

@@ -12,10 +12,13 @@ const SymbolPtr* find_symbol(const std::unordered_map<SymbolId, SymbolPtr>& symb
 
 void add_dependents(const Unit& unit, const Impact& impact, const SymbolIndex& index, std::unordered_set<SymbolId>& stale) {
   std::vector<const SymbolIndex::Dependents*> lists;
-  for (NodeId node : impact.removed) lists.push_back(&index.dependents(node));
-  for (const auto& [node, section] : impact.affected) lists.push_back(&index.dependents(node));
+  const auto list = [&](NodeId node) {
+    if (unit.dependents.contains(node)) lists.push_back(&index.dependents(node));
+  };
+  std::ranges::for_each(impact.removed, list);
+  for (const auto& [node, section] : impact.affected) list(node);
   std::size_t listed = 0;
-  for (const SymbolIndex::Dependents* list : lists) listed += list->size();
+  for (const SymbolIndex::Dependents* each : lists) listed += each->size();
 
   // The index has those of every unit, which for a much-used type is more than this unit has in all.
   if (listed > unit.symbols.size()) {
@@ -25,8 +28,8 @@ void add_dependents(const Unit& unit, const Impact& impact, const SymbolIndex& i
     }
     return;
   }
-  for (const SymbolIndex::Dependents* list : lists) {
-    for (const auto& [symbol, id] : *list) {
+  for (const SymbolIndex::Dependents* each : lists) {
+    for (const auto& [symbol, id] : *each) {
       if (const SymbolPtr* own = find_symbol(unit.symbols, id); own && own->get() == symbol) stale.insert(id);
     }
   }

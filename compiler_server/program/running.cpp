@@ -26,6 +26,7 @@ void advance(Running& running, Step step) {
   amend(running.declarations, step.removed_declarations, added.declarations);
   amend(running.optimized, step.withdrawn, added.optimized);
   for (const std::string& name : step.no_longer_retired) running.retired.erase(name);
+  for (const auto& [file, hash] : added.texts) running.texts[file] = hash;
   running.outside_inputs.merge(added.outside_inputs);
   running.retired.merge(added.retired);
   running.objects.merge(added.objects);

@@ -16,6 +16,11 @@ void Sources::set_symbol(Source& source, SymbolId id, const SymbolPtr& symbol) {
       if (instances_.contains(owner)) touched.declarations[owner] = changes;
     }
   }
+  for (const auto& [version, by] : {std::pair(symbol.get(), 1), {before.get(), -1}}) {
+    for (NodeId node : version ? std::span(version->depends) : std::span<const NodeId>()) {
+      if ((source.unit.dependents[node] += by) == 0) source.unit.dependents.erase(node);
+    }
+  }
   if (before) symbols_.release(id, before);
   // Any function of the optimized code may have inlined this one.
   if (before && (!symbol || before->hash != symbol->hash)) source.optimized = nullptr;
@@ -72,14 +77,28 @@ void Sources::set_instances(Source& source, Declarations instances, bool replace
   source.unit.instances = std::move(instances);
 }
 
+void Sources::touch_text(const std::string& file, Hash hash, const std::string& reader) {
+  auto [entry, is_new] = touched.texts.try_emplace(file);
+  Touched::Text& text = entry->second;
+  if (is_new || (text.module != reader && rank_of(reader) < rank_of(text.module))) text.module = reader;
+  text.hash = hash;
+  text.when = changes;
+}
+
 void Sources::update(const std::string& path, const std::string& module, Hash number, UnitChange change) {
   ++changes;
   Source& source = files[path];
+  const bool is_renumbered = source.module != module || source.number != number;
   source.path = path;
   source.module = module;
   source.number = number;
-  touched.paths[path] = changes;
   Unit& unit = source.unit;
+  const bool reads_the_same = std::ranges::equal(unit.inputs, change.inputs, {}, &Inputs::value_type::first, &Inputs::value_type::first);
+  if (!reads_the_same || is_renumbered || unit.held != change.held || unit.outline.includes() != change.outline.includes())
+    touched.paths[path] = changes;
+  for (const auto& [file, hash] : change.inputs) {
+    if (auto before = unit.inputs.find(file); before == unit.inputs.end() || before->second != hash) touch_text(file, hash, module);
+  }
 
   if (!change.instances.empty() || change.whole) set_instances(source, std::move(change.instances), change.whole);
   for (const SymbolPtr& symbol : change.symbols) set_symbol(source, hash_of(symbol->name), symbol);
@@ -228,6 +247,7 @@ void Sources::settle(std::uint64_t count) {
   std::erase_if(touched.symbols, is_settled);
   std::erase_if(touched.declarations, is_settled);
   std::erase_if(touched.paths, is_settled);
+  std::erase_if(touched.texts, [&](const auto& entry) { return entry.second.when <= count; });
   std::erase_if(touched.outside_readers, is_settled);
   std::erase_if(touched.edits, [&](const auto& entry) { return is_settled(entry.second); });
   std::erase_if(touched.line_shifts, is_settled);

@@ -24,7 +24,13 @@ struct Source {
 struct Touched {
   std::unordered_map<SymbolId, std::uint64_t> symbols;
   std::unordered_map<DeclarationId, std::uint64_t> declarations;
-  std::map<std::string, std::uint64_t> paths;
+  std::map<std::string, std::uint64_t> paths;  // The sources whose RunningUnit may differ.
+  struct Text {
+    Hash hash = 0;
+    std::string module;  // A header belongs to the first module that reads it.
+    std::uint64_t when = 0;
+  };
+  std::map<std::string, Text> texts;
   std::map<std::string, std::uint64_t> outside_readers;  // The sources that have read unwatched headers anew.
   std::vector<std::pair<LineShift, std::uint64_t>> line_shifts;
   std::map<NodeId, std::pair<std::string, std::uint64_t>> edits;  // Each with its name.
@@ -69,6 +75,7 @@ class Sources {
     std::unordered_set<const Source*> holders;
   };
 
+  void touch_text(const std::string& file, Hash hash, const std::string& reader);
   void set_symbol(Source& source, SymbolId id, const SymbolPtr& symbol);
   void set_facts(Source& source, NodeId node, const FactsPtr& facts);
   void set_instances(Source& source, Declarations instances, bool replace);

@@ -46,9 +46,10 @@ struct Node {
   Hash docs = 0;             // Of its doc comments.
   Hash text = 0;             // As written, before preprocessing.
   Hash place = 0;            // Of its first line and column.
+  Hash constant = 0;         // Of a numeric constant: all of it but its value.
   Hash skip_key = 0;         // Of a body that the parser can skip: how it recognizes the body.
   ARA_FIELDS(id, parent, kind, name, provides, uses, operands, found_by_type, is_template, affects_all, docs,
-             text, place, skip_key)
+             text, place, constant, skip_key)
 };
 
 /// Consecutive nodes of one file. An #include always ends a section, so files that include the same header

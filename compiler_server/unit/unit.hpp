@@ -112,8 +112,9 @@ struct Facts {
   Schema schema;                                 // Its marked declarations, and the types they are made of.
   std::map<std::string, Location> reflected_at;  // By the name of a marked declaration.
   std::vector<SymbolId> needs;                   // Part of the program for as long as the node is.
+  std::vector<Key> reads;  // Sorted: the constants of which a body's code has only the address.
   bool per_file = false;                         // Each file that includes the node gets code of its own.
-  ARA_FIELDS(id, node, declarations, schema, reflected_at, needs, per_file)
+  ARA_FIELDS(id, node, declarations, schema, reflected_at, needs, reads, per_file)
 
   bool is_reflected() const { return !reflected_at.empty(); }
 };
@@ -147,6 +148,7 @@ struct Unit {
   std::unordered_map<SymbolId, SymbolPtr> symbols;
   HeldSymbols held;
   std::optional<LibraryUse> library_use;  // None if the file gives standard types a meaning of its own.
+  std::unordered_map<NodeId, int> dependents;  // How many of `symbols` depend on each node. Sources keeps it.
   ARA_FIELDS(inputs, outside_inputs, tested, precompiled, outline, facts, positional, instances, symbols, held, library_use)
 };
 

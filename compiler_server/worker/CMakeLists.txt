@@ -6,6 +6,7 @@ add_executable(ara-worker
   closures.cpp
   codegen.cpp
   compilation.cpp
+  constant_reads.cpp
   data_types.cpp
   declarations.cpp
   demand.cpp

@@ -5,6 +5,7 @@
 #include <llvm/Support/SaveAndRestore.h>
 
 #include "compiler_server/worker/closures.hpp"
+#include "compiler_server/worker/constant_reads.hpp"
 #include "compiler_server/worker/reflection.hpp"
 #include "compiler_server/worker/preload.hpp"
 #include "runtime/trace/trace.hpp"
@@ -77,6 +78,11 @@ Compilation::Compilation(const OpenJob& job) : session(job) {
 void Compilation::take_parsed() {
   name_closures();
   outliner->extend();
+}
+
+void Compilation::take_bodies() {
+  for (const auto& [node, function, tokens] : std::exchange(outliner->parsed_bodies, {}))
+    constants_read_[node] = read_constants_at_run_time(session, function, tokens);
 }
 
 void Compilation::name_closures() {
@@ -166,6 +172,7 @@ llvm::Module* Compilation::generate_module(Generator& generator, FreshFacts& fac
 
 Generated Compilation::generate_whole(const GenerateJob& job) {
   KnownSymbols known(job, *prints);
+  take_bodies();
   revive(job);
   const std::vector<CXXRecordDecl*> vtables = stale_vtables(known);
   for (CXXRecordDecl* record : vtables) session.finished.push_back({Finished::vtable, record});
@@ -201,6 +208,7 @@ Generated Compilation::generate_whole(const GenerateJob& job) {
 
 Generated Compilation::generate_edit(const GenerateJob& job) {
   KnownSymbols known(job, *prints);
+  take_bodies();
   FreshFacts facts = facts_for(job.fresh);
   Demand demand(session, *instantiator_, known, [this] { name_closures(); });
   std::vector<const FunctionDecl*> needed;
@@ -318,7 +326,8 @@ Generated Compilation::emit(NamedModule& named, Dependencies& dependencies, cons
     if (symbol.object || known.is_stale(id)) generated.symbols.push_back(std::move(symbol));
   }
   for (auto& [node, own] : facts) {
-    if (own.declarations.empty() && own.needs.empty() && !own.per_file) continue;
+    own.reads = constants_read_.lookup(node);
+    if (own.declarations.empty() && own.needs.empty() && own.reads.empty() && !own.per_file) continue;
     std::ranges::sort(own.needs);
     own.id = content_hash(own);
     generated.facts.push_back(std::move(own));

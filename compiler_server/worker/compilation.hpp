@@ -17,6 +17,8 @@ class Compilation {
   /// Numbers the lambdas, and outlines the declarations, that have been parsed since the last call.
   void take_parsed();
   void name_closures();
+  /// Has the bodies that are new since the last call read their constants at run time.
+  void take_bodies();
   /// From now on, function templates are instantiated only where an edit needs them.
   void instantiate_on_demand();
   /// Readies a checkpoint for what the project uses of its libraries, and for its first machine code.
@@ -44,6 +46,7 @@ class Compilation {
   std::size_t types_numbered_ = 0;
   std::size_t types_described_ = 0;
   std::size_t finished_fed_ = 0;
+  llvm::DenseMap<NodeId, std::vector<Key>> constants_read_;
   llvm::DenseSet<const clang::Decl*> preloaded_;
   std::optional<Instantiator> instantiator_;
   std::optional<Generator> generator_;

@@ -5,16 +5,6 @@ using namespace clang;
 
 namespace {
 
-/// The standard library and Ara's headers only call the lambdas that they are given. Other templates may
-/// evaluate one at compile time.
-bool only_calls_closures(const Decl* decl) {
-  const NamespaceDecl* outermost = nullptr;
-  for (const DeclContext* context = decl->getDeclContext(); context; context = context->getParent()) {
-    if (const auto* space = dyn_cast<NamespaceDecl>(context)) outermost = space;
-  }
-  return outermost && llvm::is_contained({"std", "__gnu_cxx", "ara"}, outermost->getName());
-}
-
 /// A lambda's members other than its call operator do not depend on its body.
 const CXXRecordDecl* closure_of_helper(const Decl* decl) {
   const auto* method = dyn_cast<CXXMethodDecl>(decl);
@@ -71,6 +61,14 @@ class PositionFinder : public ConstDynamicRecursiveASTVisitor {
 };
 
 }  // namespace
+
+bool only_calls_closures(const Decl* decl) {
+  const NamespaceDecl* outermost = nullptr;
+  for (const DeclContext* context = decl->getDeclContext(); context; context = context->getParent()) {
+    if (const auto* space = dyn_cast<NamespaceDecl>(context)) outermost = space;
+  }
+  return outermost && llvm::is_contained({"std", "__gnu_cxx", "ara"}, outermost->getName());
+}
 
 void Dependencies::describe(const NamedDecl* decl, Symbol& symbol) {
   const Found found = find(decl);

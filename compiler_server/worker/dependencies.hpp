@@ -6,6 +6,10 @@
 
 namespace ara::worker {
 
+/// The standard library and Ara's headers only call the lambdas that they are given. Other templates may
+/// evaluate one at compile time.
+bool only_calls_closures(const clang::Decl* decl);
+
 /// Good until the next edit.
 class Dependencies {
  public:

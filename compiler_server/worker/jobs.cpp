@@ -111,6 +111,7 @@ struct Worker::State {
     file->session.parse_preamble(job);
     if (file->session.failed()) return result_of(file->session);
     file->take_parsed();
+    file->take_bodies();
     return surveyed(file->outliner->sections(/*file_has_ended=*/false));
   }
 

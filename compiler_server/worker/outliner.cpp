@@ -2,6 +2,7 @@
 
 #include <clang/AST/DeclFriend.h>
 
+#include "compiler_server/worker/constant_reads.hpp"
 #include "compiler_server/worker/lookup_keys.hpp"
 
 namespace ara::worker {
@@ -314,7 +315,12 @@ void Outliner::finish(Part& part, NodeId parent, Hash scope, std::size_t section
 
   Node& node = part.node;
   Hasher hasher;
-  hasher.add(parent).add(scope).add(part.extra);
+  if (part.declarations.size() == 1 && is_numeric_constant(part.declarations.front())) {
+    const auto* constant = cast<VarDecl>(part.declarations.front());
+    node.constant = Hasher().add(parent).add(scope).add(part.extra).add(constant->getName()).add(constant->isInline()).add(constant->isExternallyVisible())
+                        .add(constant->getType()->castAs<BuiltinType>()->getKind()).value();
+  }
+  hasher.add(parent).add(scope).add(part.extra).add(node.constant);
   const bool looks_up = part.declarations.empty() || !names_only_a_namespace(part.declarations.front());
   for_each_own_token([&](std::size_t i) {
     hasher.add(tokens[i].spelling);
@@ -344,7 +350,8 @@ void Outliner::finish(Part& part, NodeId parent, Hash scope, std::size_t section
   node.place = Hasher().add(place.getLine()).add(place.getColumn()).value();
 
   if (node.kind == NodeKind::body) {
-    const auto* function = cast<FunctionDecl>(part.declarations.front());
+    auto* function = cast<FunctionDecl>(part.declarations.front());
+    if (!function->hasSkippedBody()) parsed_bodies.push_back({node.id, function, part.tokens});
     bodies_[function->getLocation()] = {node.id, part.extra, part.tokens};
     if (!node.is_template) node.skip_key = skip_key(function, log_, part.tokens);
   }

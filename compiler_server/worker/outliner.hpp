@@ -37,7 +37,15 @@ class Outliner {
   std::vector<NodeId> skipped_bodies() const;
   std::vector<NodeId> all_nodes() const;
 
+  struct ParsedBody {
+    NodeId node = 0;
+    clang::FunctionDecl* function = nullptr;
+    TokenSpan tokens;
+  };
+  // These two are for the caller to take.
   std::vector<Item> items;
+  std::vector<ParsedBody> parsed_bodies;
+
   llvm::DenseSet<Key> template_lookups;  // The names that the project's templates and its libraries use.
 
  private:
