@@ -17,7 +17,7 @@ constexpr std::array<std::string_view, 4> search_path_flags = {"-I", "-isystem",
 
 Hash root_key(const CompileSetup& setup, const Unit& unit) {
   Hasher key;
-  key.add(setup.precompiled_header).add(unit.library_use.has_value()).add(setup.arguments.size());
+  key.add(setup.precompiled_header).add(setup.precompiled.leading).add(unit.library_use.has_value()).add(setup.arguments.size());
   for (const auto* words : {&setup.arguments, &setup.watched}) {
     for (const std::string& word : *words) key.add(word);
   }

@@ -154,7 +154,7 @@ bool Compiler::compile_in_full(SourceState& source) {
   if (!has_free_slot()) return false;
   // An edit makes do with the headers that there are; a new file or new flags would have none.
   const std::optional<std::string> header =
-      source.built ? std::nullopt : build_.headers.missing_for(source.setup);
+      source.built ? std::nullopt : build_.headers.missing_for(source.setup, jobs_.wanted_header(source));
   if (!header) {
     jobs_.parse_whole(source, false);
     return true;
@@ -175,10 +175,10 @@ bool Compiler::has_free_slot() const {
 
 bool Compiler::start_chore() {
   const std::vector<SourceState*> sources = build_.sources.latest_edited_first();
-  if (std::ranges::any_of(sources, [&](SourceState* source) { return start_checkpoint(*source); })) return true;
+  if (std::ranges::any_of(sources, [&](SourceState* source) { return start_better_header(*source) || start_checkpoint(*source); })) return true;
   for (SourceState* source : sources) {
     if (should_parse(*source)) {
-      if (!start_better_header(*source)) jobs_.parse_whole(*source, true);
+      jobs_.parse_whole(*source, true);
       return true;
     }
     if (should_cache(*source)) {
@@ -194,7 +194,7 @@ bool Compiler::start_chore() {
 }
 
 bool Compiler::start_checkpoint(SourceState& source) {
-  if (source.chores.checkpointed || build_.debugger) return false;
+  if (source.chores.checkpointed || source.chores.has_better_header || build_.debugger) return false;
   const Unit& unit = *build_.program.unit(source.path());
   const CompileSetup setup = jobs_.setup_with(source, unit.precompiled);
   source.chores.checkpointed = !has_room() || build_.checkpoints.start_for(setup, unit, Checkpoints::Need::idle).has_value();
@@ -203,9 +203,11 @@ bool Compiler::start_checkpoint(SourceState& source) {
 
 bool Compiler::start_better_header(SourceState& source) {
   if (source.chores.precompiled) return false;
-  const std::optional<std::string> header = build_.headers.missing_for(source.setup);
+  const Precompiled wanted = jobs_.wanted_header(source);
+  const std::optional<std::string> header = build_.headers.missing_for(source.setup, wanted);
   if (header) jobs_.precompile(source, *header, true);
   source.chores.precompiled = !header;
+  source.chores.has_better_header = !header && build_.headers.best_for(source.setup, wanted) != build_.program.unit(source.path())->precompiled;
   return header.has_value();
 }
 
@@ -245,6 +247,7 @@ bool Compiler::should_cache(const SourceState& source) const {
 
 bool Compiler::should_parse(const SourceState& source) const {
   const bool resident_died = source.resident && !source.resident->is_alive();
+  if (source.chores.has_better_header) return true;
   if (source.chores.parsed && !resident_died) return false;
   return !source.chores.checked || (!source.has_resident() && jobs_.deserves_resident(source) && has_room());
 }

@@ -19,10 +19,10 @@ JobResult* result_with(JobStatus status, JobOutcome& outcome) {
   return result != nullptr && result->status == status ? result : nullptr;
 }
 
-Hash environment_of(const CompileSetup& setup, const std::vector<std::string>& precompiled) {
+Hash environment_of(const CompileSetup& setup, const Precompiled& precompiled) {
   Hasher hasher;
   hasher.add(setup.arguments.size());
-  for (const auto* words : {&setup.arguments, &precompiled}) {
+  for (const auto* words : {&setup.arguments, &precompiled.includes}) {
     for (const std::string& word : *words) hasher.add(word);
   }
   return hasher.value();
@@ -63,13 +63,13 @@ Effect note_file(Build& build, const std::string& path, Admitted admitted) {
 
 void Jobs::precompile(SourceState& source, const std::string& header, bool background) {
   run(source, {TaskKind::precompile, background, build_.workers.take(), header},
-      build_.headers.job_for(source.setup));
+      build_.headers.job_for(source.setup, wanted_header(source)));
 }
 
 void Jobs::parse_whole(SourceState& source, bool background) {
   const Unit& unit = unit_or_none(build_.program, source);
   Task task{.kind = TaskKind::whole, .background = background, .worker = build_.workers.take(),
-            .precompiled = best_precompiled(source),
+            .precompiled = best_precompiled(source, wanted_header(source)),
             .why = build_.debugger ? "a debugger is attached" : source.setbacks.whole_because,
             .rebuild = plan_whole_rebuild(unit, build_.program.held(source.path()))};
   const ParseJob job{setup_with(source, task.precompiled), job_for(unit, *task.rebuild, build_.program.symbols())};
@@ -104,7 +104,9 @@ void Jobs::edit(SourceState& source) {
 void Jobs::optimize(SourceState& source, bool background) {
   Task task{TaskKind::optimize, background, build_.workers.take()};
   if (background) task.worker->lower_priority();
-  run(source, std::move(task), optimize_job(setup_with(source, best_precompiled(source)), *build_.program.unit(source.path())));
+  // With nothing hoisted, it fails wherever a clean build would.
+  const Precompiled leading = best_precompiled(source, build_.headers.wanted_for(source.setup, {}));
+  run(source, std::move(task), optimize_job(setup_with(source, leading), *build_.program.unit(source.path())));
 }
 
 bool Jobs::follow(SourceState& source, const Rebuild& rebuild) {
@@ -171,13 +173,19 @@ void Jobs::run(SourceState& source, Task task, const Job& job) {
   worker.run(job, [this, &source](JobOutcome outcome) { finish(source, std::move(outcome)); });
 }
 
-std::vector<std::string> Jobs::best_precompiled(const SourceState& source) {
-  return source.setbacks.suspect_header.empty() ? build_.headers.best_for(source.setup) : std::vector<std::string>();
+Precompiled Jobs::wanted_header(const SourceState& source) {
+  const bool may_hoist = !source.setbacks.misordered && build_.expects_edits;
+  return build_.headers.wanted_for(source.setup, may_hoist ? unit_or_none(build_.program, source).hoistable : std::vector<std::string>());
 }
 
-CompileSetup Jobs::setup_with(const SourceState& source, const std::vector<std::string>& precompiled) const {
+Precompiled Jobs::best_precompiled(const SourceState& source, Precompiled wanted) const {
+  return source.setbacks.suspect_header.empty() ? build_.headers.best_for(source.setup, std::move(wanted)) : Precompiled();
+}
+
+CompileSetup Jobs::setup_with(const SourceState& source, const Precompiled& precompiled) const {
   CompileSetup setup = source.setup;
-  setup.precompiled_header = build_.headers.path_of(setup, precompiled);
+  setup.precompiled_header = build_.headers.path_of(setup, precompiled.includes);
+  setup.precompiled = precompiled;
   return setup;
 }
 
@@ -212,6 +220,13 @@ void Jobs::finish(SourceState& source, JobOutcome outcome) {
 void Jobs::finish_whole(SourceState& source, Task task, JobOutcome outcome) {
   source.chores.parsed = true;
   if (!source.has_resident()) source.resident.reset();
+  source.chores.has_better_header = false;
+  if (const JobResult* misordered = result_with(JobStatus::misordered, outcome)) {
+    trace::note("includes cannot be hoisted", misordered->why_declined);
+    source.setbacks.misordered = true;
+    source.chores.parsed = false;
+    return;
+  }
   if (const JobResult* declined = result_with(JobStatus::declined, outcome)) {
     finish_lost_parse(source, task, {"the compiler gave up on this file: " + declined->why_declined, true});
     return;
@@ -246,13 +261,14 @@ void Jobs::finish_whole(SourceState& source, Task task, JobOutcome outcome) {
   change.outside_inputs = std::move(survey.outside_inputs);
   change.tested = std::move(survey.tested);
   change.precompiled = std::move(task.precompiled);
+  change.hoistable = std::move(survey.hoistable);
   change.library_use = std::move(result.generated.library_use);
   change.positional = std::move(result.generated.positional);
   change.instances = std::move(result.generated.instances);
   accept(source, std::move(change), std::move(result.diagnostics), task.background);
   if (is_newest && !task.background) build_.header_edits.share(source.path(), rebuild, replacements);
   source.chores.checked = true;
-  source.chores.parsed = task.background;
+  source.chores.parsed = source.chores.precompiled = task.background;
   note_built(source);
   source.resident = deserves_resident(source) ? std::move(task.worker) : nullptr;
 }
@@ -281,7 +297,8 @@ void Jobs::finish_lost_parse(SourceState& source, const Task& task, const Loss& 
 // If the text has changed again meanwhile, the source is among the stale ones already.
 void Jobs::finish_shortcut(SourceState& source, Task task, JobOutcome outcome) {
   JobResult* result = std::get_if<JobResult>(&outcome);
-  if (result == nullptr || result->status == JobStatus::declined) {
+  source.setbacks.misordered |= result_with(JobStatus::misordered, outcome) != nullptr;
+  if (result == nullptr || result->status == JobStatus::declined || result->status == JobStatus::misordered) {
     const std::string why = result != nullptr ? result->why_declined : std::get<Loss>(outcome).message;
     return give_up(source, task, why.empty() ? "the compiler crashed on the shorter way" : why);
   }

@@ -54,7 +54,9 @@ class Jobs {
   void store_unit(SourceState& source);
 
   /// With the precompiled header that holds those includes.
-  CompileSetup setup_with(const SourceState& source, const std::vector<std::string>& precompiled) const;
+  CompileSetup setup_with(const SourceState& source, const Precompiled& precompiled) const;
+  /// What the best precompiled header for its next whole parse would hold.
+  Precompiled wanted_header(const SourceState& source);
   /// Whether keeping its worker makes its next edit much faster than a checkpoint would.
   bool deserves_resident(const SourceState& source) const;
 
@@ -63,7 +65,7 @@ class Jobs {
 
  private:
   void run(SourceState& source, Task task, const Job& job);
-  std::vector<std::string> best_precompiled(const SourceState& source);
+  Precompiled best_precompiled(const SourceState& source, Precompiled wanted) const;
 
   void finish(SourceState& source, JobOutcome outcome);
   void finish_whole(SourceState& source, Task task, JobOutcome outcome);

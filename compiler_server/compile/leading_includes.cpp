@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <utility>
 
+#include "compiler_server/unit/unit.hpp"
 #include "runtime/support/project_layout.hpp"
 
 namespace ara::server {

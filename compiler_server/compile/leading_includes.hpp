@@ -25,7 +25,4 @@ struct Preamble {
 };
 Preamble preamble_of(std::string_view source);
 
-/// Such as `vector`. They mean the same in any order.
-inline bool is_standard_header(std::string_view name) { return name.find_first_of("./") == std::string_view::npos; }
-
 }  // namespace ara::server

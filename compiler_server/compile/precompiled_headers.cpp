@@ -13,13 +13,23 @@ std::string unfinished(const std::string& header) { return header + "." + proces
 
 }  // namespace
 
-std::vector<std::string> PrecompiledHeaders::best_for(const CompileSetup& setup) {
-  std::vector<std::string> includes = includes_of(setup);
-  while (!includes.empty() && !Cache::use(path_of(setup, includes))) includes.pop_back();
-  return includes;
+Precompiled PrecompiledHeaders::wanted_for(const CompileSetup& setup, const std::vector<std::string>& hoistable) {
+  Precompiled wanted{includes_of(setup)};
+  wanted.leading = wanted.includes.size();
+  for (const std::string& name : hoistable) {
+    if (std::ranges::count(wanted.includes, name) == 0) wanted.includes.push_back(name);
+  }
+  return wanted;
 }
 
-bool PrecompiledHeaders::still_fits(const CompileSetup& setup, const std::vector<std::string>& includes) {
+Precompiled PrecompiledHeaders::best_for(const CompileSetup& setup, Precompiled wanted) const {
+  while (!wanted.includes.empty() && !Cache::use(path_of(setup, wanted.includes))) wanted.includes.pop_back();
+  wanted.leading = std::min<std::uint64_t>(wanted.leading, wanted.includes.size());
+  return wanted;
+}
+
+bool PrecompiledHeaders::still_fits(const CompileSetup& setup, const Precompiled& precompiled) {
+  const auto includes = std::span(precompiled.includes).first(precompiled.leading);
   auto next = includes.begin();
   for (const std::string& name : includes_of(setup)) {
     if (next == includes.end()) break;
@@ -32,15 +42,15 @@ bool PrecompiledHeaders::still_fits(const CompileSetup& setup, const std::vector
   return next == includes.end();
 }
 
-std::optional<std::string> PrecompiledHeaders::missing_for(const CompileSetup& setup) {
-  const std::vector<std::string> includes = includes_of(setup);
+std::optional<std::string> PrecompiledHeaders::missing_for(const CompileSetup& setup, const Precompiled& wanted) const {
+  const std::vector<std::string>& includes = wanted.includes;
   std::string header = path_of(setup, includes);
   if (includes.empty() || failed_.contains(header) || Cache::use(header)) return std::nullopt;
   return header;
 }
 
-PrecompileJob PrecompiledHeaders::job_for(const CompileSetup& setup) {
-  const std::vector<std::string> includes = includes_of(setup);
+PrecompileJob PrecompiledHeaders::job_for(const CompileSetup& setup, const Precompiled& wanted) {
+  const std::vector<std::string>& includes = wanted.includes;
   const std::string header = path_of(setup, includes);
   std::string text;
   for (const std::string& name : includes) text += "#include <" + name + ">\n";

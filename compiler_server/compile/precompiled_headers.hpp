@@ -13,17 +13,19 @@ class PrecompiledHeaders {
  public:
   PrecompiledHeaders(Workspace& workspace, Cache& cache) : workspace_(workspace), cache_(cache) {}
 
-  /// The includes of the one that holds most of the source's leading ones. Empty if there is none.
-  std::vector<std::string> best_for(const CompileSetup& setup);
-  /// Whether the one with these includes still means what the source's leading ones do.
-  bool still_fits(const CompileSetup& setup, const std::vector<std::string>& includes);
+  /// What the source's would hold: its leading includes, and after them the `hoistable` ones.
+  Precompiled wanted_for(const CompileSetup& setup, const std::vector<std::string>& hoistable);
+  /// The one that holds most of that. Empty if there is none.
+  Precompiled best_for(const CompileSetup& setup, Precompiled wanted) const;
+  /// Whether its leading includes still mean what the source's do. The worker checks the others.
+  bool still_fits(const CompileSetup& setup, const Precompiled& precompiled);
   /// Empty for no includes.
   std::string path_of(const CompileSetup& setup, const std::vector<std::string>& includes) const;
-  /// The one that would hold them all, unless it exists or has failed.
-  std::optional<std::string> missing_for(const CompileSetup& setup);
 
-  /// The job that builds missing_for(setup). Follow it with finish().
-  PrecompileJob job_for(const CompileSetup& setup);
+  /// Its path, unless it exists or has failed.
+  std::optional<std::string> missing_for(const CompileSetup& setup, const Precompiled& wanted) const;
+  /// The job that builds it. Follow it with finish().
+  PrecompileJob job_for(const CompileSetup& setup, const Precompiled& wanted);
   /// What is not usable is not tried again.
   void finish(const std::string& header, bool usable);
   /// It is out of date or damaged.

@@ -15,7 +15,7 @@ struct Task {
   bool background = false;         // Nobody waits for it, and any save ends it.
   std::unique_ptr<Worker> worker;  // Null for an edit, which the resident runs.
   std::string header;              // The precompiled header that it builds or uses.
-  std::vector<std::string> precompiled;  // What that holds.
+  Precompiled precompiled;  // What that holds.
   std::string why;                       // No faster route served.
   std::vector<SectionPtr> sections;      // That the worker's checkpoint has, and so does not send.
   Instant began = Clock::now();
@@ -34,6 +34,7 @@ struct Setbacks {
   std::string whole_because;
   std::string suspect_header;  // A parse with it was declined or crashed.
   bool has_waited = false;  // For other sources to generate what it shares with them.
+  bool misordered = false;  // So none of its includes is hoisted.
   bool worker_lost = false;
 };
 
@@ -42,6 +43,7 @@ struct Chores {
   bool checked = false;  // By a parse of the whole file, which confirms any shortcut, and alone gives some warnings.
   bool cached = false;
   bool precompiled = false;
+  bool has_better_header = false;  // Than the unit was parsed with.
   bool parsed = false;
   bool checkpointed = false;
   bool optimized = false;

@@ -8,12 +8,15 @@ namespace {
 /// Tells apart the declarations and macros that text with these keys would find in the sections before it.
 Hash context_of(std::span<const SectionPtr> before, const std::vector<Key>& keys) {
   Hash sum = 0;  // Headers that are included in another order still give the same.
+  std::set<std::string_view> libraries;  // A precompiled one has no section of its own.
   for (const SectionPtr& section : before) {
+    if (section->includes.starts_with('<')) libraries.insert(section->includes);
     if (section->providers.empty()) continue;
     for (Key key : keys) {
       for (const auto& [provided, index] : section->providers_of(key)) sum += Hasher().add(key).add(section->nodes[index].id).value();
     }
   }
+  for (std::string_view library : libraries) sum += hash_of(library);
   return sum;
 }
 

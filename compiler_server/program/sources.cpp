@@ -114,6 +114,7 @@ void Sources::update(const std::string& path, const std::string& module, Hash nu
     unit.tested.clear();
     unit.positional.clear();
     unit.precompiled = std::move(change.precompiled);
+    unit.hoistable = std::move(change.hoistable);
     unit.library_use = std::move(change.library_use);
   }
   if (!change.outside_inputs.empty()) touched.outside_readers[path] = changes;
@@ -131,6 +132,7 @@ void Sources::replace(const std::string& path, const std::string& module, Hash n
                     .outside_inputs = std::move(unit.outside_inputs),
                     .tested = std::move(unit.tested),
                     .precompiled = std::move(unit.precompiled),
+                    .hoistable = std::move(unit.hoistable),
                     .library_use = std::move(unit.library_use),
                     .whole = true,
                     .outline = std::move(unit.outline),

@@ -19,7 +19,8 @@ struct CompileSetup {
   std::vector<std::string> watched;    // The folders whose files are the project's.
   std::map<std::string, std::string> module_folders;  // Folder to module name.
   std::string precompiled_header;                     // Or empty.
-  ARA_FIELDS(root, source, module, unit, arguments, watched, module_folders, precompiled_header)
+  Precompiled precompiled;  // What that holds.
+  ARA_FIELDS(root, source, module, unit, arguments, watched, module_folders, precompiled_header, precompiled)
 };
 
 /// Precompiles `setup.source`, a list of #include <...> lines, into `output`. It fails if one of the headers
@@ -118,6 +119,7 @@ enum class JobStatus : std::uint8_t {
   done,
   failed,    // See the diagnostics. The survey has the files that were read.
   declined,  // A shortcut that cannot be proved right; a precompiled header or inputs that are out of date.
+  misordered,  // The file needs its hoisted includes in their own places.
 };
 
 /// What a parse has read.
@@ -129,7 +131,8 @@ struct Survey {
   std::vector<Section> sections;  // Those of it that the server lacks.
   std::vector<NodeId> skipped;    // Bodies that the worker has not parsed, and so cannot generate.
   std::vector<LineShift> line_shifts;
-  ARA_FIELDS(inputs, outside_inputs, tested, section_ids, sections, skipped, line_shifts)
+  std::vector<std::string> hoistable;  // From a whole parse.
+  ARA_FIELDS(hoistable, inputs, outside_inputs, tested, section_ids, sections, skipped, line_shifts)
 };
 
 struct Generated {

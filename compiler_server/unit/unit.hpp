@@ -136,11 +136,23 @@ struct LibraryUse {
   bool add(const LibraryUse& other);
 };
 
+/// The library headers in a precompiled header, by the names between < and >.
+struct Precompiled {
+  std::vector<std::string> includes;
+  std::uint64_t leading = 0;  // So many come before any text of the project. The rest are standard ones, hoisted.
+  bool operator==(const Precompiled&) const = default;
+  ARA_FIELDS(includes, leading)
+};
+
+/// Such as `vector` or `math.h`. They mean the same in any order.
+bool is_standard_header(std::string_view name);
+
 struct Unit {
   Inputs inputs;                 // The source and the project's headers that it read, by absolute path.
   Inputs outside_inputs;         // Other headers, each with its outside_stamp.
   std::set<std::string> tested;  // The file names that __has_include has asked for.
-  std::vector<std::string> precompiled;  // The library headers that it took from a precompiled header.
+  Precompiled precompiled;
+  std::vector<std::string> hoistable;  // The standard headers that it includes, up to the last that a header does.
   Outline outline;
   std::unordered_map<NodeId, FactsPtr> facts;
   std::set<NodeId> positional;  // Nodes that read their own line or column, as std::source_location does.
@@ -149,7 +161,7 @@ struct Unit {
   HeldSymbols held;
   std::optional<LibraryUse> library_use;  // None if the file gives standard types a meaning of its own.
   std::unordered_map<NodeId, int> dependents;  // How many of `symbols` depend on each node. Sources keeps it.
-  ARA_FIELDS(inputs, outside_inputs, tested, precompiled, outline, facts, positional, instances, symbols, held, library_use)
+  ARA_FIELDS(inputs, outside_inputs, tested, precompiled, hoistable, outline, facts, positional, instances, symbols, held, library_use)
 };
 
 /// A node whose text the user has changed, as opposed to one that a macro or a moved line has.
@@ -163,9 +175,10 @@ struct UnitChange {
   Inputs inputs;
   Inputs outside_inputs;
   std::set<std::string> tested;
-  std::vector<std::string> precompiled;
+  Precompiled precompiled;
+  std::vector<std::string> hoistable;
   std::optional<LibraryUse> library_use;
-  bool whole = false;  // The four above, `positional` and `instances` replace the unit's. Else they add to it.
+  bool whole = false;  // Those above, `positional` and `instances` replace the unit's. Else they add to it.
   Outline outline;
   std::vector<FactsPtr> facts;
   std::vector<NodeId> removed_facts;

@@ -14,6 +14,7 @@ add_executable(ara-worker
   editor.cpp
   external_source.cpp
   fingerprints.cpp
+  hoisting.cpp
   instantiator.cpp
   invocation.cpp
   ir_hash.cpp

@@ -15,10 +15,23 @@ Compilation& begin_compilation(const Arguments&... arguments) {
   return *std::make_unique<Compilation>(arguments...).release();
 }
 
+/// An error that points into a library may be the hoisting's too, as when a call has become ambiguous.
+void check_hoisting(Session& session) {
+  const Precompiled& precompiled = session.setup().precompiled;
+  std::string conflict = session.log().hoisting.conflict();
+  const auto is_in_library = [](const Diagnostic& each) { return each.where.file.starts_with("/usr/"); };
+  if (session.failed()) {
+    const bool is_suspect = precompiled.leading < precompiled.includes.size() && std::ranges::any_of(session.diagnostics, is_in_library);
+    conflict = is_suspect ? "an error involves a standard header" : "";
+  }
+  if (!conflict.empty()) throw Declined{conflict, JobStatus::misordered};
+}
+
 JobResult result_of(Session& session) {
   // As when a new specialization comes after its type's instantiation.
   if (session.failed() && std::ranges::any_of(session.diagnostics, [](const Diagnostic& each) { return each.where.file.ends_with(preload_buffer); }))
     throw Declined{"the file specializes a standard type"};
+  if (session.has_log()) check_hoisting(session);
   JobResult result{.status = session.failed() ? JobStatus::failed : JobStatus::done,
                    .diagnostics = std::exchange(session.diagnostics, {})};
   if (session.has_log()) result.survey.inputs = session.log().inputs;
@@ -89,6 +102,7 @@ struct Worker::State {
     if (file->session.failed()) return result_of(file->session);
     Generated generated = file->generate_whole(job.generate);
     JobResult result = surveyed(file->outliner->sections(/*file_has_ended=*/true));
+    result.survey.hoistable = file->session.log().hoistable;
     result.generated = std::move(generated);
     compiled = result.status == JobStatus::done;
     return result;
@@ -171,7 +185,7 @@ JobResult Worker::run(Job job) {
   try {
     return std::visit([this](auto& each) { return state_->run(each); }, job);
   } catch (const Declined& declined) {
-    return {.status = JobStatus::declined, .why_declined = declined.why};
+    return {.status = declined.status, .why_declined = declined.why};
   }
 }
 

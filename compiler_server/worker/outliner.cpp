@@ -207,6 +207,7 @@ void Outliner::add_item(ArrayRef<Decl*> decls, TokenSpan tokens) {
     items.back().context = linkage->getLexicalDeclContext();
   for (Decl* decl : decls) {
     describe_lookup(log_, decl, part.node);
+    log_.hoisting.note_declaration(decl, tokens.first);
     part.declarations.push_back(decl);
     Decl* inner = without_template(decl);
     if (auto* function = dyn_cast<FunctionDecl>(inner)) add_body(function, part);

@@ -31,10 +31,7 @@ class PrecompileAction : public GeneratePCHAction {
  private:
   /// The source includes each header again. The standard ones allow that, even where Clang sees no guard.
   bool can_repeat(FileEntryRef file) {
-    static const std::set<StringRef> c_headers = {"assert.h", "float.h",  "inttypes.h", "limits.h", "math.h",
-                                                  "stdarg.h", "stddef.h", "stdint.h",   "stdlib.h"};
-    StringRef name = llvm::sys::path::filename(file.getName());
-    return !name.contains('.') || c_headers.contains(name) ||
+    return is_standard_header(llvm::sys::path::filename(file.getName())) ||
            getCompilerInstance().getPreprocessor().getHeaderSearchInfo().isFileMultipleIncludeGuarded(file);
   }
 

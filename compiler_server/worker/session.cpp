@@ -77,6 +77,7 @@ Session::Session(CompileSetup setup, Purpose purpose)
   while (parse_next(parsed)) {
   }
   keep_written(parsed);
+  log_->hoisting.note_end_of_file();
 }
 
 Session::Session(const OpenJob& job) : setup_(job.setup), collector_(make_collector(setup_, diagnostics)) {
@@ -105,6 +106,7 @@ void Session::open(Purpose purpose, bool as_checkpoint) {
   }
   Preprocessor& preprocessor = compiler_->getPreprocessor();
   preprocessor.enableIncrementalProcessing();
+  if (!precompiled) setup_.precompiled = {};
   log_ = std::make_unique<SourceLog>(setup_, preprocessor);
   if (precompiled) note_precompiled_inputs();
   if (as_checkpoint) log_->outside_inputs.clear();  // The server has them from the unit's whole parse.
@@ -160,6 +162,7 @@ void Session::parse_source(const SurveyJob& job) {
   sema().PendingInstantiations = std::move(instantiations);
   sema().VTableUses = std::move(vtables);
   keep_written(parsed);
+  log_->hoisting.note_end_of_file();
   if (log_->uses_include_stack) throw Declined{"the file uses __BASE_FILE__ or __INCLUDE_LEVEL__"};
 }
 
@@ -179,7 +182,7 @@ void Session::keep_written(ArrayRef<Decl*> parsed) {
 /// A body in a class is never skipped: it can see members that have not been read yet.
 bool Session::should_skip(const FunctionDecl* function) {
   const Token& current = parser_->getCurToken();
-  if (skippable_.empty() || !current.isOneOf(tok::l_brace, tok::colon) || function->isTemplated() ||
+  if (skippable_.empty() || log_->hoisting.is_pending() || !current.isOneOf(tok::l_brace, tok::colon) || function->isTemplated() ||
       function->getLexicalDeclContext()->isRecord() || !has_separate_body(function) || log_->tokens.empty() ||
       log_->tokens.back().location != current.getLocation()) {
     return false;

@@ -84,6 +84,8 @@ class SourceLog::Callbacks : public PPCallbacks, public CommentHandler {
                           OptionalFileEntryRef file, StringRef, StringRef, const Module*, bool,
                           SrcMgr::CharacteristicKind) override {
     if (!log_.in_library_) section().includes = (angled ? "<" : "\"") + name.str();
+    if (!log_.in_library_ && file && !log_.is_watched(normal_path(file->getName(), log_.setup_.root)))
+      log_.note_library_include(name, angled, !log_.in_source(hash));
     if (!log_.in_source(hash)) return;
     log_.includes_and_pragmas.push_back(hash);
     if (file) log_.direct_includes.push_back(*file);
@@ -105,6 +107,7 @@ class SourceLog::Callbacks : public PPCallbacks, public CommentHandler {
     std::vector<StringRef> words = lexer ? rest_of_line(*lexer) : std::vector<StringRef>{"__pragma"};
     if (words.empty() || changes_no_code(words)) return;
     Node node{.name = "#pragma " + words.front().str(), .affects_all = true};
+    log_.hoisting.note_unknown_effect(node.name);
     Hasher hasher;
     for (StringRef word : words) {
       hasher.add(word);
@@ -179,6 +182,8 @@ class SourceLog::Callbacks : public PPCallbacks, public CommentHandler {
   }
 
   void use(const Token& name) {
+    if (!log_.in_library_ && log_.hoisting.is_pending())
+      log_.hoisting.note_macro_use(name.getIdentifierInfo(), log_.preprocessor_.getMacroInfo(name.getIdentifierInfo()));
     section().macro_uses.insert(macro_key(hash_of(name.getIdentifierInfo()->getName())));
   }
 
@@ -196,6 +201,7 @@ class SourceLog::Callbacks : public PPCallbacks, public CommentHandler {
       section().library_provides.insert(section().library_provides.end(), {name_key(word), macro_key(word)});
       return;
     }
+    log_.hoisting.note_macro_change(name.getIdentifierInfo());
     log_.macro_changes.emplace_back(name.getIdentifierInfo(), name.getLocation());
     Node node{.kind = NodeKind::macro,
               .name = "the macro " + spelling.str(),
@@ -219,7 +225,7 @@ class SourceLog::Callbacks : public PPCallbacks, public CommentHandler {
 };
 
 SourceLog::SourceLog(const CompileSetup& setup, Preprocessor& preprocessor)
-    : sections(1), setup_(setup), preprocessor_(preprocessor) {
+    : sections(1), hoisting(setup.precompiled, preprocessor.getSourceManager()), setup_(setup), preprocessor_(preprocessor) {
   note_source(preprocessor.getSourceManager().getMainFileID());
   auto callbacks = std::make_unique<Callbacks>(*this);
   preprocessor.addCommentHandler(callbacks.get());
@@ -240,6 +246,19 @@ void SourceLog::enter(FileID file) {
 void SourceLog::open_section(std::string file) {
   if (file == sections.back().file && sections.back().includes.empty()) return;
   sections.push_back({.file = std::move(file), .first_token = tokens.size()});
+}
+
+void SourceLog::note_library_include(StringRef name, bool angled, bool in_header) {
+  const auto leading = ArrayRef(setup_.precompiled.includes).take_front(setup_.precompiled.leading);
+  if (llvm::is_contained(leading, name)) return;
+  if (!angled || !is_standard_header(name)) {
+    has_other_library_ = true;
+    return hoisting.note_unknown_effect(name.str());
+  }
+  hoisting.note_include(name, tokens.size());
+  if (has_other_library_ || llvm::is_contained(standard_includes_, name)) return;
+  standard_includes_.push_back(name.str());
+  if (in_header) hoistable = standard_includes_;
 }
 
 void SourceLog::note_library_declaration(const Decl* decl) {

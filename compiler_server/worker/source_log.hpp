@@ -3,6 +3,7 @@
 
 #include "compiler_server/unit/job.hpp"
 #include "compiler_server/worker/clang.hpp"
+#include "compiler_server/worker/hoisting.hpp"
 #include "runtime/support/paths.hpp"
 
 namespace ara::worker {
@@ -12,6 +13,7 @@ using namespace server;
 /// Thrown where a shortcut cannot be proved right.
 struct Declined {
   std::string why;
+  JobStatus status = JobStatus::declined;
 };
 
 struct LoggedToken {
@@ -80,6 +82,8 @@ class SourceLog {
   std::vector<std::pair<const clang::IdentifierInfo*, clang::SourceLocation>> macro_changes;
   std::vector<const clang::IdentifierInfo*> expanded_macros;
   std::vector<clang::FileEntryRef> direct_includes;  // Of the main file.
+  Hoisting hoisting;
+  std::vector<std::string> hoistable;  // As in Unit.
   bool uses_counter = false;
   bool uses_include_stack = false;  // Which is not the same after a checkpoint.
 
@@ -90,6 +94,7 @@ class SourceLog {
   Origin origin_of(clang::SourceLocation location);
   void enter(clang::FileID file);
   void open_section(std::string file);
+  void note_library_include(llvm::StringRef name, bool angled, bool in_header);
   void note_token(const clang::Token& token);
   void note_file(clang::FileEntryRef file, std::string_view contents);
   bool is_watched(std::string_view path) const;
@@ -99,6 +104,8 @@ class SourceLog {
   llvm::DenseMap<clang::FileID, Origin> origins_;
   llvm::DenseMap<clang::FileID, std::size_t> library_sections_;
   bool in_library_ = false;
+  std::vector<std::string> standard_includes_;  // Until one that is not.
+  bool has_other_library_ = false;
 };
 
 bool is_doc_comment(llvm::StringRef comment);
