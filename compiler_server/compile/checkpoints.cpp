@@ -17,18 +17,23 @@ constexpr std::array<std::string_view, 4> search_path_flags = {"-I", "-isystem",
 
 Hash root_key(const CompileSetup& setup, const Unit& unit) {
   Hasher key;
-  key.add(setup.precompiled_header).add(setup.precompiled.leading).add(unit.library_use.has_value()).add(setup.arguments.size());
+  key.add(setup.precompiled_header)
+      .add(setup.precompiled.leading)
+      .add(unit.library_use.has_value())
+      .add(setup.arguments.size());
   for (const auto* words : {&setup.arguments, &setup.watched}) {
     for (const std::string& word : *words) key.add(word);
   }
   // Clang drops a folder from its search path for good if it is missing at the start.
   bool names_folder = false;
   for (std::string_view word : setup.arguments) {
-    const auto flag = std::ranges::find_if(search_path_flags, [&](std::string_view each) { return word.starts_with(each); });
+    const auto flag = std::ranges::find_if(search_path_flags,
+                                           [&](std::string_view each) { return word.starts_with(each); });
     const bool is_flag = flag != search_path_flags.end();
     if (is_flag) word.remove_prefix(flag->size());
     std::error_code error;
-    if (std::exchange(names_folder, is_flag && word.empty()) || is_flag) key.add(std::filesystem::exists(resolve(setup.root, word), error));
+    if (std::exchange(names_folder, is_flag && word.empty()) || is_flag)
+      key.add(std::filesystem::exists(resolve(setup.root, word), error));
   }
   return key.value();
 }
@@ -82,7 +87,8 @@ bool Checkpoints::preload(Hash root, Checkpoint& checkpoint) {
   return false;
 }
 
-std::optional<Checkpoints::Start> Checkpoints::start_for(const CompileSetup& setup, const Unit& unit, Need need) {
+std::optional<Checkpoints::Start> Checkpoints::start_for(const CompileSetup& setup, const Unit& unit,
+                                                         Need need) {
   const Hash root = root_key(setup, unit);
   Start start{find(root, need)};
   if (!start.checkpoint) build(root, {.worker = workers_.take()}, OpenJob{setup}, need);
@@ -94,7 +100,8 @@ std::optional<Checkpoints::Start> Checkpoints::start_for(const CompileSetup& set
   const std::string folder(parent_of(setup.source));
   std::size_t parsed = 0;
   for (const Preamble::Cut& cut : preamble.cuts) {
-    const Hash key = Hasher().add(root).add(folder).add(preamble.directives.substr(0, cut.in_directives)).value();
+    const Hash key =
+        Hasher().add(root).add(folder).add(preamble.directives.substr(0, cut.in_directives)).value();
     Checkpoint* found = find(key, need);
     const bool is_last = &cut == &preamble.cuts.back();
     if (found && found->state == Checkpoint::State::ready) {
@@ -103,11 +110,18 @@ std::optional<Checkpoints::Start> Checkpoints::start_for(const CompileSetup& set
     } else if (is_last && (!found || found->state == Checkpoint::State::building)) {
       const PreambleJob job{folder, preamble.directives.substr(parsed, cut.in_directives - parsed)};
       Checkpoint& parent = *start.checkpoint;
-      if (!found) build(key, {.worker = parent.take_fork(), .root = root, .sections = parent.sections, .warnings = parent.warnings}, job, need);
+      if (!found)
+        build(key,
+              {.worker = parent.take_fork(),
+               .root = root,
+               .sections = parent.sections,
+               .warnings = parent.warnings},
+              job, need);
       return std::nullopt;
     }
   }
-  // After a failure, the source's own parse reads those headers, and reports the error with the right includer.
+  // After a failure, the source's own parse reads those headers, and reports the error with the right
+  // includer.
   return start;
 }
 
@@ -115,7 +129,8 @@ void Checkpoints::build(Hash key, Checkpoint start, const Job& job, Need need) {
   Checkpoint& checkpoint = all_[key] = std::move(start);
   checkpoint.is_awaited = need == Need::now;
   if (checkpoint.is_awaited) checkpoint.used = Clock::now();
-  checkpoint.worker->run(job, [this, &checkpoint](JobOutcome outcome) { finish(checkpoint, std::move(outcome)); });
+  checkpoint.worker->run(job,
+                         [this, &checkpoint](JobOutcome outcome) { finish(checkpoint, std::move(outcome)); });
 }
 
 void Checkpoints::finish(Checkpoint& checkpoint, JobOutcome outcome) {
@@ -136,7 +151,8 @@ void Checkpoints::finish(Checkpoint& checkpoint, JobOutcome outcome) {
 
 std::size_t Checkpoints::building(Need need) const {
   return std::ranges::count_if(all_, [&](const auto& entry) {
-    return entry.second.state == Checkpoint::State::building && (entry.second.is_awaited || need == Need::idle);
+    return entry.second.state == Checkpoint::State::building &&
+           (entry.second.is_awaited || need == Need::idle);
   });
 }
 
@@ -173,14 +189,16 @@ std::vector<Checkpoint*> Checkpoints::latest_first() {
   for (auto& [key, checkpoint] : all_) {
     if (checkpoint.state == Checkpoint::State::ready) ready.push_back(&checkpoint);
   }
-  std::ranges::sort(ready, std::greater(), [](const Checkpoint* each) { return std::pair(each->used, each->root == 0); });
+  std::ranges::sort(ready, std::greater(),
+                    [](const Checkpoint* each) { return std::pair(each->used, each->root == 0); });
   return ready;
 }
 
 void Checkpoints::fork_ahead() {
   std::size_t rank = 0;
   for (Checkpoint* checkpoint : latest_first()) {
-    const std::size_t wanted = rank++ < hot_checkpoints ? std::min(workers_.job_limit(), most_forks_ahead) : 0;
+    const std::size_t wanted =
+        rank++ < hot_checkpoints ? std::min(workers_.job_limit(), most_forks_ahead) : 0;
     while (checkpoint->forks.size() > wanted) checkpoint->forks.pop_back();
     while (checkpoint->forks.size() < wanted && checkpoint->worker->is_alive())
       checkpoint->forks.push_back(checkpoint->worker->fork({.warm_up = true}));

@@ -1,5 +1,5 @@
-// Workers that have parsed what many sources begin with, and are only ever forked. They form a tree: a root has
-// loaded a precompiled header, and those below it have also parsed a run of the project's headers.
+// Workers that have parsed what many sources begin with, and are only ever forked. They form a tree: a root
+// has loaded a precompiled header, and those below it have also parsed a run of the project's headers.
 #pragma once
 
 #include <deque>
@@ -16,9 +16,9 @@ struct Checkpoint {
   State state = State::building;
   std::unique_ptr<Worker> worker;
   std::deque<std::unique_ptr<Worker>> forks;  // Made ahead of their jobs.
-  Hash root = 0;  // The key of the one above it. 0 for a root.
+  Hash root = 0;                              // The key of the one above it. 0 for a root.
   std::size_t preloaded = 0;  // Of a root: the version of the libraries' use that it has loaded.
-  bool is_awaited = false;  // By an edit, while it is built.
+  bool is_awaited = false;    // By an edit, while it is built.
   Inputs inputs;
   std::vector<SectionPtr> sections;
   std::vector<Diagnostic> warnings;

@@ -19,13 +19,15 @@ void Compiler::advance() {
     for (SourceState* source : stale) {
       if (!source->task && attend_to(*source)) build_.sources.stale().erase(source->path());
     }
-    if (stale.size() > 1) trace::span_since(began, "choose routes", std::to_string(stale.size()) + " sources");
+    if (stale.size() > 1)
+      trace::span_since(began, "choose routes", std::to_string(stale.size()) + " sources");
     progress = !is_compiling() && is_busy();
   }
 }
 
 void Compiler::release_waiting() {
-  for (auto [waiting, is_over] : {std::pair(&awaiting_outline_, !is_surveying()), {&awaiting_code_, !is_compiling()}}) {
+  for (auto [waiting, is_over] :
+       {std::pair(&awaiting_outline_, !is_surveying()), {&awaiting_code_, !is_compiling()}}) {
     if (!is_over) continue;
     for (std::string& path : std::exchange(*waiting, {})) {
       if (build_.sources.all().contains(path)) build_.sources.stale().insert(std::move(path));
@@ -34,9 +36,12 @@ void Compiler::release_waiting() {
 }
 
 bool Compiler::is_surveying() const {
-  return build_.checkpoints.building(Checkpoints::Need::now) > 0 || std::ranges::any_of(jobs_.running(), [](const SourceState* source) {
+  return build_.checkpoints.building(Checkpoints::Need::now) > 0 ||
+         std::ranges::any_of(jobs_.running(), [](const SourceState* source) {
            const Task& task = *source->task;
-           return !task.background && (task.kind == TaskKind::whole || (task.kind == TaskKind::partial && !task.rebuild)) && !source->projection;
+           return !task.background &&
+                  (task.kind == TaskKind::whole || (task.kind == TaskKind::partial && !task.rebuild)) &&
+                  !source->projection;
          });
 }
 
@@ -71,7 +76,8 @@ bool Compiler::attend_to(SourceState& source) {
   std::string& declined = source.setbacks.edit_declined;
   if (declined.empty() && !build_.program.unit(source.path())->positional.empty())
     declined = "the file reads its own line numbers, as std::source_location does";
-  if (changed.size() > 1 || !source.has_resident() || !declined.empty()) return compile_in_part(source, changed);
+  if (changed.size() > 1 || !source.has_resident() || !declined.empty())
+    return compile_in_part(source, changed);
   jobs_.edit(source);
   return true;
 }
@@ -97,9 +103,10 @@ bool Compiler::follow_headers(SourceState& source, const std::vector<std::string
 bool Compiler::has_code_to_give(const SourceState& source) const {
   const std::vector<SourceState*> running = jobs_.running();
   return std::ranges::any_of(source.projection->rebuild.stale, [&](SymbolId id) {
-    return !build_.header_edits.has_lender(id) && std::ranges::none_of(running, [&](const SourceState* other) {
-      return other->projection && other->projection->rebuild.stale.contains(id);
-    });
+    return !build_.header_edits.has_lender(id) &&
+           std::ranges::none_of(running, [&](const SourceState* other) {
+             return other->projection && other->projection->rebuild.stale.contains(id);
+           });
   });
 }
 
@@ -114,7 +121,8 @@ bool Compiler::compile_in_part(SourceState& source, const std::vector<std::strin
     whole_because = "the library includes that it begins with changed";
   }
   if (!whole_because.empty()) return compile_in_full(source);
-  const std::optional<Checkpoints::Start> start = build_.checkpoints.start_for(jobs_.setup_with(source, unit.precompiled), unit, Checkpoints::Need::now);
+  const std::optional<Checkpoints::Start> start =
+      build_.checkpoints.start_for(jobs_.setup_with(source, unit.precompiled), unit, Checkpoints::Need::now);
   if (!start) return false;
   if (!start->checkpoint) {
     whole_because = "its precompiled header has gone or is out of date";
@@ -125,7 +133,8 @@ bool Compiler::compile_in_part(SourceState& source, const std::vector<std::strin
   std::vector<std::string> headers = changed;
   const bool is_edited = std::erase(headers, source.path()) > 0;
   if (!headers.empty() && !source.projection) {
-    build_.header_edits.learn(unit, {unit.outline.environment, start->checkpoint->sections}, start->checkpoint->inputs);
+    build_.header_edits.learn(unit, {unit.outline.environment, start->checkpoint->sections},
+                              start->checkpoint->inputs);
     source.projection = build_.header_edits.project(unit, headers);
     if (source.projection && !is_edited) return follow_headers(source, changed);
   }
@@ -175,7 +184,10 @@ bool Compiler::has_free_slot() const {
 
 bool Compiler::start_chore() {
   const std::vector<SourceState*> sources = build_.sources.latest_edited_first();
-  if (std::ranges::any_of(sources, [&](SourceState* source) { return start_better_header(*source) || start_checkpoint(*source); })) return true;
+  if (std::ranges::any_of(sources, [&](SourceState* source) {
+        return start_better_header(*source) || start_checkpoint(*source);
+      }))
+    return true;
   for (SourceState* source : sources) {
     if (should_parse(*source)) {
       jobs_.parse_whole(*source, true);
@@ -197,7 +209,8 @@ bool Compiler::start_checkpoint(SourceState& source) {
   if (source.chores.checkpointed || source.chores.has_better_header || build_.debugger) return false;
   const Unit& unit = *build_.program.unit(source.path());
   const CompileSetup setup = jobs_.setup_with(source, unit.precompiled);
-  source.chores.checkpointed = !has_room() || build_.checkpoints.start_for(setup, unit, Checkpoints::Need::idle).has_value();
+  source.chores.checkpointed =
+      !has_room() || build_.checkpoints.start_for(setup, unit, Checkpoints::Need::idle).has_value();
   return !source.chores.checkpointed;
 }
 
@@ -207,7 +220,8 @@ bool Compiler::start_better_header(SourceState& source) {
   const std::optional<std::string> header = build_.headers.missing_for(source.setup, wanted);
   if (header) jobs_.precompile(source, *header, true);
   source.chores.precompiled = !header;
-  source.chores.has_better_header = !header && build_.headers.best_for(source.setup, wanted) != build_.program.unit(source.path())->precompiled;
+  source.chores.has_better_header = !header && build_.headers.best_for(source.setup, wanted) !=
+                                                   build_.program.unit(source.path())->precompiled;
   return header.has_value();
 }
 
@@ -257,8 +271,6 @@ bool Compiler::should_optimize(const SourceState& source) const {
 }
 
 // Leaves a quarter of the limit for compiles, so that warming one file does not evict another.
-bool Compiler::has_room() const {
-  return build_.workers.memory() < build_.workers.memory_limit() / 4 * 3;
-}
+bool Compiler::has_room() const { return build_.workers.memory() < build_.workers.memory_limit() / 4 * 3; }
 
 }  // namespace ara::server

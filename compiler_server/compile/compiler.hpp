@@ -1,5 +1,6 @@
 // Chooses how each unit is brought up to date: from the cache, by an edit in its resident worker, by
-// following other units, or by a partial or a whole parse. When all are, chooses the chores that make the next save or the game faster.
+// following other units, or by a partial or a whole parse. When all are, chooses the chores that make the
+// next save or the game faster.
 #pragma once
 
 #include "compiler_server/compile/jobs.hpp"

@@ -60,7 +60,8 @@ void add_broken_dependents(const Build& build, std::vector<Diagnostic>& all) {
 std::size_t lines_of(const Build& build, const Module& module) {
   std::size_t lines = 0;
   for (auto [file, end] = entries_below(build.workspace.files(), module.folder); file != end; ++file) {
-    if (build.sources.uses(*file) && build.project.module_of(*file) == &module) lines += build.workspace.contents(*file).lines;
+    if (build.sources.uses(*file) && build.project.module_of(*file) == &module)
+      lines += build.workspace.contents(*file).lines;
   }
   return lines;
 }

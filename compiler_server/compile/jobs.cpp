@@ -54,7 +54,8 @@ Hash unit_key(const SourceState& source, Hash contents) {
 Effect note_file(Build& build, const std::string& path, Admitted admitted) {
   const bool was_used = build.sources.uses(path);
   const Effect effect = build.sources.file_changed(path, admitted);
-  if (effect == Effect::none || (build.sources.all().contains(path) && !build.sources.is_included(path))) return effect;
+  if (effect == Effect::none || (build.sources.all().contains(path) && !build.sources.is_included(path)))
+    return effect;
   if (admitted.listing_changed || !was_used) build.checkpoints.forget_headers();
   if (admitted.contents_changed) build.checkpoints.header_changed(path);
   if (admitted.contents_changed || admitted.listing_changed) build.header_edits.clear();
@@ -68,11 +69,14 @@ void Jobs::precompile(SourceState& source, const std::string& header, bool backg
 
 void Jobs::parse_whole(SourceState& source, bool background) {
   const Unit& unit = unit_or_none(build_.program, source);
-  Task task{.kind = TaskKind::whole, .background = background, .worker = build_.workers.take(),
+  Task task{.kind = TaskKind::whole,
+            .background = background,
+            .worker = build_.workers.take(),
             .precompiled = best_precompiled(source, wanted_header(source)),
             .why = build_.debugger ? "a debugger is attached" : source.setbacks.whole_because,
             .rebuild = plan_whole_rebuild(unit, build_.program.held(source.path()))};
-  const ParseJob job{setup_with(source, task.precompiled), job_for(unit, *task.rebuild, build_.program.symbols())};
+  const ParseJob job{setup_with(source, task.precompiled),
+                     job_for(unit, *task.rebuild, build_.program.symbols())};
   task.header = job.setup.precompiled_header;
   run(source, std::move(task), job);
 }
@@ -89,11 +93,15 @@ void Jobs::parse_part(SourceState& source, const Checkpoints::Start& start, std:
     add_ways_to_stale(unit, source.projection->rebuild);
     needed.insert(source.projection->rebuild.fresh.begin(), source.projection->rebuild.fresh.end());
   }
-  job.skippable = skippable_bodies(unit, setbacks.outline ? *setbacks.outline : unit.outline, build_.program.symbols(), needed);
+  job.skippable = skippable_bodies(unit, setbacks.outline ? *setbacks.outline : unit.outline,
+                                   build_.program.symbols(), needed);
   for (const SectionPtr& section : unit.outline.sections) job.known_sections.push_back(section->id);
   run(source,
-      {.kind = TaskKind::partial, .worker = start.checkpoint->take_fork(), .why = std::move(why),
-       .sections = start.checkpoint->sections, .warnings = start.checkpoint->warnings},
+      {.kind = TaskKind::partial,
+       .worker = start.checkpoint->take_fork(),
+       .why = std::move(why),
+       .sections = start.checkpoint->sections,
+       .warnings = start.checkpoint->warnings},
       job);
 }
 
@@ -106,7 +114,8 @@ void Jobs::optimize(SourceState& source, bool background) {
   if (background) task.worker->lower_priority();
   // With nothing hoisted, it fails wherever a clean build would.
   const Precompiled leading = best_precompiled(source, build_.headers.wanted_for(source.setup, {}));
-  run(source, std::move(task), optimize_job(setup_with(source, leading), *build_.program.unit(source.path())));
+  run(source, std::move(task),
+      optimize_job(setup_with(source, leading), *build_.program.unit(source.path())));
 }
 
 bool Jobs::follow(SourceState& source, const Rebuild& rebuild) {
@@ -175,11 +184,13 @@ void Jobs::run(SourceState& source, Task task, const Job& job) {
 
 Precompiled Jobs::wanted_header(const SourceState& source) {
   const bool may_hoist = !source.setbacks.misordered && build_.expects_edits;
-  return build_.headers.wanted_for(source.setup, may_hoist ? unit_or_none(build_.program, source).hoistable : std::vector<std::string>());
+  return build_.headers.wanted_for(
+      source.setup, may_hoist ? unit_or_none(build_.program, source).hoistable : std::vector<std::string>());
 }
 
 Precompiled Jobs::best_precompiled(const SourceState& source, Precompiled wanted) const {
-  return source.setbacks.suspect_header.empty() ? build_.headers.best_for(source.setup, std::move(wanted)) : Precompiled();
+  return source.setbacks.suspect_header.empty() ? build_.headers.best_for(source.setup, std::move(wanted))
+                                                : Precompiled();
 }
 
 CompileSetup Jobs::setup_with(const SourceState& source, const Precompiled& precompiled) const {
@@ -190,7 +201,8 @@ CompileSetup Jobs::setup_with(const SourceState& source, const Precompiled& prec
 }
 
 bool Jobs::deserves_resident(const SourceState& source) const {
-  return build_.expects_edits && (source.edited != Instant() || build_.workspace.contents(source.path()).text.size() > large_source_bytes);
+  return build_.expects_edits && (source.edited != Instant() ||
+                                  build_.workspace.contents(source.path()).text.size() > large_source_bytes);
 }
 
 void Jobs::finish(SourceState& source, JobOutcome outcome) {
@@ -255,7 +267,7 @@ void Jobs::finish_whole(SourceState& source, Task task, JobOutcome outcome) {
     rebuild.edits = diff(unit.outline, rebuild.outline).edits;
     if (is_newest) build_.header_edits.learn(unit, rebuild.outline, survey.inputs);
   }
-  const Replacements replacements = replacements_from(result.generated, unit);
+  const Replacements replacements = replacements_from(result.generated, unit, rebuild);
   UnitChange change = std::get<UnitChange>(revise(unit, rebuild, replacements));
   change.inputs = std::move(survey.inputs);
   change.outside_inputs = std::move(survey.outside_inputs);
@@ -308,12 +320,14 @@ void Jobs::finish_shortcut(SourceState& source, Task task, JobOutcome outcome) {
     build_.workers.retire(std::move(task.worker));
     return fail(source, result->survey.inputs, std::move(task.warnings));
   }
-  task.rebuild ? take_generated(source, std::move(task), std::move(*result)) : generate(source, std::move(task), std::move(*result));
+  task.rebuild ? take_generated(source, std::move(task), std::move(*result))
+               : generate(source, std::move(task), std::move(*result));
 }
 
 void Jobs::give_up(SourceState& source, const Task& task, std::string why) {
   trace::note(task.kind == TaskKind::edit ? "body route declined" : "partial route declined", why);
-  (task.kind == TaskKind::edit ? source.setbacks.edit_declined : source.setbacks.whole_because) = std::move(why);
+  (task.kind == TaskKind::edit ? source.setbacks.edit_declined : source.setbacks.whole_because) =
+      std::move(why);
   build_.sources.stale().insert(source.path());
 }
 
@@ -332,7 +346,8 @@ void Jobs::generate(SourceState& source, Task task, JobResult surveyed) {
   Rebuild rebuild = plan_rebuild(unit, outline, diff(unit.outline, outline), build_.program.symbols());
   add_ways_to_stale(unit, rebuild);
 
-  const bool skipped_too_much = std::ranges::any_of(survey.skipped, [&](NodeId body) { return rebuild.fresh.contains(body); });
+  const bool skipped_too_much =
+      std::ranges::any_of(survey.skipped, [&](NodeId body) { return rebuild.fresh.contains(body); });
   if (rebuild.impact.whole_because.empty() && !skipped_too_much) {
     const GenerateJob job = job_for(unit, rebuild, build_.program.symbols());
     task.rebuild = std::move(rebuild);
@@ -342,7 +357,10 @@ void Jobs::generate(SourceState& source, Task task, JobResult surveyed) {
   // The resident has taken the edit, and so is no longer at the unit's text.
   build_.workers.retire(std::move(is_edit ? source.resident : task.worker));
   if (is_edit || !rebuild.impact.whole_because.empty() || source.setbacks.outline)
-    return give_up(source, task, skipped_too_much && rebuild.impact.whole_because.empty() ? "the edit reaches a body that was skipped" : rebuild.impact.whole_because);
+    return give_up(source, task,
+                   skipped_too_much && rebuild.impact.whole_because.empty()
+                       ? "the edit reaches a body that was skipped"
+                       : rebuild.impact.whole_because);
   trace::note("parsing again, with the bodies that the edit reaches", source.path());
   source.setbacks.outline = std::move(outline);
   source.setbacks.needed = std::move(rebuild.fresh);
@@ -354,9 +372,11 @@ void Jobs::take_generated(SourceState& source, Task task, JobResult result) {
   const bool is_edit = task.kind == TaskKind::edit;
   Generated& generated = result.generated;
   count(is_edit ? Route::body : Route::partial, task.why, &generated);
-  Replacements replacements = replacements_from(generated, unit);
+  Replacements replacements = replacements_from(generated, unit, *task.rebuild);
   const std::unordered_set<SymbolId> borrowed(generated.borrowed.begin(), generated.borrowed.end());
-  replacements.lender = [&](SymbolId id) { return borrowed.contains(id) ? build_.program.unit_with(id) : nullptr; };
+  replacements.lender = [&](SymbolId id) {
+    return borrowed.contains(id) ? build_.program.unit_with(id) : nullptr;
+  };
   std::variant<UnitChange, std::string> revised = revise(unit, *task.rebuild, replacements);
   if (!std::ranges::all_of(borrowed, replacements.lender)) revised = "a library function";
   if (const std::string* missing = std::get_if<std::string>(&revised)) {
@@ -369,8 +389,10 @@ void Jobs::take_generated(SourceState& source, Task task, JobResult result) {
     const auto known = unit.outside_inputs.find(input.first);
     return known != unit.outside_inputs.end() && *known == input;
   });
-  const bool looked_elsewhere = !task.survey.outside_inputs.empty() || !std::ranges::includes(unit.tested, task.survey.tested) ||
-                                !std::ranges::equal(unit.inputs, task.survey.inputs, {}, &Inputs::value_type::first, &Inputs::value_type::first);
+  const bool looked_elsewhere = !task.survey.outside_inputs.empty() ||
+                                !std::ranges::includes(unit.tested, task.survey.tested) ||
+                                !std::ranges::equal(unit.inputs, task.survey.inputs, {},
+                                                    &Inputs::value_type::first, &Inputs::value_type::first);
   change.inputs = std::move(task.survey.inputs);
   change.outside_inputs = std::move(task.survey.outside_inputs);
   change.tested = std::move(task.survey.tested);

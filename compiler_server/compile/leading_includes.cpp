@@ -43,12 +43,14 @@ class Directives {
     return end == std::string_view::npos || rest_[end] == '\n' ? std::string_view() : advance(end + 1);
   }
 
-  /// From where a directive's name has been read. False if the line may go on in a way that this cannot follow.
+  /// From where a directive's name has been read. False if the line may go on in a way that this cannot
+  /// follow.
   bool finish_line() {
     for (bool continued = true; continued;) {
       const std::string_view line = advance(rest_.find_first_of("\r\n"));
       const std::size_t comment = line.rfind("/*");
-      if (comment != std::string_view::npos && line.find("*/", comment + 2) == std::string_view::npos) return false;
+      if (comment != std::string_view::npos && line.find("*/", comment + 2) == std::string_view::npos)
+        return false;
       if (line.find("R\"") != std::string_view::npos) return false;
       const std::size_t last = line.find_last_not_of(" \t");
       continued = last != std::string_view::npos && line[last] == '\\';
@@ -169,7 +171,8 @@ Preamble preamble_of(std::string_view source) {
     if (depth < 0 || !file.finish_line()) break;
     preamble.directives.append(begin, file.position());
     if (depth == 0 && std::exchange(has_included, false))
-      preamble.cuts.push_back({preamble.directives.size(), static_cast<std::size_t>(file.position() - source.data())});
+      preamble.cuts.push_back(
+          {preamble.directives.size(), static_cast<std::size_t>(file.position() - source.data())});
   }
   preamble.cuts.resize(std::min(cuts_wanted, preamble.cuts.size()));
   return preamble;

@@ -13,7 +13,8 @@ std::string unfinished(const std::string& header) { return header + "." + proces
 
 }  // namespace
 
-Precompiled PrecompiledHeaders::wanted_for(const CompileSetup& setup, const std::vector<std::string>& hoistable) {
+Precompiled PrecompiledHeaders::wanted_for(const CompileSetup& setup,
+                                           const std::vector<std::string>& hoistable) {
   Precompiled wanted{includes_of(setup)};
   wanted.leading = wanted.includes.size();
   for (const std::string& name : hoistable) {
@@ -42,7 +43,8 @@ bool PrecompiledHeaders::still_fits(const CompileSetup& setup, const Precompiled
   return next == includes.end();
 }
 
-std::optional<std::string> PrecompiledHeaders::missing_for(const CompileSetup& setup, const Precompiled& wanted) const {
+std::optional<std::string> PrecompiledHeaders::missing_for(const CompileSetup& setup,
+                                                           const Precompiled& wanted) const {
   const std::vector<std::string>& includes = wanted.includes;
   std::string header = path_of(setup, includes);
   if (includes.empty() || failed_.contains(header) || Cache::use(header)) return std::nullopt;

@@ -84,7 +84,8 @@ void Reloader::conclude(Change& change, const std::vector<Diagnostic>& errors, I
 }
 
 Instant Reloader::quiet_at(const Change& change) {
-  const bool is_one_save = change.files.size() <= one_save_files && change.latest - change.began <= one_save_span;
+  const bool is_one_save =
+      change.files.size() <= one_save_files && change.latest - change.began <= one_save_span;
   return change.latest + (is_one_save ? quiet_after_one_save : quiet_period);
 }
 
@@ -93,7 +94,8 @@ bool Reloader::recheck(Change& change) {
   if (std::exchange(change.rechecked, true)) return false;
   for (const std::string& path : build_.sources.unconfirmed()) {
     SourceState& source = build_.sources.all().at(path);
-    if (!source.chores.checked && source.compiled >= change.began) build_.sources.start_afresh(source, "its code did not link");
+    if (!source.chores.checked && source.compiled >= change.began)
+      build_.sources.start_afresh(source, "its code did not link");
   }
   if (build_.sources.stale().empty()) return false;
   change.plan.reset();
@@ -109,7 +111,8 @@ void Reloader::offer_chore_result(Instant now) {
   } else {
     note_change(Origin::save, "", now);
     // Else something that nobody watches, such as a system header, has changed.
-    if (plan.errors.empty() && plan.patch.report.level != Level::restart && plan.patch.report.files.empty())
+    if (plan.errors.empty() && plan.patch.report.level != Level::restart && plan.patch.report.files.empty() &&
+        !plan.reads_clock)
       pending_->notes.push_back(shortcut_corrected_warning(plan.patch.report.reason));
   }
 }

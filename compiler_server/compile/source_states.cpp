@@ -109,8 +109,7 @@ void SourceStates::note_built(SourceState& source) {
   const Unit& unit = *program_.unit(source.path());
   source.built = true;
   source.surroundings = surroundings_of(workspace_, project_, unit, source.path());
-  for (const std::string& name : names_looked_for(unit, source.path()))
-    seekers_[name].insert(source.path());
+  for (const std::string& name : names_looked_for(unit, source.path())) seekers_[name].insert(source.path());
   follow_outside_inputs(unit);
 }
 
@@ -124,7 +123,8 @@ void SourceStates::follow_outside_inputs(const Unit& newest) {
   }
   if (!changed) return;
   for (auto& [path, source] : sources_) {
-    if (source.built && !outside_inputs_stand(*program_.unit(path))) start_afresh(source, "an unwatched header changed");
+    if (source.built && !outside_inputs_stand(*program_.unit(path)))
+      start_afresh(source, "an unwatched header changed");
   }
 }
 

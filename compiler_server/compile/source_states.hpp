@@ -12,12 +12,12 @@ enum class TaskKind : std::uint8_t { precompile, whole, partial, edit, optimize 
 
 struct Task {
   TaskKind kind = TaskKind::whole;
-  bool background = false;         // Nobody waits for it, and any save ends it.
-  std::unique_ptr<Worker> worker;  // Null for an edit, which the resident runs.
-  std::string header;              // The precompiled header that it builds or uses.
-  Precompiled precompiled;  // What that holds.
-  std::string why;                       // No faster route served.
-  std::vector<SectionPtr> sections;      // That the worker's checkpoint has, and so does not send.
+  bool background = false;           // Nobody waits for it, and any save ends it.
+  std::unique_ptr<Worker> worker;    // Null for an edit, which the resident runs.
+  std::string header;                // The precompiled header that it builds or uses.
+  Precompiled precompiled;           // What that holds.
+  std::string why;                   // No faster route served.
+  std::vector<SectionPtr> sections;  // That the worker's checkpoint has, and so does not send.
   Instant began = Clock::now();
 
   // From the first job of an edit, for the second.
@@ -28,19 +28,20 @@ struct Task {
 
 /// What has gone wrong on the way to compiling the source's present text.
 struct Setbacks {
-  std::string edit_declined;  // Why the resident could not take it.
-  std::optional<Outline> outline;       // From a partial parse that skipped bodies which turned out
-  std::unordered_set<NodeId> needed;    // to be affected: these.
+  std::string edit_declined;          // Why the resident could not take it.
+  std::optional<Outline> outline;     // From a partial parse that skipped bodies which turned out
+  std::unordered_set<NodeId> needed;  // to be affected: these.
   std::string whole_because;
   std::string suspect_header;  // A parse with it was declined or crashed.
-  bool has_waited = false;  // For other sources to generate what it shares with them.
-  bool misordered = false;  // So none of its includes is hoisted.
+  bool has_waited = false;     // For other sources to generate what it shares with them.
+  bool misordered = false;     // So none of its includes is hoisted.
   bool worker_lost = false;
 };
 
 /// What has been done or tried for the unit as it now is.
 struct Chores {
-  bool checked = false;  // By a parse of the whole file, which confirms any shortcut, and alone gives some warnings.
+  bool checked =
+      false;  // By a parse of the whole file, which confirms any shortcut, and alone gives some warnings.
   bool cached = false;
   bool precompiled = false;
   bool has_better_header = false;  // Than the unit was parsed with.
@@ -60,7 +61,7 @@ struct SourceState {
   std::optional<Projection> projection;  // While only headers have changed, and it has yet to follow them.
   Chores chores;
   Instant edited;
-  Instant compiled;  // For an edit, to it or to a header.
+  Instant compiled;                  // For an edit, to it or to a header.
   std::unique_ptr<Worker> resident;  // Always at the same text as Program's unit.
   std::optional<Task> task;
 
@@ -100,7 +101,8 @@ class SourceStates {
   void clear_failure(SourceState& source);
   /// The next compile of it is a whole parse.
   void start_afresh(SourceState& source, std::string why);
-  /// Starts afresh each source that has read an unwatched header of this one's which has changed. True if any.
+  /// Starts afresh each source that has read an unwatched header of this one's which has changed. True if
+  /// any.
   bool check_outside_inputs(const SourceState& source);
   /// Whether a source has failed inside one of these headers. Those that include it too wait for its mending.
   bool hold_back(const SourceState& source, const std::vector<std::string>& changed);
@@ -136,7 +138,7 @@ class SourceStates {
   std::unordered_map<std::string, std::set<std::string>> readers_;  // By path.
   std::unordered_map<std::string, std::set<std::string>> seekers_;  // By file name.
   std::unordered_map<std::string, Hash> outside_file_stamps_;  // When each was last seen to be unchanged.
-  std::unordered_map<std::string, Hash> outside_stamps_;            // As the latest compile found each.
+  std::unordered_map<std::string, Hash> outside_stamps_;       // As the latest compile found each.
 };
 
 }  // namespace ara::server

@@ -126,9 +126,10 @@ class Classifier {
   /// Whether the world has objects of the type, or of one that leads to it.
   bool is_reflected(DeclarationId type) const {
     return running_.schema && std::ranges::any_of(could_hold(running_, {type}), [&](DeclarationId holder) {
-      auto known = running_.declarations.find(holder);
-      return known != running_.declarations.end() && running_.schema->types.contains(known->second.name);
-    });
+             auto known = running_.declarations.find(holder);
+             return known != running_.declarations.end() &&
+                    running_.schema->types.contains(known->second.name);
+           });
   }
 
   /// A lambda can be reached after its function has returned only through a pointer to code that is made of
@@ -158,7 +159,8 @@ class Classifier {
     return !retyped_functions_.empty() && std::ranges::any_of(running_.symbols, [&](const auto& entry) {
       return std::ranges::any_of(entry.second.symbol.addresses, [&](SymbolId id) {
         auto target = running_.symbols.find(id);
-        return target != running_.symbols.end() && retyped_functions_.contains(target->second.symbol.declaration);
+        return target != running_.symbols.end() &&
+               retyped_functions_.contains(target->second.symbol.declaration);
       });
     });
   }
@@ -213,7 +215,8 @@ class Classifier {
       raise(Level::swap, Weight::derived, "the type of " + after->variable->name + " changed");
     } else if (is_variable && before->variable &&
                before->variable->initial_value != after->variable->initial_value) {
-      raise(Level::bodies, edited ? Weight::direct : Weight::named, "the initializer of " + after->variable->name + " changed");
+      raise(Level::bodies, edited ? Weight::direct : Weight::named,
+            "the initializer of " + after->variable->name + " changed");
     } else if (before->hash != after->hash && found_.level == Level::bodies) {
       Weight weight = after->declaration == 0 ? Weight::derived : edited ? Weight::direct : Weight::named;
       if (weight <= weight_) return;  // Spares demangling each of many.

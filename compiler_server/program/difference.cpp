@@ -66,11 +66,11 @@ void compare_symbols(const Sources& sources, const Touched& touched, const Runni
     if (after || !sources.symbols().is_used(id)) continue;
     // Only the player knows whether a library has a function of that name.
     const Symbol& before = change.before->symbol;
-    (before.strong && before.kind == SymbolKind::function ? difference.left_to_libraries : gone).push_back(before.name);
+    (before.strong && before.kind == SymbolKind::function ? difference.left_to_libraries : gone)
+        .push_back(before.name);
   }
   std::ranges::sort(difference.symbols, {}, &SymbolChange::id);
-  std::ranges::move(undefined_errors(sources, gone),
-                    std::back_inserter(difference.errors));
+  std::ranges::move(undefined_errors(sources, gone), std::back_inserter(difference.errors));
 }
 
 void compare_files(const Sources& sources, const Touched& touched, const Running& running,
@@ -102,7 +102,8 @@ void compare_files(const Sources& sources, const Touched& touched, const Running
     }
   }
   for (const auto& [file, text] : touched.texts) {
-    if (const Hash* before = find_in(running.texts, file); before && *before != text.hash) changed(file, text.module);
+    if (const Hash* before = find_in(running.texts, file); before && *before != text.hash)
+      changed(file, text.module);
   }
   for (const auto& [file, module] : owners) {
     if (!module.empty()) difference.edited_modules.insert(module);
@@ -114,7 +115,8 @@ void find_edited_through_headers(const Sources& sources, Difference& difference)
   auto note = [&](std::span<const Source* const> holders) {
     for (const Source* source : holders) {
       if (difference.edited_modules.contains(source->module)) continue;
-      const bool read_anew = std::ranges::any_of(source->unit.inputs, [&](const auto& input) { return difference.files.contains(input.first); });
+      const bool read_anew = std::ranges::any_of(
+          source->unit.inputs, [&](const auto& input) { return difference.files.contains(input.first); });
       if (read_anew) difference.edited_modules.insert(source->module);
     }
   };

@@ -38,9 +38,9 @@ struct Difference {
   std::set<std::string> changed_manifests;  // By module; added and removed ones too.
   bool project_manifest = false;
 
-  std::map<NodeId, std::string> edits;  // What the user typed in, by name.
+  std::map<NodeId, std::string> edits;         // What the user typed in, by name.
   std::vector<std::string> left_to_libraries;  // Functions that are still called, and no longer defined.
-  std::vector<Diagnostic> errors;  // What a linker would refuse.
+  std::vector<Diagnostic> errors;              // What a linker would refuse.
 };
 
 Chosen choose(const Sources& sources, SymbolId id);

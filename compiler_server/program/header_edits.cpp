@@ -7,13 +7,14 @@ namespace {
 
 /// Tells apart the declarations and macros that text with these keys would find in the sections before it.
 Hash context_of(std::span<const SectionPtr> before, const std::vector<Key>& keys) {
-  Hash sum = 0;  // Headers that are included in another order still give the same.
+  Hash sum = 0;                          // Headers that are included in another order still give the same.
   std::set<std::string_view> libraries;  // A precompiled one has no section of its own.
   for (const SectionPtr& section : before) {
     if (section->includes.starts_with('<')) libraries.insert(section->includes);
     if (section->providers.empty()) continue;
     for (Key key : keys) {
-      for (const auto& [provided, index] : section->providers_of(key)) sum += Hasher().add(key).add(section->nodes[index].id).value();
+      for (const auto& [provided, index] : section->providers_of(key))
+        sum += Hasher().add(key).add(section->nodes[index].id).value();
     }
   }
   for (std::string_view library : libraries) sum += hash_of(library);
@@ -103,7 +104,8 @@ std::optional<Projection> HeaderEdits::project(const Unit& unit, const std::vect
 std::optional<Projection> HeaderEdits::project(const Unit& unit, const std::vector<std::string>& changed,
                                                Succession& succession) const {
   const auto is_covered = [&](const std::string& file) { return succession.files.contains(file); };
-  if (succession.environment != unit.outline.environment || !std::ranges::all_of(changed, is_covered)) return std::nullopt;
+  if (succession.environment != unit.outline.environment || !std::ranges::all_of(changed, is_covered))
+    return std::nullopt;
 
   Outline after = unit.outline;
   std::vector<std::pair<std::size_t, const Successor*>> edited;
@@ -126,18 +128,21 @@ std::optional<Projection> HeaderEdits::project(const Unit& unit, const std::vect
 
   auto [difference, is_new] = succession.differences.try_emplace(beginning);
   if (is_new && std::ranges::all_of(edited, [&](const auto& each) {
-        return context_of(std::span(after.sections).first(each.first), each.second->keys) == each.second->context;
+        return context_of(std::span(after.sections).first(each.first), each.second->keys) ==
+               each.second->context;
       })) {
     difference->second = diff(unit.outline, after);
     succession.compared.insert(succession.compared.end(), {unit.outline, after});
   }
   if (edited.empty() || !difference->second) return std::nullopt;
   Projection projection{plan_rebuild(unit, std::move(after), *difference->second, index_)};
-  projection.needs_own_parse = succession.precedes_include || reaches_own_code(unit, projection.rebuild, succession);
+  projection.needs_own_parse =
+      succession.precedes_include || reaches_own_code(unit, projection.rebuild, succession);
   return projection;
 }
 
-bool HeaderEdits::reaches_own_code(const Unit& unit, const Rebuild& rebuild, const Succession& succession) const {
+bool HeaderEdits::reaches_own_code(const Unit& unit, const Rebuild& rebuild,
+                                   const Succession& succession) const {
   const Impact& impact = rebuild.impact;
   if (!impact.whole_because.empty()) return true;
   for (const auto* nodes : {&impact.affected, &impact.redescribed}) {
@@ -146,7 +151,9 @@ bool HeaderEdits::reaches_own_code(const Unit& unit, const Rebuild& rebuild, con
       if (!section->is_header() || (facts != unit.facts.end() && facts->second->per_file)) return true;
     }
   }
-  const auto is_internal = [&](SymbolId id) { return unit.symbols.at(id)->name.find(internal_marker) != std::string::npos; };
+  const auto is_internal = [&](SymbolId id) {
+    return unit.symbols.at(id)->name.find(internal_marker) != std::string::npos;
+  };
   if (std::ranges::any_of(rebuild.stale, is_internal)) return true;
 
   // Only a parse shows what a macro does to text that the first parse has not seen.
@@ -154,7 +161,8 @@ bool HeaderEdits::reaches_own_code(const Unit& unit, const Rebuild& rebuild, con
     if (section->is_header() && succession.successors.contains(section->id)) return false;
     return std::ranges::any_of(impact.macros, [&](Key macro) {
       const Hash identifier = macro - macro_key(0);
-      return std::ranges::binary_search(section->macro_uses, macro) || !section->users_of(name_key(identifier)).empty() ||
+      return std::ranges::binary_search(section->macro_uses, macro) ||
+             !section->users_of(name_key(identifier)).empty() ||
              !section->users_of(member_key(identifier)).empty();
     });
   });
@@ -192,7 +200,8 @@ std::optional<UnitChange> HeaderEdits::follow(const Unit& unit, const Rebuild& r
   std::variant<UnitChange, std::string> revised = revise(unit, rebuild, shared);
   auto* change = std::get_if<UnitChange>(&revised);
   if (!change) return std::nullopt;
-  std::ranges::copy_if(rebuild.fresh, std::back_inserter(change->positional), [&](NodeId node) { return positional_.contains(node); });
+  std::ranges::copy_if(rebuild.fresh, std::back_inserter(change->positional),
+                       [&](NodeId node) { return positional_.contains(node); });
   return std::move(*change);
 }
 

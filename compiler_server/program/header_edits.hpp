@@ -1,5 +1,6 @@
-// Carries an edit to a header over to the units that include it, without parsing them. One parse tells what the
-// header's sections have become; any unit that had the same sections, after the same declarations, gets the same.
+// Carries an edit to a header over to the units that include it, without parsing them. One parse tells what
+// the header's sections have become; any unit that had the same sections, after the same declarations, gets
+// the same.
 #pragma once
 
 #include "compiler_server/program/rebuild.hpp"
@@ -43,7 +44,7 @@ class HeaderEdits {
 
   struct Succession {
     Hash environment = 0;
-    std::set<std::string> files;                    // The edited ones.
+    std::set<std::string> files;                     // The edited ones.
     std::unordered_map<Hash, Successor> successors;  // By the id of each old section, changed or not.
     bool precedes_include = false;                   // Then it may change what a library declares.
     /// By the hash of an outline's sections up to its last changed one. None if it does not apply there.
@@ -51,15 +52,16 @@ class HeaderEdits {
     std::vector<Outline> compared;  // What those point into.
   };
 
-  std::optional<Projection> project(const Unit& unit, const std::vector<std::string>& changed, Succession& succession) const;
+  std::optional<Projection> project(const Unit& unit, const std::vector<std::string>& changed,
+                                    Succession& succession) const;
   bool reaches_own_code(const Unit& unit, const Rebuild& rebuild, const Succession& succession) const;
 
   const SymbolIndex& index_;
   std::function<const Unit*(const std::string&)> unit_at_;
   std::map<Hash, Succession> successions_;
-  std::unordered_set<Hash> tried_;                      // Old sections.
-  std::unordered_map<SymbolId, std::string> lenders_;   // The source that has generated each symbol.
-  std::unordered_map<NodeId, FactsPtr> described_;      // Null for a node that declares nothing.
+  std::unordered_set<Hash> tried_;                     // Old sections.
+  std::unordered_map<SymbolId, std::string> lenders_;  // The source that has generated each symbol.
+  std::unordered_map<NodeId, FactsPtr> described_;     // Null for a node that declares nothing.
   std::set<NodeId> positional_;
 };
 

@@ -18,7 +18,8 @@ std::vector<bool> in_order(const std::vector<std::size_t>& positions) {
   std::vector<std::size_t> ends;  // For each length, the index at which the best such sequence ends.
   std::vector<std::size_t> previous(positions.size(), SIZE_MAX);
   for (std::size_t i = 0; i < positions.size(); ++i) {
-    auto end = std::ranges::lower_bound(ends, positions[i], {}, [&](std::size_t at) { return positions[at]; });
+    auto end =
+        std::ranges::lower_bound(ends, positions[i], {}, [&](std::size_t at) { return positions[at]; });
     if (end != ends.begin()) previous[i] = *(end - 1);
     end == ends.end() ? ends.push_back(i) : void(*end = i);
   }
@@ -38,9 +39,12 @@ std::vector<Edit> edits_in(const OutlineDiff& difference) {
 }
 
 /// A constant that has only a new value has the same name and type, and the same unchanged nodes before it.
-std::unordered_set<Hash> redeclared_constants(const std::vector<PlacedNode>& before, const std::vector<PlacedNode>& after, const OutlineDiff& difference) {
+std::unordered_set<Hash> redeclared_constants(const std::vector<PlacedNode>& before,
+                                              const std::vector<PlacedNode>& after,
+                                              const OutlineDiff& difference) {
   std::map<std::pair<Hash, std::size_t>, int> balance;
-  for (auto [all, changed, sign] : {std::tuple(&before, &difference.removed, -1), {&after, &difference.added, 1}}) {
+  for (auto [all, changed, sign] :
+       {std::tuple(&before, &difference.removed, -1), {&after, &difference.added, 1}}) {
     std::unordered_set<const Node*> differs;
     for (const PlacedNode& each : *changed) differs.insert(each.node);
     std::size_t unchanged = 0;
@@ -146,7 +150,8 @@ class Spread {
 
   bool only_reads(const Node& body, const Node& constant) const {
     auto facts = unit_->facts.find(body.id);
-    return facts != unit_->facts.end() && std::ranges::binary_search(facts->second->reads, constant.provides.front());
+    return facts != unit_->facts.end() &&
+           std::ranges::binary_search(facts->second->reads, constant.provides.front());
   }
 
   /// Many classes have a member of the same name. Only code that can have this one's class can mean it.
@@ -160,7 +165,8 @@ class Spread {
       }
       for_each_user(key, [&](PlacedNode user) {
         if (is_revalued(node) && only_reads(*user.node, node)) return;
-        if (!is_member || user.node->is_template || holders_of(node.operands.front()).contains(user.node->id)) add(user);
+        if (!is_member || user.node->is_template || holders_of(node.operands.front()).contains(user.node->id))
+          add(user);
       });
     }
   }
@@ -191,7 +197,8 @@ class Spread {
 OutlineDiff diff(const Outline& before, const Outline& after) {
   std::span<const SectionPtr> was = before.sections;
   std::span<const SectionPtr> is = after.sections;
-  while (!was.empty() && !is.empty() && was.front()->id == is.front()->id) was = was.subspan(1), is = is.subspan(1);
+  while (!was.empty() && !is.empty() && was.front()->id == is.front()->id)
+    was = was.subspan(1), is = is.subspan(1);
   while (!was.empty() && !is.empty() && was.back()->id == is.back()->id)
     was = was.first(was.size() - 1), is = is.first(is.size() - 1);
 
@@ -248,7 +255,8 @@ Impact impact_of(const OutlineDiff& difference, const Unit& unit, const Outline&
   }
   changed.run();
   if (changed.affects_all)
-    return {.whole_because = changed.affects_all->name + " may have changed, and code need not name it to depend on it"};
+    return {.whole_because =
+                changed.affects_all->name + " may have changed, and code need not name it to depend on it"};
   impact.affected = std::move(changed.reached);
   impact.macros = std::move(changed.macros);
 

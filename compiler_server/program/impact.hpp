@@ -19,7 +19,8 @@ struct OutlineDiff {
   std::vector<PlacedNode> added;
   std::vector<PlacedNode> redocumented;
   std::vector<PlacedNode> shifted;  // The same tokens, on other lines or columns.
-  std::unordered_set<Hash> redeclared_constants;  // Node::constant of those of which more than the value has changed.
+  std::unordered_set<Hash>
+      redeclared_constants;  // Node::constant of those of which more than the value has changed.
   std::vector<Edit> edits;
 };
 

@@ -62,7 +62,8 @@ class Planner {
     add_the_rest();
     bool empty =
         patch_.silent && patch_.definitions.empty() && patch_.optimized.empty() && patch_.withdrawn.empty();
-    return {{.empty = empty, .patch = std::move(patch_)}, std::move(step_)};
+    return {{.empty = empty, .reads_clock = touched_.clock_reader != 0, .patch = std::move(patch_)},
+            std::move(step_)};
   }
 
  private:
@@ -71,7 +72,7 @@ class Planner {
     report_.reason = running_.loaded ? edit_.reason : "the first load";
     if (!running_.loaded) return;
     patch_.silent = difference_.files.empty() && edit_.level < Level::swap && variables_.ended.empty() &&
-                    !edit_.code_changed;
+                    (!edit_.code_changed || touched_.clock_reader != 0);
     if (patch_.silent) return;
 
     auto at_least_swap = [&](const std::string& why) {
@@ -170,10 +171,10 @@ class Planner {
   }
 
   void retire(const Symbol& function, bool pointed_to) {
-    bool removed =
-        function.strong || (function.declaration != 0 && sources_.declarations(function.declaration).empty() &&
-                            running_.declarations.contains(function.declaration) &&
-                            !running_.declarations.at(function.declaration).implicit);
+    bool removed = function.strong ||
+                   (function.declaration != 0 && sources_.declarations(function.declaration).empty() &&
+                    running_.declarations.contains(function.declaration) &&
+                    !running_.declarations.at(function.declaration).implicit);
     if (const Symbol* heir = removed && !edit_.layout_changed ? with_other_linkage(function) : nullptr) {
       patch_.forwarded.emplace(function.name, heir->name);
     } else if (removed || (pointed_to && edit_.layout_changed)) {
@@ -318,7 +319,8 @@ class Planner {
     for (const auto& [path, when] : touched_.paths) {
       if (auto source = sources_.files.find(path); source != sources_.files.end()) {
         const Unit& unit = source->second.unit;
-        RunningUnit& running = step_.added.units[path] = {source->second.number, source->second.module, {}, unit.outline.includes(), unit.held};
+        RunningUnit& running = step_.added.units[path] = {
+            source->second.number, source->second.module, {}, unit.outline.includes(), unit.held};
         for (const auto& [file, hash] : unit.inputs) running.inputs.insert(file);
       } else {
         step_.removed_units.push_back(path);

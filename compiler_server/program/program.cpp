@@ -99,10 +99,12 @@ const SymbolIndex& Program::symbols() const { return state_->sources.symbols(); 
 
 std::vector<SectionPtr> Program::take_sections(Survey& survey) {
   std::vector<SectionPtr> sent;
-  for (Section& section : std::exchange(survey.sections, {})) sent.push_back(state_->sources.intern(std::move(section)));
+  for (Section& section : std::exchange(survey.sections, {}))
+    sent.push_back(state_->sources.intern(std::move(section)));
   std::vector<SectionPtr> sections;
   for (Hash id : survey.section_ids) {
-    if (!sections.emplace_back(state_->sources.section(id))) throw std::logic_error("a worker left out a section that the server lacks");
+    if (!sections.emplace_back(state_->sources.section(id)))
+      throw std::logic_error("a worker left out a section that the server lacks");
   }
   return sections;
 }
@@ -117,7 +119,8 @@ void Program::offer_optimized(const std::string& source, std::shared_ptr<CodeObj
 
 bool Program::is_optimized(const std::string& source) const {
   auto found = state_->sources.files.find(source);
-  return found != state_->sources.files.end() && found->second.optimized && !found->second.optimized_is_behind;
+  return found != state_->sources.files.end() && found->second.optimized &&
+         !found->second.optimized_is_behind;
 }
 
 bool Program::is_hot(const std::string& module) const {

@@ -10,7 +10,8 @@ const SymbolPtr* find_symbol(const std::unordered_map<SymbolId, SymbolPtr>& symb
   return found == symbols.end() ? nullptr : &found->second;
 }
 
-void add_dependents(const Unit& unit, const Impact& impact, const SymbolIndex& index, std::unordered_set<SymbolId>& stale) {
+void add_dependents(const Unit& unit, const Impact& impact, const SymbolIndex& index,
+                    std::unordered_set<SymbolId>& stale) {
   std::vector<const SymbolIndex::Dependents*> lists;
   const auto list = [&](NodeId node) {
     if (unit.dependents.contains(node)) lists.push_back(&index.dependents(node));
@@ -22,7 +23,9 @@ void add_dependents(const Unit& unit, const Impact& impact, const SymbolIndex& i
 
   // The index has those of every unit, which for a much-used type is more than this unit has in all.
   if (listed > unit.symbols.size()) {
-    const auto is_outdated = [&](NodeId node) { return impact.removed.contains(node) || impact.affected.contains(node); };
+    const auto is_outdated = [&](NodeId node) {
+      return impact.removed.contains(node) || impact.affected.contains(node);
+    };
     for (const auto& [id, symbol] : unit.symbols) {
       if (std::ranges::any_of(symbol->depends, is_outdated)) stale.insert(id);
     }
@@ -47,14 +50,16 @@ class Reviser {
     change_.whole = rebuild_.whole;
     change_.held = rebuild_.held;
     revise_facts();
-    loses_nothing_ = !rebuild_.whole && !loses_a_need_ && std::ranges::all_of(rebuild_.stale, [&](SymbolId id) { return only_grows(id); });
+    loses_nothing_ = !rebuild_.whole && !loses_a_need_ &&
+                     std::ranges::all_of(rebuild_.stale, [&](SymbolId id) { return only_grows(id); });
 
     for (SymbolId id : roots()) {
       if (!walk(id)) return missing_->name;
     }
     hold_lost_addresses();
     for (auto held = change_.held.begin(); held != change_.held.end();) {
-      const bool kept = walk(held->first) && (reached_.contains(held->first) || (loses_nothing_ && unit_.symbols.contains(held->first)));
+      const bool kept = walk(held->first) && (reached_.contains(held->first) ||
+                                              (loses_nothing_ && unit_.symbols.contains(held->first)));
       if (!kept && !replacements_.complete) return missing_ ? missing_->name : "a held symbol";
       held = kept ? std::next(held) : change_.held.erase(held);
     }
@@ -81,7 +86,8 @@ class Reviser {
       outdated_facts_.insert(node);
       if (!supplied.contains(node)) change_.removed_facts.push_back(node);
       for (SymbolId need : before->second->needs) {
-        loses_a_need_ |= std::ranges::none_of(supplied, [&](const auto& each) { return std::ranges::binary_search(each.second->needs, need); });
+        loses_a_need_ |= std::ranges::none_of(
+            supplied, [&](const auto& each) { return std::ranges::binary_search(each.second->needs, need); });
       }
     };
     if (rebuild_.whole) {
@@ -115,7 +121,8 @@ class Reviser {
 
   std::vector<SymbolId> roots() const {
     std::vector<SymbolId> ids;
-    for (const FactsPtr& facts : replacements_.facts) ids.insert(ids.end(), facts->needs.begin(), facts->needs.end());
+    for (const FactsPtr& facts : replacements_.facts)
+      ids.insert(ids.end(), facts->needs.begin(), facts->needs.end());
     for (const auto& [id, symbol] : replacements_.symbols) {
       if (symbol->root || (loses_nothing_ && unit_.symbols.contains(id))) ids.push_back(id);
     }
@@ -125,7 +132,8 @@ class Reviser {
     }
     if (rebuild_.whole) return ids;
     for (const auto& [node, facts] : unit_.facts) {
-      if (!facts->needs.empty() && !outdated_facts_.contains(node)) ids.insert(ids.end(), facts->needs.begin(), facts->needs.end());
+      if (!facts->needs.empty() && !outdated_facts_.contains(node))
+        ids.insert(ids.end(), facts->needs.begin(), facts->needs.end());
     }
     for (const auto& [id, symbol] : unit_.symbols) {
       if (symbol->root && !replacements_.symbols.contains(id)) ids.push_back(id);
@@ -136,8 +144,9 @@ class Reviser {
   /// Whether the file no longer defines it. If it is still used, another file has to.
   bool has_gone(const Symbol& symbol) const {
     const auto is_removed = [&](NodeId node) { return rebuild_.impact.removed.contains(node); };
-    return rebuild_.whole || (replacements_.complete && (symbol.anchor || symbol.root) &&
-                              symbol.kind != SymbolKind::per_thread && std::ranges::any_of(symbol.depends, is_removed));
+    return rebuild_.whole ||
+           (replacements_.complete && (symbol.anchor || symbol.root) &&
+            symbol.kind != SymbolKind::per_thread && std::ranges::any_of(symbol.depends, is_removed));
   }
 
   /// False, with nothing added, if it leads to a symbol that is out of date and has no new version.
@@ -178,7 +187,8 @@ class Reviser {
       return;
     }
     for (const auto& [id, symbol] : unit_.symbols) {
-      if (!symbol->addresses.empty() && (rebuild_.stale.contains(id) || !reached_.contains(id))) hold(id, *symbol);
+      if (!symbol->addresses.empty() && (rebuild_.stale.contains(id) || !reached_.contains(id)))
+        hold(id, *symbol);
     }
   }
 
@@ -197,7 +207,8 @@ class Reviser {
 
 }  // namespace
 
-Rebuild plan_rebuild(const Unit& unit, Outline after, const OutlineDiff& difference, const SymbolIndex& index) {
+Rebuild plan_rebuild(const Unit& unit, Outline after, const OutlineDiff& difference,
+                     const SymbolIndex& index) {
   Rebuild rebuild{.outline = std::move(after), .edits = difference.edits, .held = unit.held};
   rebuild.impact = impact_of(difference, unit, rebuild.outline);
   for (const auto* nodes : {&rebuild.impact.affected, &rebuild.impact.redescribed}) {
@@ -224,13 +235,17 @@ void add_ways_to_stale(const Unit& unit, Rebuild& rebuild) {
     if (symbol->library) continue;
     for (SymbolId used : symbol->uses) users.emplace(used, id);
   }
-  const auto has_changed = [&](NodeId node) { return rebuild.impact.removed.contains(node) || rebuild.impact.affected.contains(node); };
+  const auto has_changed = [&](NodeId node) {
+    return rebuild.impact.removed.contains(node) || rebuild.impact.affected.contains(node);
+  };
   for (std::vector<SymbolId> open(wanted.begin(), wanted.end()); !open.empty();) {
     const SymbolId id = open.back();
     open.pop_back();
     // Its name still means the same if no more than its body has changed.
-    if (const Symbol& stale = *unit.symbols.at(id); !stale.instantiation.empty() && stale.depends.size() > 1 &&
-        stale.name.find(internal_marker) == std::string::npos && std::ranges::none_of(std::span(stale.depends).subspan(1), has_changed)) {
+    if (const Symbol& stale = *unit.symbols.at(id);
+        !stale.instantiation.empty() && stale.depends.size() > 1 &&
+        stale.name.find(internal_marker) == std::string::npos &&
+        std::ranges::none_of(std::span(stale.depends).subspan(1), has_changed)) {
       rebuild.named.emplace(id, stale.instantiation);
       continue;
     }
@@ -245,19 +260,29 @@ void add_ways_to_stale(const Unit& unit, Rebuild& rebuild) {
     }
   }
   for (const auto& [node, facts] : unit.facts) {
-    if (!rebuild.impact.removed.contains(node) && std::ranges::any_of(facts->needs, [&](SymbolId id) { return wanted.contains(id); }))
+    if (!rebuild.impact.removed.contains(node) &&
+        std::ranges::any_of(facts->needs, [&](SymbolId id) { return wanted.contains(id); }))
       rebuild.fresh.insert(node);
   }
 }
 
-GenerateJob job_for(const Unit& unit, const Rebuild& rebuild, const SymbolIndex& index) {
+GenerateJob job_for(const Unit& unit, Rebuild& rebuild, const SymbolIndex& index) {
   GenerateJob job{.named = rebuild.named};
-  for (const auto& [id, symbol] : unit.symbols) (rebuild.stale.contains(id) ? job.stale : job.live).push_back({id, symbol->code()});
+  for (const auto& [id, symbol] : unit.symbols)
+    (rebuild.stale.contains(id) ? job.stale : job.live).push_back({id, symbol->code()});
   for (const auto& [id, instantiation] : rebuild.held) {
     const bool lacking = !unit.symbols.contains(id);
     if (lacking) job.stale.push_back({id});
     if (lacking || rebuild.stale.contains(id)) job.named.emplace(id, instantiation);
   }
+  for (SymbolId id : rebuild.stale) {
+    for (const SymbolPtr& version : index.versions(id)) {
+      if (version == unit.symbols.at(id)) continue;
+      rebuild.compiled.emplace(version->code(), version);
+      job.compiled.push_back(version->code());
+    }
+  }
+  std::ranges::sort(job.compiled);
   if (rebuild.whole) return job;
   job.libraries = index.libraries();
   // In the file's order, which is the order in which its variables are initialized.
@@ -276,7 +301,9 @@ std::vector<Hash> skippable_bodies(const Unit& unit, const Outline& outline, con
   for (const SectionPtr& section : outline.sections) {
     for (const Node& node : section->nodes) {
       if (node.skip_key == 0) continue;
-      const auto is_own = [&](const auto& entry) { return entry.first->anchor && unit.symbols.contains(entry.second); };
+      const auto is_own = [&](const auto& entry) {
+        return entry.first->anchor && unit.symbols.contains(entry.second);
+      };
       if (!needed.contains(node.id) && std::ranges::any_of(index.dependents(node.id), is_own)) {
         keys.push_back(node.skip_key);
       } else {
@@ -289,18 +316,23 @@ std::vector<Hash> skippable_bodies(const Unit& unit, const Outline& outline, con
   return keys;
 }
 
-Replacements replacements_from(Generated& generated, const Unit& unit) {
+Replacements replacements_from(Generated& generated, const Unit& unit, const Rebuild& rebuild) {
   Replacements replacements{.complete = true};
   for (CompiledSymbol& symbol : generated.symbols) {
     const SymbolId id = hash_of(symbol.name);
-    if (!symbol.object) symbol.object = unit.symbols.at(id)->object;
+    if (!symbol.object) {
+      auto other = rebuild.compiled.find(symbol.code());
+      symbol.object = (other != rebuild.compiled.end() ? other->second : unit.symbols.at(id))->object;
+    }
     replacements.symbols.emplace(id, std::make_shared<const CompiledSymbol>(std::move(symbol)));
   }
-  for (Facts& facts : generated.facts) replacements.facts.push_back(std::make_shared<const Facts>(std::move(facts)));
+  for (Facts& facts : generated.facts)
+    replacements.facts.push_back(std::make_shared<const Facts>(std::move(facts)));
   return replacements;
 }
 
-std::variant<UnitChange, std::string> revise(const Unit& unit, const Rebuild& rebuild, const Replacements& replacements) {
+std::variant<UnitChange, std::string> revise(const Unit& unit, const Rebuild& rebuild,
+                                             const Replacements& replacements) {
   return Reviser(unit, rebuild, replacements).run();
 }
 

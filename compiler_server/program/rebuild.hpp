@@ -16,20 +16,24 @@ struct Rebuild {
   std::vector<Edit> edits;
   std::unordered_set<NodeId> fresh;    // To describe and generate.
   std::unordered_set<SymbolId> stale;  // Of the unit's symbols.
-  Instantiations named;  // Stale ones that are generated without a caller.
+  Instantiations named;                // Stale ones that are generated without a caller.
   HeldSymbols held;
+  std::unordered_map<Hash, SymbolPtr>
+      compiled;  // The versions of stale symbols that any unit has, by code().
   bool whole = false;
 };
 
 /// Its impact says if only a whole parse will do.
-Rebuild plan_rebuild(const Unit& unit, Outline after, const OutlineDiff& difference, const SymbolIndex& index);
+Rebuild plan_rebuild(const Unit& unit, Outline after, const OutlineDiff& difference,
+                     const SymbolIndex& index);
 /// Every symbol is stale. `outline` is left for the caller.
 Rebuild plan_whole_rebuild(const Unit& unit, HeldSymbols held);
 
-/// An instantiation is only generated if it is named, or by code that uses it. This names it where it can, and else
-/// makes such code stale too, up to the anchors.
+/// An instantiation is only generated if it is named, or by code that uses it. This names it where it can,
+/// and else makes such code stale too, up to the anchors.
 void add_ways_to_stale(const Unit& unit, Rebuild& rebuild);
-GenerateJob job_for(const Unit& unit, const Rebuild& rebuild, const SymbolIndex& index);
+/// Fills in `compiled`.
+GenerateJob job_for(const Unit& unit, Rebuild& rebuild, const SymbolIndex& index);
 /// Sorted: the skip keys of the bodies whose code the unit has, less those of `needed`.
 std::vector<Hash> skippable_bodies(const Unit& unit, const Outline& outline, const SymbolIndex& index,
                                    const std::unordered_set<NodeId>& needed);
@@ -40,14 +44,15 @@ struct Replacements {
   /// Null unless another unit has an up-to-date version to share, with all that it uses.
   std::function<const Unit*(SymbolId)> lender;
   std::vector<FactsPtr> facts;  // Of the fresh nodes that have any.
-  bool complete = false;  // The file itself was parsed, so a definition that is not here has gone.
+  bool complete = false;        // The file itself was parsed, so a definition that is not here has gone.
 };
 
-/// Gives each symbol that came without code that of the unit's version.
-Replacements replacements_from(Generated& generated, const Unit& unit);
+/// Gives each symbol that came without code that of the version which the worker was told of.
+Replacements replacements_from(Generated& generated, const Unit& unit, const Rebuild& rebuild);
 
-/// Fills in the outline, the facts and the symbols. Else gives the name of a symbol that is needed, out of date,
-/// and not replaced.
-std::variant<UnitChange, std::string> revise(const Unit& unit, const Rebuild& rebuild, const Replacements& replacements);
+/// Fills in the outline, the facts and the symbols. Else gives the name of a symbol that is needed, out of
+/// date, and not replaced.
+std::variant<UnitChange, std::string> revise(const Unit& unit, const Rebuild& rebuild,
+                                             const Replacements& replacements);
 
 }  // namespace ara::server

@@ -37,7 +37,7 @@ struct Running {
   Hash project_manifest = 0;
   std::set<std::string> edited_modules;
   std::map<std::string, RunningUnit> units;
-  std::map<std::string, Hash> texts;  // Of the sources and the project's headers.
+  std::map<std::string, Hash> texts;           // Of the sources and the project's headers.
   std::map<std::string, Hash> outside_inputs;  // All that any code of this player was built with.
   // A variable stays here while it is declared, used or not, and a type for as long as objects of it may
   // live.
@@ -47,8 +47,8 @@ struct Running {
   std::map<Hash, RunningOptimized> optimized;
   std::unordered_set<Hash> objects;
   std::optional<Schema> schema;
-  ARA_FIELDS(loaded, modules, project_manifest, edited_modules, units, texts, outside_inputs, symbols, declarations,
-             retired, optimized, objects, schema)
+  ARA_FIELDS(loaded, modules, project_manifest, edited_modules, units, texts, outside_inputs, symbols,
+             declarations, retired, optimized, objects, schema)
 };
 
 /// One applied patch: an entry of the journal.

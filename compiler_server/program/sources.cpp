@@ -41,7 +41,8 @@ void Sources::set_facts(Source& source, NodeId node, const FactsPtr& facts) {
       present ? declaring_[id].push_back(changed.id) : void(std::erase(declaring_[id], changed.id));
       if (declaring_[id].empty()) declaring_.erase(id);
     }
-    if (changed.is_reflected()) present ? void(reflected_.insert(changed.id)) : void(reflected_.erase(changed.id));
+    if (changed.is_reflected())
+      present ? void(reflected_.insert(changed.id)) : void(reflected_.erase(changed.id));
   };
   const FactsPtr before = source.unit.facts[node];
   // Even with the same facts, a marked function may have moved in the running order.
@@ -93,14 +94,18 @@ void Sources::update(const std::string& path, const std::string& module, Hash nu
   source.module = module;
   source.number = number;
   Unit& unit = source.unit;
-  const bool reads_the_same = std::ranges::equal(unit.inputs, change.inputs, {}, &Inputs::value_type::first, &Inputs::value_type::first);
-  if (!reads_the_same || is_renumbered || unit.held != change.held || unit.outline.includes() != change.outline.includes())
+  const bool reads_the_same = std::ranges::equal(unit.inputs, change.inputs, {}, &Inputs::value_type::first,
+                                                 &Inputs::value_type::first);
+  if (!reads_the_same || is_renumbered || unit.held != change.held ||
+      unit.outline.includes() != change.outline.includes())
     touched.paths[path] = changes;
   for (const auto& [file, hash] : change.inputs) {
-    if (auto before = unit.inputs.find(file); before == unit.inputs.end() || before->second != hash) touch_text(file, hash, module);
+    if (auto before = unit.inputs.find(file); before == unit.inputs.end() || before->second != hash)
+      touch_text(file, hash, module);
   }
 
-  if (!change.instances.empty() || change.whole) set_instances(source, std::move(change.instances), change.whole);
+  if (!change.instances.empty() || change.whole)
+    set_instances(source, std::move(change.instances), change.whole);
   for (const SymbolPtr& symbol : change.symbols) set_symbol(source, hash_of(symbol->name), symbol);
   for (SymbolId id : change.removed_symbols) set_symbol(source, id, nullptr);
   for (const FactsPtr& facts : change.facts) set_facts(source, facts->node, facts);
@@ -110,6 +115,7 @@ void Sources::update(const std::string& path, const std::string& module, Hash nu
 
   if (change.whole) {
     if (change.outside_inputs != unit.outside_inputs) source.optimized = nullptr;
+    if (change.outline.reads_clock()) touched.clock_reader = changes;
     unit.outside_inputs.clear();
     unit.tested.clear();
     unit.positional.clear();
@@ -139,7 +145,8 @@ void Sources::replace(const std::string& path, const std::string& module, Hash n
                     .positional = {unit.positional.begin(), unit.positional.end()},
                     .instances = std::move(unit.instances),
                     .held = std::move(unit.held)};
-  for (SectionPtr& each : change.outline.sections) each = section(each->id) ? section(each->id) : intern(*each);
+  for (SectionPtr& each : change.outline.sections)
+    each = section(each->id) ? section(each->id) : intern(*each);
   for (const auto& [node, facts] : unit.facts) change.facts.push_back(facts);
   for (const auto& [id, symbol] : unit.symbols) change.symbols.push_back(symbol);
   update(path, module, number, std::move(change));
@@ -202,7 +209,8 @@ std::vector<const Declaration*> Sources::declarations(DeclarationId id) const {
     for (Hash facts : declaring->second) found.push_back(&facts_.at(facts).facts->declarations.at(id));
   } else if (auto instance = instances_.find(id); instance != instances_.end()) {
     // A type stays, as objects of it may. A template's lambda ends with its code.
-    if (instance->second.kind != DeclarationKind::closure || symbols_.has_code(id)) found.push_back(&instance->second);
+    if (instance->second.kind != DeclarationKind::closure || symbols_.has_code(id))
+      found.push_back(&instance->second);
   }
   return found;
 }
@@ -210,7 +218,8 @@ std::vector<const Declaration*> Sources::declarations(DeclarationId id) const {
 std::vector<const Source*> Sources::declarers(DeclarationId id) const {
   std::vector<const Source*> found;
   if (auto declaring = declaring_.find(id); declaring != declaring_.end()) {
-    for (Hash facts : declaring->second) found.insert(found.end(), facts_.at(facts).holders.begin(), facts_.at(facts).holders.end());
+    for (Hash facts : declaring->second)
+      found.insert(found.end(), facts_.at(facts).holders.begin(), facts_.at(facts).holders.end());
   }
   return found;
 }
@@ -235,11 +244,13 @@ std::vector<const Facts*> Sources::reflected() const {
       for (const SectionPtr& section : source->unit.outline.sections) {
         for (const Node& node : section->nodes) {
           auto facts = source->unit.facts.find(node.id);
-          if (facts != source->unit.facts.end() && facts->second->is_reflected()) source->reflected->push_back(facts->second.get());
+          if (facts != source->unit.facts.end() && facts->second->is_reflected())
+            source->reflected->push_back(facts->second.get());
         }
       }
     }
-    std::ranges::copy_if(*source->reflected, std::back_inserter(ordered), [&](const Facts* facts) { return seen.insert(facts).second; });
+    std::ranges::copy_if(*source->reflected, std::back_inserter(ordered),
+                         [&](const Facts* facts) { return seen.insert(facts).second; });
   }
   return ordered;
 }
@@ -253,6 +264,7 @@ void Sources::settle(std::uint64_t count) {
   std::erase_if(touched.outside_readers, is_settled);
   std::erase_if(touched.edits, [&](const auto& entry) { return is_settled(entry.second); });
   std::erase_if(touched.line_shifts, is_settled);
+  if (touched.clock_reader <= count) touched.clock_reader = 0;
   if (touched.schema <= count) touched.schema = 0;
 }
 

@@ -14,7 +14,8 @@ void count(Counts& counts, Hash key, int by) {
 
 SymbolPtr SymbolIndex::acquire(SymbolId id, const SymbolPtr& symbol) {
   std::vector<Version>& versions = versions_[id];
-  auto version = std::ranges::find_if(versions, [&](const Version& each) { return each.symbol == symbol || *each.symbol == *symbol; });
+  auto version = std::ranges::find_if(
+      versions, [&](const Version& each) { return each.symbol == symbol || *each.symbol == *symbol; });
   if (version == versions.end()) {
     version = versions.insert(version, {symbol});
     index(id, *symbol, 1);
@@ -48,6 +49,14 @@ void SymbolIndex::index(SymbolId id, const CompiledSymbol& symbol, int by) {
 const CompiledSymbol* SymbolIndex::only_version(SymbolId id) const {
   auto found = versions_.find(id);
   return found != versions_.end() && found->second.size() == 1 ? found->second.front().symbol.get() : nullptr;
+}
+
+std::vector<SymbolPtr> SymbolIndex::versions(SymbolId id) const {
+  std::vector<SymbolPtr> all;
+  if (auto found = versions_.find(id); found != versions_.end()) {
+    for (const Version& version : found->second) all.push_back(version.symbol);
+  }
+  return all;
 }
 
 const SymbolIndex::Dependents& SymbolIndex::dependents(NodeId node) const {

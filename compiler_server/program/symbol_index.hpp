@@ -15,6 +15,7 @@ class SymbolIndex {
 
   /// Null unless all units that have the symbol have the same version.
   const CompiledSymbol* only_version(SymbolId id) const;
+  std::vector<SymbolPtr> versions(SymbolId id) const;
   /// The symbols that are generated from a node.
   const Dependents& dependents(NodeId node) const;
   bool is_used(SymbolId id) const { return users_.contains(id); }

@@ -44,9 +44,17 @@ Server::Server(Loop& loop, const Start& start, Send send)
       checkpoints_(workspace_, program_, workers_, [this] { advance(); }),
       header_edits_(program_.symbols(), [this](const std::string& source) { return program_.unit(source); }),
       sources_(workspace_, project_, program_),
-      build_{workspace_, project_,    program_,
-             sources_,   workers_,    cache_,
-             headers_, checkpoints_, header_edits_, !start.once, start.debugger_attached},
+      build_{workspace_,
+             project_,
+             program_,
+             sources_,
+             workers_,
+             cache_,
+             headers_,
+             checkpoints_,
+             header_edits_,
+             !start.once,
+             start.debugger_attached},
       compiler_(build_,
                 {.task_ended = [this] { advance(); },
                  .first_read = [this](const std::string& file) { watcher_.watch_file(file); },
@@ -312,7 +320,8 @@ void Server::set_timer(Instant now) {
   Deadline next =
       earliest(watcher_.deadline(), earliest(ahead(queue_.deadline()), ahead(reloader_.deadline())));
   if (!reloader_.has_change()) next = earliest(next, queue_.deadline());
-  if (!reloader_.has_change() && queue_.empty() && !reloader_.has_offer() && !compiler_.has_chore() && checkpoints_.building(Checkpoints::Need::idle) == 0) {
+  if (!reloader_.has_change() && queue_.empty() && !reloader_.has_offer() && !compiler_.has_chore() &&
+      checkpoints_.building(Checkpoints::Need::idle) == 0) {
     next = earliest(next, build_.expects_edits ? chores_due_ : std::nullopt);
   }
   if (next) {

@@ -19,7 +19,7 @@ struct CompileSetup {
   std::vector<std::string> watched;    // The folders whose files are the project's.
   std::map<std::string, std::string> module_folders;  // Folder to module name.
   std::string precompiled_header;                     // Or empty.
-  Precompiled precompiled;  // What that holds.
+  Precompiled precompiled;                            // What that holds.
   ARA_FIELDS(root, source, module, unit, arguments, watched, module_folders, precompiled_header, precompiled)
 };
 
@@ -42,16 +42,18 @@ struct KnownSymbol {
 struct GenerateJob {
   std::vector<NodeId> fresh;        // The nodes to describe and generate.
   std::vector<KnownSymbol> stale;   // To generate again, if they are still defined.
-  std::vector<KnownSymbol> live;       // The unit's other symbols.
+  std::vector<KnownSymbol> live;    // The unit's other symbols.
   std::vector<SymbolId> libraries;  // Sorted: the library functions that any unit has.
-  Instantiations named;  // Those among `stale` that no fresh code has to use.
-  ARA_FIELDS(fresh, stale, live, libraries, named)
+  Instantiations named;             // Those among `stale` that no fresh code has to use.
+  std::vector<Hash>
+      compiled;  // Sorted: the Symbol::code() of what other units have made of those in `stale`.
+  ARA_FIELDS(fresh, stale, live, libraries, named, compiled)
 };
 
 /// Compiles the file as a clean build does. After a success the worker stays, to take EditJobs.
 struct ParseJob {
   CompileSetup setup;
-  GenerateJob generate;  // Every node is fresh, so only `stale` and `named` count.
+  GenerateJob generate;  // Every node is fresh, so `fresh` does not count.
   ARA_FIELDS(setup, generate)
 };
 
@@ -113,12 +115,13 @@ struct ShipJob {
   ARA_FIELDS(setup)
 };
 
-using Job = std::variant<PrecompileJob, ParseJob, OpenJob, PreloadJob, PreambleJob, ForkJob, SurveyJob, EditJob, GenerateJob, OptimizeJob, ShipJob>;
+using Job = std::variant<PrecompileJob, ParseJob, OpenJob, PreloadJob, PreambleJob, ForkJob, SurveyJob,
+                         EditJob, GenerateJob, OptimizeJob, ShipJob>;
 
 enum class JobStatus : std::uint8_t {
   done,
-  failed,    // See the diagnostics. The survey has the files that were read.
-  declined,  // A shortcut that cannot be proved right; a precompiled header or inputs that are out of date.
+  failed,      // See the diagnostics. The survey has the files that were read.
+  declined,    // A shortcut that cannot be proved right; a precompiled header or inputs that are out of date.
   misordered,  // The file needs its hoisted includes in their own places.
 };
 

@@ -1,6 +1,7 @@
 #include "compiler_server/unit/outline.hpp"
 
 #include <algorithm>
+#include <array>
 
 namespace ara::server {
 
@@ -20,6 +21,15 @@ std::span<const Section::Entry> Section::users_of(Key key) const {
 
 std::span<const Section::Entry> Section::providers_of(Key key) const {
   return std::ranges::equal_range(providers, key, {}, &Entry::first);
+}
+
+bool Outline::reads_clock() const {
+  return std::ranges::any_of(sections, [](const SectionPtr& section) {
+    return std::ranges::any_of(
+        std::array{"__DATE__", "__TIME__", "__TIMESTAMP__"}, [&](std::string_view macro) {
+          return std::ranges::binary_search(section->macro_uses, macro_key(hash_of(macro)));
+        });
+  });
 }
 
 std::uint64_t Outline::includes() const {

@@ -90,6 +90,8 @@ struct Outline {
 
   /// How many #include directives the source itself has.
   std::uint64_t includes() const;
+  /// Whether it uses __DATE__, __TIME__ or __TIMESTAMP__.
+  bool reads_clock() const;
 };
 
 }  // namespace ara::server

@@ -7,10 +7,11 @@ namespace ara::server {
 
 bool is_standard_header(std::string_view name) {
   static const std::set<std::string_view> c_headers = {
-      "assert.h", "ctype.h",  "errno.h",  "fenv.h",   "float.h",   "inttypes.h", "limits.h", "locale.h",
-      "math.h",   "setjmp.h", "signal.h", "stdarg.h", "stdbool.h", "stddef.h",   "stdint.h", "stdio.h",
-      "stdlib.h", "string.h", "time.h",   "wchar.h",  "wctype.h"};
-  return name.find_first_of("./") == std::string_view::npos || c_headers.contains(name) || name.ends_with("intrin.h");
+      "assert.h", "ctype.h", "errno.h",  "fenv.h",   "float.h",  "inttypes.h", "limits.h",
+      "locale.h", "math.h",  "setjmp.h", "signal.h", "stdarg.h", "stdbool.h",  "stddef.h",
+      "stdint.h", "stdio.h", "stdlib.h", "string.h", "time.h",   "wchar.h",    "wctype.h"};
+  return name.find_first_of("./") == std::string_view::npos || c_headers.contains(name) ||
+         name.ends_with("intrin.h");
 }
 
 bool LibraryUse::add(const LibraryUse& other) {

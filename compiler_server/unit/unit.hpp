@@ -55,8 +55,8 @@ struct Symbol {
   std::uint64_t alignment = 1;
   bool strong = false;  // Not inline or instantiated: a second definition is an error.
   bool root = false;    // Part of the program whether or not anything refers to it.
-  bool anchor = false;   // It can be generated on its own. An instantiation is only made by code that uses it.
-  bool library = false;  // A function that nothing of the project has a part in.
+  bool anchor = false;  // It can be generated on its own. An instantiation is only made by code that uses it.
+  bool library = false;         // A function that nothing of the project has a part in.
   std::vector<NodeId> depends;  // What it is generated from: its own text first, then its template arguments.
   std::string instantiation;    // Of one of the project's function templates: an expression that names it.
   std::vector<SymbolId> uses;
@@ -71,7 +71,9 @@ struct Symbol {
              instantiation, uses, addresses, owners, erases, declaration, variable, where)
 
   /// Equal for two versions that can share their machine code.
-  Hash code() const { return Hasher().add(hash).add(placement).add(static_cast<int>(kind)).value(); }
+  Hash code() const {
+    return Hasher().add(name).add(hash).add(placement).add(static_cast<int>(kind)).value();
+  }
 };
 
 /// A symbol and the object that holds its code. Units that have the same one share it.
@@ -92,13 +94,15 @@ struct Declaration {
   bool coroutine = false;
   bool deduced = false;  // Its return type is, and so is its recipe.
   bool pinned = false;
-  DeclarationId owner = 0;  // The function that it is local to, an enumerator's enum, or a constructor's class.
+  DeclarationId owner =
+      0;  // The function that it is local to, an enumerator's enum, or a constructor's class.
   std::vector<DeclarationId> leads_to;
   std::vector<DeclarationId> bases;
   std::vector<std::string> fields;  // Their names, to word a report's reason.
   std::optional<Export> exported;
   bool operator==(const Declaration&) const = default;
-  ARA_FIELDS(name, kind, shape, recipe, implicit, coroutine, deduced, pinned, owner, leads_to, bases, fields, exported)
+  ARA_FIELDS(name, kind, shape, recipe, implicit, coroutine, deduced, pinned, owner, leads_to, bases, fields,
+             exported)
 };
 
 using Declarations = std::map<DeclarationId, Declaration>;
@@ -113,7 +117,7 @@ struct Facts {
   std::map<std::string, Location> reflected_at;  // By the name of a marked declaration.
   std::vector<SymbolId> needs;                   // Part of the program for as long as the node is.
   std::vector<Key> reads;  // Sorted: the constants of which a body's code has only the address.
-  bool per_file = false;                         // Each file that includes the node gets code of its own.
+  bool per_file = false;   // Each file that includes the node gets code of its own.
   ARA_FIELDS(id, node, declarations, schema, reflected_at, needs, reads, per_file)
 
   bool is_reflected() const { return !reflected_at.empty(); }
@@ -139,7 +143,8 @@ struct LibraryUse {
 /// The library headers in a precompiled header, by the names between < and >.
 struct Precompiled {
   std::vector<std::string> includes;
-  std::uint64_t leading = 0;  // So many come before any text of the project. The rest are standard ones, hoisted.
+  std::uint64_t leading =
+      0;  // So many come before any text of the project. The rest are standard ones, hoisted.
   bool operator==(const Precompiled&) const = default;
   ARA_FIELDS(includes, leading)
 };
@@ -152,16 +157,18 @@ struct Unit {
   Inputs outside_inputs;         // Other headers, each with its outside_stamp.
   std::set<std::string> tested;  // The file names that __has_include has asked for.
   Precompiled precompiled;
-  std::vector<std::string> hoistable;  // The standard headers that it includes, up to the last that a header does.
+  std::vector<std::string>
+      hoistable;  // The standard headers that it includes, up to the last that a header does.
   Outline outline;
   std::unordered_map<NodeId, FactsPtr> facts;
   std::set<NodeId> positional;  // Nodes that read their own line or column, as std::source_location does.
   Declarations instances;       // Made by instantiating the project's templates.
   std::unordered_map<SymbolId, SymbolPtr> symbols;
   HeldSymbols held;
-  std::optional<LibraryUse> library_use;  // None if the file gives standard types a meaning of its own.
+  std::optional<LibraryUse> library_use;       // None if the file gives standard types a meaning of its own.
   std::unordered_map<NodeId, int> dependents;  // How many of `symbols` depend on each node. Sources keeps it.
-  ARA_FIELDS(inputs, outside_inputs, tested, precompiled, hoistable, outline, facts, positional, instances, symbols, held, library_use)
+  ARA_FIELDS(inputs, outside_inputs, tested, precompiled, hoistable, outline, facts, positional, instances,
+             symbols, held, library_use)
 };
 
 /// A node whose text the user has changed, as opposed to one that a macro or a moved line has.

@@ -15,7 +15,8 @@ constexpr std::uint64_t default_priority = 65'535;
 
 }  // namespace
 
-Generator::Generator(Session& session, Fingerprints& prints, Flavor flavor, std::function<bool(SymbolId)> wanted)
+Generator::Generator(Session& session, Fingerprints& prints, Flavor flavor,
+                     std::function<bool(SymbolId)> wanted)
     : session_(session),
       prints_(prints),
       flavor_(flavor),
@@ -76,9 +77,10 @@ void Generator::take_back_nounwind() {
   // Only one whose first block still has Clang's marker for its locals is under way.
   llvm::erase_if(may_throw_, [](llvm::Value* each) {
     auto* code = cast_or_null<llvm::Function>(each);
-    return !code || code->empty() || std::ranges::none_of(code->getEntryBlock(), [](const llvm::Instruction& step) {
-      return isa<llvm::BitCastInst>(step) && isa<llvm::UndefValue>(step.getOperand(0));
-    });
+    return !code || code->empty() ||
+           std::ranges::none_of(code->getEntryBlock(), [](const llvm::Instruction& step) {
+             return isa<llvm::BitCastInst>(step) && isa<llvm::UndefValue>(step.getOperand(0));
+           });
   });
 }
 

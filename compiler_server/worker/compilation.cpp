@@ -6,8 +6,8 @@
 
 #include "compiler_server/worker/closures.hpp"
 #include "compiler_server/worker/constant_reads.hpp"
-#include "compiler_server/worker/reflection.hpp"
 #include "compiler_server/worker/preload.hpp"
+#include "compiler_server/worker/reflection.hpp"
 #include "runtime/trace/trace.hpp"
 
 namespace ara::worker {
@@ -52,14 +52,16 @@ void keep_reachable(Symbols& symbols, const KnownSymbols& known, const FreshFact
   while (!open.empty()) {
     auto symbol = symbols.find(open.back());
     open.pop_back();
-    if (symbol != symbols.end() && reached.insert(symbol->first).second) llvm::append_range(open, symbol->second.uses);
+    if (symbol != symbols.end() && reached.insert(symbol->first).second)
+      llvm::append_range(open, symbol->second.uses);
   }
   std::erase_if(symbols, [&](const auto& entry) { return !reached.contains(entry.first); });
 }
 
 }  // namespace
 
-Compilation::Compilation(const CompileSetup& setup, Purpose purpose) : session(setup, purpose), purpose_(purpose) {
+Compilation::Compilation(const CompileSetup& setup, Purpose purpose)
+    : session(setup, purpose), purpose_(purpose) {
   if (session.failed()) return;
   prints.emplace(session);
   outliner.emplace(session);
@@ -107,9 +109,11 @@ void Compilation::preload(const PreloadJob& job) {
   // LLVM builds its tables for a processor when it first compiles a function.
   const std::string text = "int ara_first_" + std::to_string(session.finished.size()) + "() { return 0; }";
   Generator generator(session, *prints, Flavor::plain);
-  for (Decl* decl : session.parse_in(session.context().getTranslationUnitDecl(), session.add_buffer(text, "<first>")))
+  for (Decl* decl :
+       session.parse_in(session.context().getTranslationUnitDecl(), session.add_buffer(text, "<first>")))
     generator.feed({Finished::declaration, decl});
-  if (llvm::Module* module = generator.finish()) ObjectWriter(module->getTargetTriple(), /*optimized=*/false).write(*module);
+  if (llvm::Module* module = generator.finish())
+    ObjectWriter(module->getTargetTriple(), /*optimized=*/false).write(*module);
   finished_fed_ = session.finished.size();
 }
 
@@ -129,16 +133,19 @@ std::vector<const FunctionDecl*> Compilation::revive(const GenerateJob& job) {
     if (instantiation.empty()) continue;
     engine.setSuppressAllDiagnostics(true);
     language.AccessControl = false;
-    const std::string text = "inline void ara_named_" + std::to_string(session.finished.size()) + "() { (void)" + instantiation + "; }";
+    const std::string text = "inline void ara_named_" + std::to_string(session.finished.size()) +
+                             "() { (void)" + instantiation + "; }";
     FunctionFinder finder;
-    for (Decl* decl : session.parse_in(session.context().getTranslationUnitDecl(), session.add_buffer(text, "<named>")))
+    for (Decl* decl :
+         session.parse_in(session.context().getTranslationUnitDecl(), session.add_buffer(text, "<named>")))
       finder.TraverseDecl(decl);
     language.AccessControl = had_access_control;
     if (instantiator_) instantiator_->take_pending();
     if (instantiator_ && finder.found) instantiator_->instantiate(finder.found);
     if (!instantiator_) session.instantiate_pending();
     engine.setSuppressAllDiagnostics(false);
-    if (finder.found && !finder.found->isInvalidDecl() && finder.found->hasBody()) revived.push_back(finder.found);
+    if (finder.found && !finder.found->isInvalidDecl() && finder.found->hasBody())
+      revived.push_back(finder.found);
   }
   return revived;
 }
@@ -148,9 +155,11 @@ std::vector<CXXRecordDecl*> Compilation::stale_vtables(const KnownSymbols& known
   std::vector<CXXRecordDecl*> classes;
   for (TagDecl* type : std::vector(session.types)) {
     auto* record = dyn_cast<CXXRecordDecl>(type);
-    if (!record || record->isDependentContext() || !record->isDynamicClass() || outermost_function(record)) continue;
+    if (!record || record->isDependentContext() || !record->isDynamicClass() || outermost_function(record))
+      continue;
     const std::string name = "_ZTV" + prints->mangled(session.context().getCanonicalTagType(record));
-    if (!known.is_stale(hash_of(record->isExternallyVisible() ? name : name + prints->file_suffix()))) continue;
+    if (!known.is_stale(hash_of(record->isExternallyVisible() ? name : name + prints->file_suffix())))
+      continue;
     const CXXMethodDecl* key = session.context().getCurrentKeyFunction(record);
     if (key && !key->isDefined()) continue;  // It has moved to another file.
     session.sema().MarkVTableUsed(record->getLocation(), record);
@@ -177,11 +186,14 @@ Generated Compilation::generate_whole(const GenerateJob& job) {
   const std::vector<CXXRecordDecl*> vtables = stale_vtables(known);
   for (CXXRecordDecl* record : vtables) session.finished.push_back({Finished::vtable, record});
   prepare();
-  Generator& generator = generator_.emplace(session, *prints, Flavor::plain, [&](SymbolId id) { return known.is_stale(id); });
+  Generator& generator =
+      generator_.emplace(session, *prints, Flavor::plain, [&](SymbolId id) { return known.is_stale(id); });
   std::set<std::string> standard_types;
   session.external_source().is_described_elsewhere = [&](const CXXRecordDecl* record) {
     const auto* instance = dyn_cast<ClassTemplateSpecializationDecl>(record);
-    if (instance && is_standard_type(instance)) standard_types.insert(QualType(session.context().getCanonicalTagType(record)).getAsString(prints->policy()));
+    if (instance && is_standard_type(instance))
+      standard_types.insert(
+          QualType(session.context().getCanonicalTagType(record)).getAsString(prints->policy()));
     return false;
   };
   FreshFacts facts;
@@ -193,7 +205,8 @@ Generated Compilation::generate_whole(const GenerateJob& job) {
   Dependencies dependencies(session, *outliner);
   std::vector<const Decl*> decls(session.written.begin(), session.written.end());
   for (const Finished& item : session.finished) {
-    if (isa<FunctionDecl, VarDecl>(item.decl) && session.log().in_project(item.decl) && is_instantiated(item.decl))
+    if (isa<FunctionDecl, VarDecl>(item.decl) && session.log().in_project(item.decl) &&
+        is_instantiated(item.decl))
       decls.push_back(item.decl);
   }
   Generated generated = emit(named, dependencies, known, std::move(facts));
@@ -236,7 +249,8 @@ Generated Compilation::generate_edit(const GenerateJob& job) {
         if (item.kind == Finished::vtable && facts.contains(outliner->node_at(item.decl->getLocation())))
           vtables.push_back(cast<CXXRecordDecl>(item.decl));
         const auto* method = dyn_cast<CXXMethodDecl>(item.decl);
-        if (method && method->isVirtual() && method->isOutOfLine() && facts.contains(outliner->node_at(method->getLocation())) &&
+        if (method && method->isVirtual() && method->isOutOfLine() &&
+            facts.contains(outliner->node_at(method->getLocation())) &&
             session.context().getCurrentKeyFunction(method->getParent()) == method->getCanonicalDecl())
           vtables.push_back(const_cast<CXXRecordDecl*>(method->getParent()));
       }
@@ -247,11 +261,13 @@ Generated Compilation::generate_edit(const GenerateJob& job) {
   // What the walk through the AST has missed shows only once the code is generated. Each round adds it.
   for (int round = 0; round < most_rounds && !session.failed(); ++round) {
     std::optional<trace::Span> span(std::in_place, "generate IR");
-    Generator& generator = generator_.emplace(session, *prints, Flavor::plain, [&](SymbolId id) { return known.is_stale(id); });
+    Generator& generator =
+        generator_.emplace(session, *prints, Flavor::plain, [&](SymbolId id) { return known.is_stale(id); });
     generator.leave_out([&](const FunctionDecl* function) {
       // A virtual function's thunks are generated with it, and may not be live.
       const auto* method = dyn_cast<CXXMethodDecl>(function);
-      return known.is_live(function) && !(method && method->isVirtual() && !instantiator_->is_waiting(function));
+      return known.is_live(function) &&
+             !(method && method->isVirtual() && !instantiator_->is_waiting(function));
     });
     for (Decl* decl : demand.definitions) generator.feed({Finished::declaration, decl});
     for (CXXRecordDecl* record : vtables) generator.feed({Finished::vtable, record});
@@ -268,13 +284,16 @@ Generated Compilation::generate_edit(const GenerateJob& job) {
     std::vector<SymbolId> borrowed;
     for (auto [id, decl] : named.references()) {
       if (known.can_borrow(id)) borrowed.push_back(id);
-      if (isa_and_nonnull<FunctionDecl, VarDecl>(decl) && (!known.is_live(id) || decl->hasAttr<AlwaysInlineAttr>()) &&
+      if (isa_and_nonnull<FunctionDecl, VarDecl>(decl) &&
+          (!known.is_live(id) || decl->hasAttr<AlwaysInlineAttr>()) &&
           demand.add_missing(cast<ValueDecl>(decl))) {
         if (trace::enabled()) trace::note("missed by the walk", prints->spelling(decl));
         incomplete = true;
       }
     }
-    for (const auto& [node, own] : facts) std::ranges::copy_if(own.needs, std::back_inserter(borrowed), [&](SymbolId id) { return known.can_borrow(id); });
+    for (const auto& [node, own] : facts)
+      std::ranges::copy_if(own.needs, std::back_inserter(borrowed),
+                           [&](SymbolId id) { return known.can_borrow(id); });
     span.reset();
     if (incomplete) {
       demand.follow();
@@ -288,7 +307,8 @@ Generated Compilation::generate_edit(const GenerateJob& job) {
     for (std::size_t i = 0; i < session.types.size(); ++i) {
       const auto is_fresh = [&](NodeId node) { return facts.contains(node); };
       const TagDecl* type = session.types[i];
-      if (is_instantiated(type) && (i >= types_described_ || std::ranges::any_of(dependencies.of(type), is_fresh)))
+      if (is_instantiated(type) &&
+          (i >= types_described_ || std::ranges::any_of(dependencies.of(type), is_fresh)))
         decls.push_back(type);
     }
     types_described_ = session.types.size();
@@ -302,7 +322,8 @@ Generated Compilation::generate_edit(const GenerateJob& job) {
   throw Declined{"the new code needs definitions that cannot be generated alone"};
 }
 
-Generated Compilation::emit(NamedModule& named, Dependencies& dependencies, const KnownSymbols& known, FreshFacts facts) {
+Generated Compilation::emit(NamedModule& named, Dependencies& dependencies, const KnownSymbols& known,
+                            FreshFacts facts) {
   std::optional<trace::Span> span(std::in_place, "describe");
   list_declarations(session, *prints, *outliner, facts);
   Symbols symbols = named.describe(dependencies);

@@ -68,7 +68,8 @@ TypeRole role_of(const CXXRecordDecl* record) {
 }
 
 bool is_at_top(const CXXRecordDecl* record) {
-  return !record->isDependentContext() && !record->getTemplateInstantiationPattern() && !outermost_function(record);
+  return !record->isDependentContext() && !record->getTemplateInstantiationPattern() &&
+         !outermost_function(record);
 }
 
 std::string ThunkMaker::make(StringRef thunk, QualType type, SourceLocation cause) {

@@ -94,7 +94,8 @@ class Lister {
     if (function->isExternC()) shape.add(prints_.spelling(function->getType()));
     declaration.shape = shape.value();
     declaration.deduced = deduced;
-    if (const auto* constructor = dyn_cast<CXXConstructorDecl>(function)) declaration.owner = prints_.id(constructor->getParent());
+    if (const auto* constructor = dyn_cast<CXXConstructorDecl>(function))
+      declaration.owner = prints_.id(constructor->getParent());
     if (deduced && !function->isTemplated() && !function->getReturnType()->isUndeducedType()) {
       declaration.recipe = hash_of(prints_.mangled(function->getReturnType()));
     }
@@ -191,7 +192,8 @@ void list_declarations(Session& session, Fingerprints& prints, const Outliner& o
   for (std::size_t i = 0; i < session.types.size(); ++i) {
     const TagDecl* type = session.types[i];
     auto own = facts.find(outliner.node_at(type->getLocation()));
-    if (own != facts.end() && !is_instantiated(type)) Lister(session, prints, own->second.declarations).add_type(type);
+    if (own != facts.end() && !is_instantiated(type))
+      Lister(session, prints, own->second.declarations).add_type(type);
   }
 }
 

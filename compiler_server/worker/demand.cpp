@@ -26,7 +26,9 @@ class Demand::Walker : public DynamicRecursiveASTVisitor {
   }
 
   bool TraverseTypeLoc(TypeLoc, bool) override { return true; }
-  bool TraverseCXXDefaultInitExpr(CXXDefaultInitExpr* field) override { return TraverseStmt(field->getExpr()); }
+  bool TraverseCXXDefaultInitExpr(CXXDefaultInitExpr* field) override {
+    return TraverseStmt(field->getExpr());
+  }
   bool TraverseLambdaExpr(LambdaExpr* lambda) override {
     for (Expr* capture : lambda->capture_inits()) TraverseStmt(capture);
     return TraverseDecl(lambda->getCallOperator());
@@ -35,14 +37,22 @@ class Demand::Walker : public DynamicRecursiveASTVisitor {
   bool VisitDeclRefExpr(DeclRefExpr* reference) override {
     return reference->isNonOdrUse() || use(reference->getDecl());
   }
-  bool VisitMemberExpr(MemberExpr* member) override { return member->isNonOdrUse() || use(member->getMemberDecl()); }
+  bool VisitMemberExpr(MemberExpr* member) override {
+    return member->isNonOdrUse() || use(member->getMemberDecl());
+  }
   bool VisitCXXConstructExpr(CXXConstructExpr* call) override {
     return use(call->getConstructor()) && destroy(call->getType());
   }
-  bool VisitCXXInheritedCtorInitExpr(CXXInheritedCtorInitExpr* call) override { return use(call->getConstructor()); }
-  bool VisitCXXBindTemporaryExpr(CXXBindTemporaryExpr* temporary) override { return destroy(temporary->getType()); }
+  bool VisitCXXInheritedCtorInitExpr(CXXInheritedCtorInitExpr* call) override {
+    return use(call->getConstructor());
+  }
+  bool VisitCXXBindTemporaryExpr(CXXBindTemporaryExpr* temporary) override {
+    return destroy(temporary->getType());
+  }
   bool VisitInitListExpr(InitListExpr* list) override { return TraverseStmt(list->getArrayFiller()); }
-  bool VisitCXXNewExpr(CXXNewExpr* call) override { return use(call->getOperatorNew()) && use(call->getOperatorDelete()); }
+  bool VisitCXXNewExpr(CXXNewExpr* call) override {
+    return use(call->getOperatorNew()) && use(call->getOperatorDelete());
+  }
   bool VisitCXXDeleteExpr(CXXDeleteExpr* call) override {
     return use(call->getOperatorDelete()) && destroy(call->getDestroyedType());
   }
@@ -62,15 +72,21 @@ class Demand::Walker : public DynamicRecursiveASTVisitor {
   }
 
   bool destroy(QualType type) {
-    const CXXRecordDecl* record = type.isNull() ? nullptr : type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
-    return !record || !record->hasDefinition() || record->hasTrivialDestructor() || use(record->getDestructor());
+    const CXXRecordDecl* record =
+        type.isNull() ? nullptr : type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+    return !record || !record->hasDefinition() || record->hasTrivialDestructor() ||
+           use(record->getDestructor());
   }
 
   Demand& demand_;
 };
 
-Demand::Demand(Session& session, Instantiator& instantiator, KnownSymbols& known, std::function<void()> name_closures)
-    : session_(session), instantiator_(instantiator), known_(known), name_closures_(std::move(name_closures)) {}
+Demand::Demand(Session& session, Instantiator& instantiator, KnownSymbols& known,
+               std::function<void()> name_closures)
+    : session_(session),
+      instantiator_(instantiator),
+      known_(known),
+      name_closures_(std::move(name_closures)) {}
 
 void Demand::add_written(Decl* decl) { unwalked_.push_back(decl); }
 
@@ -98,7 +114,8 @@ void Demand::add_definition(const ValueDecl* decl) {
     const FunctionDecl* definition = nullptr;
     if (!function->isDefined(definition)) return;
     if (definition->hasSkippedBody()) throw Declined{"the edit needs a body that was skipped"};
-    if (definition->doesThisDeclarationHaveABody()) unwalked_.push_back(const_cast<FunctionDecl*>(definition));
+    if (definition->doesThisDeclarationHaveABody())
+      unwalked_.push_back(const_cast<FunctionDecl*>(definition));
   } else if (const VarDecl* definition = cast<VarDecl>(decl)->getDefinition()) {
     if (session_.context().GetGVALinkageForVariable(definition) != GVA_AvailableExternally)
       unwalked_.push_back(const_cast<VarDecl*>(definition));

@@ -9,8 +9,10 @@ namespace ara::worker {
 
 class Demand {
  public:
-  /// `name_closures` is called before any new function is looked at: its name may have a lambda's number in it.
-  Demand(Session& session, Instantiator& instantiator, KnownSymbols& known, std::function<void()> name_closures);
+  /// `name_closures` is called before any new function is looked at: its name may have a lambda's number in
+  /// it.
+  Demand(Session& session, Instantiator& instantiator, KnownSymbols& known,
+         std::function<void()> name_closures);
 
   /// Adds all that the declaration defines, live or not.
   void add_written(clang::Decl* decl);

@@ -93,11 +93,13 @@ Dependencies::Found Dependencies::find(const Decl* decl) {
     return found;
   }
   decl = definition_of(decl);
-  const Closures closures = only_calls_closures(decl) && !session_.log().in_project(decl) ? Closures::called : Closures::evaluated;
+  const Closures closures =
+      only_calls_closures(decl) && !session_.log().in_project(decl) ? Closures::called : Closures::evaluated;
   add_declaration(decl, closures, found);
   // A library may be written against a type that the project declares before it.
   if (const auto* function = dyn_cast<FunctionDecl>(decl); function && !session_.log().in_project(decl)) {
-    for (const ParmVarDecl* parameter : function->parameters()) add_type(parameter->getType(), closures, found);
+    for (const ParmVarDecl* parameter : function->parameters())
+      add_type(parameter->getType(), closures, found);
   }
   return found;
 }
@@ -112,8 +114,7 @@ void Dependencies::add_declaration(const Decl* decl, Closures closures, Found& f
       node = outliner_.node_at(cast<TagDecl>(decl->getDeclContext())->getLocation());
     if (node != 0) found.nodes.insert(node);
   }
-  for (;;
-       decl = cast<Decl>(decl->getDeclContext())) {
+  for (;; decl = cast<Decl>(decl->getDeclContext())) {
     const auto* function = dyn_cast<FunctionDecl>(decl);
     if (const TemplateArgumentList* list = function ? function->getTemplateSpecializationArgs() : nullptr)
       add_arguments(list->asArray(), closures, found);
@@ -175,7 +176,8 @@ void Dependencies::add_tag(const TagDecl* tag, Closures closures, Found& found) 
   Found& own = entry->second;
   const auto* record = dyn_cast<CXXRecordDecl>(tag);
   if (is_new && record && record->isLambda() && !record->isGenericLambda() && closures == Closures::called) {
-    // Its name covers its text, so all that a caller can depend on besides is the types that it holds and passes.
+    // Its name covers its text, so all that a caller can depend on besides is the types that it holds and
+    // passes.
     own.in_project = session_.log().in_project(record);
     for (const FieldDecl* capture : record->fields()) add_type(capture->getType(), closures, own);
     add_type(record->getLambdaCallOperator()->getType(), closures, own);

@@ -123,7 +123,8 @@ void Editor::mark(const Window& window, std::optional<Order> order) {
           window.source.closing_brace(*first) != last)
         continue;
       window.source.pieces[*first].body_of = function;
-      window.source.pieces[*first].body_order = order.value_or(visibility_.order_of(end_of_sight(function, end)));
+      window.source.pieces[*first].body_order =
+          order.value_or(visibility_.order_of(end_of_sight(function, end)));
     }
   }
 }
@@ -169,9 +170,11 @@ void Editor::check_names(const Stretch& stretch, const Window& window) {
     }
   }
   // A name that was a macro in the text's own place leaves no token if it is made a string here.
-  for (const Piece& piece : ArrayRef(revision_.source.pieces).slice(stretch.first, stretch.last - stretch.first + 1)) {
+  for (const Piece& piece :
+       ArrayRef(revision_.source.pieces).slice(stretch.first, stretch.last - stretch.first + 1)) {
     if (piece.kind == Piece::word)
-      visibility_.check_macro(preprocessor.getIdentifierInfo(revision_.source.spelling(piece)), stretch.order);
+      visibility_.check_macro(preprocessor.getIdentifierInfo(revision_.source.spelling(piece)),
+                              stretch.order);
   }
   for (const LoggedToken& token : llvm::ArrayRef(log.tokens).drop_front(window.first_token)) {
     if (token.name) visibility_.check_name(token.name, stretch.order);
@@ -191,10 +194,12 @@ std::set<std::string_view> Editor::fresh_words(const std::vector<Stretch>& stret
   return fresh;
 }
 
-void Editor::change_section(SectionPtr& section, const Window& window, llvm::function_ref<void(std::vector<Node>&)> change) {
+void Editor::change_section(SectionPtr& section, const Window& window,
+                            llvm::function_ref<void(std::vector<Node>&)> change) {
   Section changed = *section;
   change(changed.nodes);
-  for (const IdentifierInfo* macro : llvm::ArrayRef(session_.log().expanded_macros).drop_front(window.first_macro))
+  for (const IdentifierInfo* macro :
+       llvm::ArrayRef(session_.log().expanded_macros).drop_front(window.first_macro))
     changed.macro_uses.push_back(macro_key(hash_of(macro->getName())));
   std::ranges::sort(changed.macro_uses);
   changed.macro_uses.erase(std::ranges::unique(changed.macro_uses).begin(), changed.macro_uses.end());
@@ -222,7 +227,8 @@ void Editor::insert(const Stretch& stretch, const std::set<std::string_view>& fr
     return visibility_.order_of(outliner_.start_of(node.id)) > stretch.order;
   };
   auto section = std::ranges::find_if(sections_, [&](const SectionPtr& each) {
-    return each == sections_.back() || (each->file == Section::source_file && std::ranges::any_of(each->nodes, comes_later));
+    return each == sections_.back() ||
+           (each->file == Section::source_file && std::ranges::any_of(each->nodes, comes_later));
   });
   change_section(*section, window, [&](std::vector<Node>& all) {
     all.insert(std::ranges::find_if(all, comes_later), nodes.begin(), nodes.end());
@@ -230,7 +236,8 @@ void Editor::insert(const Stretch& stretch, const std::set<std::string_view>& fr
 }
 
 void Editor::replace_body(const Stretch& stretch) {
-  if (isa_and_nonnull<CoroutineBodyStmt>(stretch.body_of->getBody())) throw Declined{"a body was a coroutine"};
+  if (isa_and_nonnull<CoroutineBodyStmt>(stretch.body_of->getBody()))
+    throw Declined{"a body was a coroutine"};
   Window window = open(stretch);
   Tokens tokens = session_.preprocess(window.buffer);
   if (session_.failed() || tokens.empty() || tokens.back().isNot(tok::r_brace))
@@ -248,7 +255,8 @@ void Editor::replace_body(const Stretch& stretch) {
     return each->file == Section::source_file && std::ranges::count(each->nodes, old, &Node::id) > 0;
   });
   if (section == sections_.end()) throw Declined{"the body belongs to a declaration that begins in a header"};
-  change_section(*section, window, [&](std::vector<Node>& all) { *std::ranges::find(all, old, &Node::id) = body; });
+  change_section(*section, window,
+                 [&](std::vector<Node>& all) { *std::ranges::find(all, old, &Node::id) = body; });
 }
 
 void Editor::settle() { adopt(whole_, std::move(revision_)); }

@@ -1,5 +1,5 @@
-// The fastest route: applies an edit to a file that is already parsed, by parsing only the bodies that changed
-// and the declarations that are new.
+// The fastest route: applies an edit to a file that is already parsed, by parsing only the bodies that
+// changed and the declarations that are new.
 #pragma once
 
 #include "compiler_server/worker/outliner.hpp"
@@ -11,8 +11,8 @@ class Editor {
  public:
   Editor(Session& session, Outliner& outliner);
 
-  /// Parses the edit, and returns how lines have moved. Throws Declined for whatever it cannot prove equal to a
-  /// whole parse, errors included. The session is then in no known state, and this process must not be used
+  /// Parses the edit, and returns how lines have moved. Throws Declined for whatever it cannot prove equal to
+  /// a whole parse, errors included. The session is then in no known state, and this process must not be used
   /// again.
   std::vector<LineShift> edit(std::string text);
   /// Finishes an edit, once its result is on its way.
@@ -39,7 +39,8 @@ class Editor {
   std::set<std::string_view> fresh_words(const std::vector<Stretch>& stretches);
   void insert(const Stretch& stretch, const std::set<std::string_view>& fresh);
   void replace_body(const Stretch& stretch);
-  void change_section(SectionPtr& section, const Window& window, llvm::function_ref<void(std::vector<Node>&)> change);
+  void change_section(SectionPtr& section, const Window& window,
+                      llvm::function_ref<void(std::vector<Node>&)> change);
 
   Session& session_;
   Outliner& outliner_;

@@ -20,7 +20,8 @@ ExternalSource& ExternalSource::install(CompilerInstance& compiler) {
   IntrusiveRefCntPtr<ExternalSource> source(new ExternalSource());
   if (IntrusiveRefCntPtr<ASTReader> reader = compiler.getASTReader()) source->AddSource(reader);
   compiler.getASTContext().setExternalSource(source);
-  source->incrementGeneration(compiler.getASTContext());  // At 0, no declaration's history would be looked up.
+  source->incrementGeneration(
+      compiler.getASTContext());  // At 0, no declaration's history would be looked up.
   return *source;
 }
 

@@ -1,4 +1,5 @@
-// Stands in front of Clang's reader of the precompiled header, to answer some of the questions that Clang asks it.
+// Stands in front of Clang's reader of the precompiled header, to answer some of the questions that Clang
+// asks it.
 #pragma once
 
 #include <clang/Sema/MultiplexExternalSemaSource.h>
@@ -18,7 +19,8 @@ class ExternalSource : public clang::MultiplexExternalSemaSource {
   std::function<clang::Stmt*(clang::FunctionDecl*)> make_body;
   /// Asked whenever Clang needs a function's linkage. If it says yes, no code is generated for the function.
   std::function<bool(const clang::FunctionDecl*)> is_defined_elsewhere;
-  /// Asked of each class that debug information names. If it says yes, the debugger has to look up the members.
+  /// Asked of each class that debug information names. If it says yes, the debugger has to look up the
+  /// members.
   std::function<bool(const clang::CXXRecordDecl*)> is_described_elsewhere;
 
   ExtKind hasExternalDefinitions(const clang::Decl* decl) override;

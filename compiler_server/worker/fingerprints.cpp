@@ -143,7 +143,9 @@ const CXXRecordDecl* Fingerprints::dynamic_class(StringRef mangled_type) {
   return dynamic_classes_.lookup(mangled_type);
 }
 
-std::string Fingerprints::file_suffix() const { return std::string(internal_marker) + std::to_string(session_.setup().unit); }
+std::string Fingerprints::file_suffix() const {
+  return std::string(internal_marker) + std::to_string(session_.setup().unit);
+}
 
 std::string Fingerprints::linker_name(const FunctionDecl* function) {
   return function->isExternallyVisible() ? mangled(function) : mangled(function) + file_suffix();
@@ -165,7 +167,8 @@ std::string Fingerprints::spelling(const NamedDecl* decl) const {
   return name;
 }
 
-/// Sets an internal declaration apart from its namesakes. One in a header is the same for all that include it.
+/// Sets an internal declaration apart from its namesakes. One in a header is the same for all that include
+/// it.
 Hash Fingerprints::scope_of(const NamedDecl* decl) {
   if (decl->isExternallyVisible()) return 0;
   const SourceLocation first = session_.sources().getExpansionLoc(decl->getCanonicalDecl()->getLocation());

@@ -1,5 +1,5 @@
-// A standard header may be precompiled although the project includes it only after text of its own. This checks that
-// such text means what it would without the header.
+// A standard header may be precompiled although the project includes it only after text of its own. This
+// checks that such text means what it would without the header.
 #pragma once
 
 #include "compiler_server/unit/job.hpp"
@@ -35,7 +35,8 @@ class Hoisting {
   server::Precompiled precompiled_;
   const clang::SourceManager& sources_;
   llvm::StringSet<> included_;
-  std::vector<std::size_t> reached_at_;  // For each include, the token by which it and all before it had been met.
+  std::vector<std::size_t>
+      reached_at_;  // For each include, the token by which it and all before it had been met.
   std::string conflict_;
 };
 

@@ -21,7 +21,8 @@ class Instantiator::Observer : public TemplateInstantiationCallback {
     FunctionDecl* function = function_of(step);
     if (FunctionDecl* pattern = function ? pattern_of(function) : nullptr) {
       const bool demanded = function->getCanonicalDecl() == owner_.demanded_;
-      pattern->setHasSkippedBody(!demanded && function->getTemplateSpecializationKind() == TSK_ImplicitInstantiation);
+      pattern->setHasSkippedBody(!demanded &&
+                                 function->getTemplateSpecializationKind() == TSK_ImplicitInstantiation);
     }
   }
 
@@ -48,7 +49,8 @@ class Instantiator::Observer : public TemplateInstantiationCallback {
     FunctionDecl* pattern = function->getTemplateInstantiationPattern();
     const bool can_wait = pattern && pattern->doesThisDeclarationHaveABody() && !pattern->isDefaulted() &&
                           !pattern->getDeclaredReturnType()->getContainedDeducedType() &&
-                          !function->getParentFunctionOrMethod() && !owner_.session_.log().in_project(pattern);
+                          !function->getParentFunctionOrMethod() &&
+                          !owner_.session_.log().in_project(pattern);
     return can_wait ? pattern : nullptr;
   }
 
@@ -86,7 +88,8 @@ void Instantiator::instantiate(const FunctionDecl* wanted) {
   llvm::SaveAndRestore<const Decl*> demanded(demanded_, wanted->getCanonicalDecl());
   request.function->setInstantiationIsPending(false);
   session_.sema().InstantiateFunctionDefinition(request.place, request.function, /*Recursive=*/false,
-                                                /*DefinitionRequired=*/false, /*AtEndOfTU=*/!request.deferred);
+                                                /*DefinitionRequired=*/false,
+                                                /*AtEndOfTU=*/!request.deferred);
 }
 
 }  // namespace ara::worker

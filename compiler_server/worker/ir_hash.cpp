@@ -101,8 +101,8 @@ class IrHasher::Walk {
     } else if (const auto* fence = dyn_cast<FenceInst>(&step)) {
       hasher_.add(static_cast<unsigned>(fence->getOrdering())).add(fence->getSyncScopeID());
     } else if (!step.isBinaryOp() && !step.isUnaryOp() && !step.isCast() &&
-               !isa<ReturnInst, BranchInst, IndirectBrInst, ResumeInst, UnreachableInst, SelectInst, FreezeInst,
-                    VAArgInst, ExtractElementInst, InsertElementInst>(step)) {
+               !isa<ReturnInst, BranchInst, IndirectBrInst, ResumeInst, UnreachableInst, SelectInst,
+                    FreezeInst, VAArgInst, ExtractElementInst, InsertElementInst>(step)) {
       // Unlike those, it may hold more than its operands, and two versions would then pass for the same code.
       reportFatalInternalError(Twine("cannot hash the instruction ") + step.getOpcodeName());
     }

@@ -21,7 +21,8 @@ void check_hoisting(Session& session) {
   std::string conflict = session.log().hoisting.conflict();
   const auto is_in_library = [](const Diagnostic& each) { return each.where.file.starts_with("/usr/"); };
   if (session.failed()) {
-    const bool is_suspect = precompiled.leading < precompiled.includes.size() && std::ranges::any_of(session.diagnostics, is_in_library);
+    const bool is_suspect = precompiled.leading < precompiled.includes.size() &&
+                            std::ranges::any_of(session.diagnostics, is_in_library);
     conflict = is_suspect ? "an error involves a standard header" : "";
   }
   if (!conflict.empty()) throw Declined{conflict, JobStatus::misordered};
@@ -29,7 +30,9 @@ void check_hoisting(Session& session) {
 
 JobResult result_of(Session& session) {
   // As when a new specialization comes after its type's instantiation.
-  if (session.failed() && std::ranges::any_of(session.diagnostics, [](const Diagnostic& each) { return each.where.file.ends_with(preload_buffer); }))
+  if (session.failed() && std::ranges::any_of(session.diagnostics, [](const Diagnostic& each) {
+        return each.where.file.ends_with(preload_buffer);
+      }))
     throw Declined{"the file specializes a standard type"};
   if (session.has_log()) check_hoisting(session);
   JobResult result{.status = session.failed() ? JobStatus::failed : JobStatus::done,
@@ -48,7 +51,8 @@ JobResult optimize(const OptimizeJob& job) {
   llvm::Module* module = file.generate_module(generator, facts);
   JobResult result = result_of(file.session);
   if (!module) return result;
-  NamedModule named(file.session, *file.prints, generator, *module, [&](SymbolId id) { return job.symbols.contains(id); });
+  NamedModule named(file.session, *file.prints, generator, *module,
+                    [&](SymbolId id) { return job.symbols.contains(id); });
   // Such names depend on the order of generation, which differs here, so the plain code stays.
   if (named.numbers_unnamed_types()) named.forget_definitions();
   result.object = named.emit_optimized(job, result.optimized_functions);
@@ -175,7 +179,8 @@ struct Worker::State {
   Compilation* file = nullptr;
   bool compiled = false;
   std::optional<Editor> editor;
-  std::unordered_set<Hash> server_has;  // It keeps the sections of each checkpoint's and resident's last outline.
+  std::unordered_set<Hash>
+      server_has;  // It keeps the sections of each checkpoint's and resident's last outline.
 };
 
 Worker::Worker() : state_(std::make_unique<State>()) { initialize_backend(); }

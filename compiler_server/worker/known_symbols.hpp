@@ -13,15 +13,17 @@ class KnownSymbols {
   bool is_stale(SymbolId id) const { return stale_.contains(id); }
   bool unit_has(SymbolId id) const { return is_stale(id) || live_code_.contains(id); }
   /// Whether only other files have it.
-  bool can_borrow(SymbolId id) const { return !unit_has(id) && std::ranges::binary_search(job_.libraries, id); }
+  bool can_borrow(SymbolId id) const {
+    return !unit_has(id) && std::ranges::binary_search(job_.libraries, id);
+  }
   /// Whether the game has it, as the source now is.
   bool is_live(SymbolId id) const { return !is_stale(id) && (unit_has(id) || can_borrow(id)); }
   bool is_live(const clang::NamedDecl* decl);
   /// Whether the server has this very code.
   bool has_code(const Symbol& symbol) const;
 
-  /// From now on the function does not count as live: a constructor may be in one of its variants only. Returns
-  /// whether it did.
+  /// From now on the function does not count as live: a constructor may be in one of its variants only.
+  /// Returns whether it did.
   bool generate_anyway(const clang::FunctionDecl* function);
 
  private:

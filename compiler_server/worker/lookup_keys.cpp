@@ -65,7 +65,8 @@ std::vector<const CXXConstructorDecl*> conversions_to(SourceLog& log, QualType p
   if (!record || !record->hasDefinition() || !log.in_project(record)) return {};
   std::vector<const CXXConstructorDecl*> found;
   for (const Decl* member : record->getDefinition()->decls()) {
-    if (const auto* inherited = dyn_cast<ConstructorUsingShadowDecl>(member)) member = inherited->getTargetDecl();
+    if (const auto* inherited = dyn_cast<ConstructorUsingShadowDecl>(member))
+      member = inherited->getTargetDecl();
     const auto* constructor = dyn_cast_or_null<CXXConstructorDecl>(member->getAsFunction());
     if (constructor && constructor->getNumParams() > 0 && constructor->isConvertingConstructor(false) &&
         constructor->getMinRequiredArguments() <= 1 && !constructor->isCopyOrMoveConstructor())
@@ -145,8 +146,9 @@ void describe_function(SourceLog& log, const FunctionDecl* function, Node& node)
   llvm::append_range(node.operands, operands);
 }
 
-void describe_specialization(SourceLog& log, const TemplateDecl* primary, ArrayRef<TemplateArgument> arguments,
-                             TemplateSpecializationKind kind, Node& node) {
+void describe_specialization(SourceLog& log, const TemplateDecl* primary,
+                             ArrayRef<TemplateArgument> arguments, TemplateSpecializationKind kind,
+                             Node& node) {
   node.affects_all |= kind != TSK_ExplicitSpecialization;
   if (log.in_project(primary->getCanonicalDecl())) return;
   TypeKeys operands(log);
@@ -173,8 +175,8 @@ void describe_lookup(SourceLog& log, const Decl* decl, Node& node) {
   if (isa<StaticAssertDecl, EmptyDecl>(decl)) return;
   const auto* named = dyn_cast<NamedDecl>(decl);
   const auto* record = dyn_cast<RecordDecl>(decl);
-  if (!named || isa<UsingDirectiveDecl, UsingEnumDecl>(decl) || (record && record->isAnonymousStructOrUnion()) ||
-      (isa<UsingDecl>(decl) && !named->getIdentifier())) {
+  if (!named || isa<UsingDirectiveDecl, UsingEnumDecl>(decl) ||
+      (record && record->isAnonymousStructOrUnion()) || (isa<UsingDecl>(decl) && !named->getIdentifier())) {
     node.name = named && !record ? "a using-directive" : "a declaration with no name";
     node.affects_all = true;
     return;
@@ -198,7 +200,8 @@ void describe_lookup(SourceLog& log, const Decl* decl, Node& node) {
     describe_specialization(log, variable->getSpecializedTemplate(), variable->getTemplateArgs().asArray(),
                             variable->getSpecializationKind(), node);
   } else if (const auto* enumeration = dyn_cast<EnumDecl>(decl); enumeration && !enumeration->isScoped()) {
-    for (const EnumConstantDecl* each : enumeration->enumerators()) node.provides.push_back(name_key(word_of(each)));
+    for (const EnumConstantDecl* each : enumeration->enumerators())
+      node.provides.push_back(name_key(word_of(each)));
   } else if (const auto* bindings = dyn_cast<DecompositionDecl>(decl)) {
     for (const BindingDecl* each : bindings->bindings()) node.provides.push_back(name_key(word_of(each)));
   }

@@ -25,7 +25,8 @@ std::vector<Key> sorted(const Keys& keys) {
 Hash scope_hash(const DeclContext* context) {
   Hasher hasher;
   for (; context; context = context->getLexicalParent()) {
-    if (const auto* space = dyn_cast<NamespaceDecl>(context)) hasher.add(space->getName()).add(space->isInline());
+    if (const auto* space = dyn_cast<NamespaceDecl>(context))
+      hasher.add(space->getName()).add(space->isInline());
     hasher.add(context->isExternCContext());
   }
   return hasher.value();
@@ -41,7 +42,8 @@ Decl* without_template(Decl* decl) {
 /// As opposed to an instantiation, or a `struct Name` that only stands inside another declaration.
 bool is_written(const Decl* decl) {
   if (const auto* tag = dyn_cast<TagDecl>(decl); tag && !tag->isThisDeclarationADefinition() &&
-                                                 !tag->isFreeStanding() && !isa<ClassTemplateSpecializationDecl>(tag))
+                                                 !tag->isFreeStanding() &&
+                                                 !isa<ClassTemplateSpecializationDecl>(tag))
     return false;
   const auto* instance = dyn_cast<ClassTemplateSpecializationDecl>(decl);
   const auto* variable = dyn_cast<VarDecl>(decl);
@@ -125,7 +127,8 @@ void Outliner::add_all(ArrayRef<Decl*> decls) {
     // As in `struct Ship {...} first, second;`
     llvm::SmallVector<Decl*> group{decl};
     for (; i < decls.size() && !isa<NamespaceDecl, LinkageSpecDecl>(decls[i]); ++i) {
-      std::optional<std::size_t> next = is_written(decls[i]) ? index_of(decls[i]->getLocation()) : std::nullopt;
+      std::optional<std::size_t> next =
+          is_written(decls[i]) ? index_of(decls[i]->getLocation()) : std::nullopt;
       if (!next) continue;
       if (*next > last) break;
       group.push_back(decls[i]);
@@ -142,7 +145,8 @@ void Outliner::add_all(ArrayRef<Decl*> decls) {
 
 std::size_t Outliner::end_of(const Decl* decl, std::size_t name) const {
   const FunctionDecl* function = decl->getAsFunction();
-  if (auto skipped = session_.skipped_bodies.find(function); function && skipped != session_.skipped_bodies.end())
+  if (auto skipped = session_.skipped_bodies.find(function);
+      function && skipped != session_.skipped_bodies.end())
     return skipped->second.last;
   const std::size_t last = std::max(name, index_of(decl->getEndLoc()).value_or(0));
   const bool ends_in_body = function && function->doesThisDeclarationHaveABody() && !function->isDefaulted();
@@ -192,7 +196,8 @@ void Outliner::add_stray_tokens(std::size_t end) {
       continue;
     }
     const std::size_t section = section_of(next_token_);
-    Part part{.node = {.name = "a declaration with no name", .affects_all = true}, .tokens = {next_token_, next_token_}};
+    Part part{.node = {.name = "a declaration with no name", .affects_all = true},
+              .tokens = {next_token_, next_token_}};
     while (part.tokens.last + 1 < end && section_of(part.tokens.last + 1) == section) ++part.tokens.last;
     finish(part, 0, 0, section);
     next_token_ = part.tokens.last + 1;
@@ -211,13 +216,16 @@ void Outliner::add_item(ArrayRef<Decl*> decls, TokenSpan tokens) {
     part.declarations.push_back(decl);
     Decl* inner = without_template(decl);
     if (auto* function = dyn_cast<FunctionDecl>(inner)) add_body(function, part);
-    if (auto* record = dyn_cast<CXXRecordDecl>(inner); record && record->isThisDeclarationADefinition() &&
+    if (auto* record = dyn_cast<CXXRecordDecl>(inner);
+        record && record->isThisDeclarationADefinition() &&
         !isTemplateInstantiation(record->getTemplateSpecializationKind()))
-      add_members(record, part, record->getIdentifier() && !record->isTemplated() &&
-                                    !isa<ClassTemplateSpecializationDecl>(record));
+      add_members(
+          record, part,
+          record->getIdentifier() && !record->isTemplated() && !isa<ClassTemplateSpecializationDecl>(record));
   }
   Hasher docs;
-  auto doc = std::ranges::partition_point(log_.docs, [&](const DocComment& each) { return each.token < tokens.first; });
+  auto doc = std::ranges::partition_point(log_.docs,
+                                          [&](const DocComment& each) { return each.token < tokens.first; });
   for (; doc != log_.docs.end() && doc->token <= tokens.last; ++doc) docs.add(doc->text);
   part.node.docs = docs.value();
 
@@ -240,7 +248,8 @@ void Outliner::add_members(CXXRecordDecl* record, Part& owner, bool split) {
       add_members(nested, owner, split && !nested->isTemplated());
     if (!isa<FunctionDecl, VarDecl>(inner)) continue;
 
-    std::optional<TokenSpan> span = split && is_separate_member(members[i]) ? member_span(members[i]) : std::nullopt;
+    std::optional<TokenSpan> span =
+        split && is_separate_member(members[i]) ? member_span(members[i]) : std::nullopt;
     for (std::size_t neighbour : {i - 1, i + 1}) {  // As in `int count, size();`
       std::optional<std::size_t> at =
           span && neighbour < members.size() ? index_of(members[neighbour]->getLocation()) : std::nullopt;
@@ -248,7 +257,8 @@ void Outliner::add_members(CXXRecordDecl* record, Part& owner, bool split) {
     }
     Part* home = &owner;
     if (span) {
-      home = &owner.children.emplace_back(Part{.tokens = *span, .extra = Hasher().add(inner->getAccess()).add(record->getName()).value()});
+      home = &owner.children.emplace_back(
+          Part{.tokens = *span, .extra = Hasher().add(inner->getAccess()).add(record->getName()).value()});
       describe_lookup(log_, members[i], home->node);
       home->declarations.push_back(members[i]);
     }
@@ -260,7 +270,8 @@ std::optional<TokenSpan> Outliner::member_span(const Decl* member) const {
   std::optional<std::size_t> first = index_of(member->getBeginLoc());
   std::optional<std::size_t> name = index_of(member->getLocation());
   if (!first || !name) return std::nullopt;
-  while (!llvm::is_contained({tok::semi, tok::l_brace, tok::r_brace, tok::colon, tok::unknown}, log_.tokens[*first - 1].kind))
+  while (!llvm::is_contained({tok::semi, tok::l_brace, tok::r_brace, tok::colon, tok::unknown},
+                             log_.tokens[*first - 1].kind))
     --*first;
   return TokenSpan{*first, end_of(member, *name)};
 }
@@ -270,12 +281,14 @@ void Outliner::add_body(FunctionDecl* function, Part& owner) {
     if (auto name = parameter->getIdentifier() ? index_of(parameter->getLocation()) : std::nullopt)
       declared_names_.insert(*name);
   }
-  if (auto name = index_of(function->getLocation()); name && isa<CXXMethodDecl>(function) && function->getIdentifier())
+  if (auto name = index_of(function->getLocation());
+      name && isa<CXXMethodDecl>(function) && function->getIdentifier())
     declared_names_.insert(*name);
   std::optional<TokenSpan> span = body_span(function);
   if (!span) return;
   items.back().bodies.emplace_back(function, *span);
-  const Hash turn = std::ranges::count(owner.children, NodeKind::body, [](const Part& each) { return each.node.kind; });
+  const Hash turn =
+      std::ranges::count(owner.children, NodeKind::body, [](const Part& each) { return each.node.kind; });
   Part& body = owner.children.emplace_back(Part{.tokens = *span, .declarations = {function}, .extra = turn});
   body.node = {.kind = NodeKind::body, .is_template = function->isTemplated()};
 }
@@ -290,7 +303,8 @@ std::optional<TokenSpan> Outliner::body_span(const FunctionDecl* function) const
   std::optional<std::size_t> last = index_of(body->getEndLoc());
   if (!name || !first || !last) return std::nullopt;
   const auto* constructor = dyn_cast<CXXConstructorDecl>(function);
-  if (constructor && std::ranges::any_of(constructor->inits(), &CXXCtorInitializer::isWritten)) first = std::min(*first, find(*name, tok::colon));
+  if (constructor && std::ranges::any_of(constructor->inits(), &CXXCtorInitializer::isWritten))
+    first = std::min(*first, find(*name, tok::colon));
   return TokenSpan{*first, *last};
 }
 
@@ -318,8 +332,15 @@ void Outliner::finish(Part& part, NodeId parent, Hash scope, std::size_t section
   Hasher hasher;
   if (part.declarations.size() == 1 && is_numeric_constant(part.declarations.front())) {
     const auto* constant = cast<VarDecl>(part.declarations.front());
-    node.constant = Hasher().add(parent).add(scope).add(part.extra).add(constant->getName()).add(constant->isInline()).add(constant->isExternallyVisible())
-                        .add(constant->getType()->castAs<BuiltinType>()->getKind()).value();
+    node.constant = Hasher()
+                        .add(parent)
+                        .add(scope)
+                        .add(part.extra)
+                        .add(constant->getName())
+                        .add(constant->isInline())
+                        .add(constant->isExternallyVisible())
+                        .add(constant->getType()->castAs<BuiltinType>()->getKind())
+                        .value();
   }
   hasher.add(parent).add(scope).add(part.extra).add(node.constant);
   const bool looks_up = part.declarations.empty() || !names_only_a_namespace(part.declarations.front());
@@ -334,7 +355,8 @@ void Outliner::finish(Part& part, NodeId parent, Hash scope, std::size_t section
     const bool member = i > 0 && (tokens[i - 1].kind == tok::period || tokens[i - 1].kind == tok::arrow) &&
                         i + 1 < tokens.size() && tokens[i + 1].kind != tok::coloncolon;
     node.uses.push_back(member ? member_key(tokens[i].spelling) : name_key(tokens[i].spelling));
-    if (node.is_template && tokens[i].location != part.declarations.front()->getLocation()) template_lookups.insert(node.uses.back());
+    if (node.is_template && tokens[i].location != part.declarations.front()->getLocation())
+      template_lookups.insert(node.uses.back());
   });
   node.uses = sorted(node.uses);
   node.id = node.kind == NodeKind::body ? hasher.value() : unique_id(hasher.value(), section);
@@ -375,7 +397,8 @@ std::vector<SectionPtr> Outliner::build_section(std::size_t index) {
   std::vector<SectionPtr> sections;
   Section section{.file = logged.file, .entangled = entangled_.contains(index)};
   if (logged.library_tokens.value() != 0 || !logged.library_provides.empty()) {
-    Node& library = section.nodes.emplace_back(Node{.kind = NodeKind::library, .name = "a library include",
+    Node& library = section.nodes.emplace_back(Node{.kind = NodeKind::library,
+                                                    .name = "a library include",
                                                     .provides = sorted(logged.library_provides),
                                                     .uses = sorted(logged.library_uses)});
     template_lookups.insert_range(library.uses);
@@ -419,7 +442,10 @@ Node Outliner::replace_body(FunctionDecl* function, std::size_t first_token) {
   const Body old = bodies_.lookup(function->getLocation());
   declarations_.erase(old.node);
   for (std::size_t i = old.tokens.first; i <= old.tokens.last; ++i) owners_[i] = 0;
-  Part body{.node = {.kind = NodeKind::body}, .tokens = {first_token, log_.tokens.size() - 1}, .declarations = {function}, .extra = old.turn};
+  Part body{.node = {.kind = NodeKind::body},
+            .tokens = {first_token, log_.tokens.size() - 1},
+            .declarations = {function},
+            .extra = old.turn};
   const std::size_t section = section_of(first_token);
   finish(body, node_at(function->getLocation()), 0, section);
   return std::move(std::exchange(unbuilt_, {}).at(section).front().node);
@@ -430,7 +456,9 @@ NodeId Outliner::node_at(SourceLocation location) const {
   return index ? owners_[*index] : 0;
 }
 
-NodeId Outliner::body_of(const FunctionDecl* definition) const { return bodies_.lookup(definition->getLocation()).node; }
+NodeId Outliner::body_of(const FunctionDecl* definition) const {
+  return bodies_.lookup(definition->getLocation()).node;
+}
 
 ArrayRef<Decl*> Outliner::declarations_of(NodeId node) const {
   auto found = declarations_.find(node);

@@ -81,7 +81,7 @@ class Outliner {
   llvm::DenseMap<clang::SourceLocation, std::uint32_t> indexes_;  // Without skipped bodies.
   std::vector<NodeId> owners_;                                    // By token.
   llvm::DenseSet<std::size_t> declared_names_;                    // Tokens that are no lookup.
-  llvm::DenseMap<clang::SourceLocation, Body> bodies_;  // By their function's name.
+  llvm::DenseMap<clang::SourceLocation, Body> bodies_;            // By their function's name.
   llvm::DenseMap<NodeId, llvm::SmallVector<clang::Decl*, 1>> declarations_;
   llvm::DenseMap<NodeId, clang::SourceLocation> starts_;
   llvm::DenseMap<Hash, std::uint32_t> occurrences_;

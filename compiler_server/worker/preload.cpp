@@ -24,7 +24,8 @@ Origin origin_of(const TagDecl* tag) {
   if (!is_in_std(tag)) return Origin::other;
   const auto* instance = dyn_cast<ClassTemplateSpecializationDecl>(tag);
   const TagDecl* pattern = instance ? instance->getSpecializedTemplate()->getTemplatedDecl() : tag;
-  if (const CXXRecordDecl* chosen = instance ? instance->getTemplateInstantiationPattern() : nullptr) pattern = chosen;
+  if (const CXXRecordDecl* chosen = instance ? instance->getTemplateInstantiationPattern() : nullptr)
+    pattern = chosen;
   const bool is_at_hand = tag->getDeclContext()->isFileContext() && pattern->getDefinition() &&
                           pattern->getDefinition()->isFromASTFile();
   return std::max(is_at_hand ? Origin::standard : Origin::unknown,
@@ -41,7 +42,8 @@ Origin origin_of(QualType qualified) {
   }
   if (const auto* pattern = dyn_cast<TemplateSpecializationType>(type)) {
     const auto* name = dyn_cast_or_null<ClassTemplateDecl>(pattern->getTemplateName().getAsTemplateDecl());
-    return std::max(name && !is_in_std(name) ? Origin::other : Origin::unknown, origin_of(pattern->template_arguments()));
+    return std::max(name && !is_in_std(name) ? Origin::other : Origin::unknown,
+                    origin_of(pattern->template_arguments()));
   }
   if (const TagDecl* tag = type->getAsTagDecl()) return origin_of(tag);
   return type->isBuiltinType() ? Origin::standard : Origin::unknown;
@@ -65,7 +67,8 @@ bool redefines_standard_types(Session& session) {
     for_each_flattened(written, [&](const Decl* decl) {
       if (!is_in_std(decl)) return;
       const FunctionDecl* function = decl->getAsFunction();
-      const auto* type = dyn_cast<ClassTemplateSpecializationDecl>(isa<CXXMethodDecl>(decl) ? cast<CXXMethodDecl>(decl)->getParent() : decl);
+      const auto* type = dyn_cast<ClassTemplateSpecializationDecl>(
+          isa<CXXMethodDecl>(decl) ? cast<CXXMethodDecl>(decl)->getParent() : decl);
       found |= (type       ? origin_of(type->getTemplateArgs().asArray())
                 : function ? origin_of(function->getType())
                            : Origin::unknown) != Origin::other;
@@ -79,7 +82,8 @@ GlobalDeclID precompiled_id(unsigned index) { return GlobalDeclID(/*ModuleFileIn
 class SizedTypes : public DynamicRecursiveASTVisitor {
  public:
   bool VisitUnaryExprOrTypeTraitExpr(UnaryExprOrTypeTraitExpr* size) override {
-    if (const TagDecl* type = size->getTypeOfArgument()->getAsTagDecl()) found.push_back(type->getCanonicalDecl());
+    if (const TagDecl* type = size->getTypeOfArgument()->getAsTagDecl())
+      found.push_back(type->getCanonicalDecl());
     return true;
   }
 
@@ -98,7 +102,8 @@ std::optional<LibraryUse> library_use(Session& session, std::set<std::string> st
   const IntrusiveRefCntPtr<ASTReader> reader = session.compiler().getASTReader();
   if (!reader) return use;
   use.declarations.resize(reader->getTotalNumDecls());
-  for (unsigned i = 0; i < use.declarations.size(); ++i) use.declarations[i] = reader->GetExistingDecl(precompiled_id(i)) != nullptr;
+  for (unsigned i = 0; i < use.declarations.size(); ++i)
+    use.declarations[i] = reader->GetExistingDecl(precompiled_id(i)) != nullptr;
   for (const Finished& item : session.finished) {
     const auto* function = dyn_cast<FunctionDecl>(item.decl);
     const FunctionDecl* pattern = function ? function->getTemplateInstantiationPattern() : nullptr;
@@ -119,13 +124,16 @@ std::vector<const Decl*> preload(Session& session, const LibraryUse& use) {
   for (const std::string& type : use.types) {
     text += "static_assert(sizeof(" + type + ") > 0);\n";
     // As a class with such a member asks.
-    text += "static_assert(__is_nothrow_constructible(" + type + ") + __is_nothrow_destructible(" + type + ") >= 0);\n";
+    text += "static_assert(__is_nothrow_constructible(" + type + ") + __is_nothrow_destructible(" + type +
+            ") >= 0);\n";
   }
   session.compiler().getDiagnostics().setIgnoreAllWarnings(true);
   SizedTypes sized;
-  for (Decl* decl : session.parse_in(session.context().getTranslationUnitDecl(), session.add_buffer(text, std::string(preload_buffer))))
+  for (Decl* decl : session.parse_in(session.context().getTranslationUnitDecl(),
+                                     session.add_buffer(text, std::string(preload_buffer))))
     sized.TraverseDecl(decl);
-  session.compiler().getDiagnostics().setIgnoreAllWarnings(session.compiler().getDiagnosticOpts().IgnoreWarnings);
+  session.compiler().getDiagnostics().setIgnoreAllWarnings(
+      session.compiler().getDiagnosticOpts().IgnoreWarnings);
   return std::move(sized.found);
 }
 

@@ -229,7 +229,8 @@ std::vector<const FunctionDecl*> reflect(Session& session, Fingerprints& prints,
     if (record && facts.contains(node)) types[node].push_back(record);
   }
   std::vector<const FunctionDecl*> needed;
-  for (auto& [node, own] : facts) llvm::append_range(needed, Reflector(session, prints, outliner, own).run(types[node]));
+  for (auto& [node, own] : facts)
+    llvm::append_range(needed, Reflector(session, prints, outliner, own).run(types[node]));
   return needed;
 }
 

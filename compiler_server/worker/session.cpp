@@ -125,9 +125,11 @@ void Session::open(Purpose purpose, bool as_checkpoint) {
 FileID Session::add_file(const std::string& path, std::string_view text) {
   FileEntryRef file = compiler_->getFileManager().getVirtualFileRef(path, std::ssize(text), 0);
   sources().overrideFileContents(file, llvm::MemoryBuffer::getMemBufferCopy(text, path));
-  FileID id = sources().createFileID(file, sources().getLocForEndOfFile(sources().getMainFileID()), SrcMgr::C_User);
+  FileID id =
+      sources().createFileID(file, sources().getLocForEndOfFile(sources().getMainFileID()), SrcMgr::C_User);
   log_->note_source(id);
-  compiler_->getPreprocessor().getHeaderSearchInfo().getFileInfo(file);  // Clang expects every includer to have one.
+  compiler_->getPreprocessor().getHeaderSearchInfo().getFileInfo(
+      file);  // Clang expects every includer to have one.
   compiler_->getPreprocessor().EnterSourceFile(id, nullptr, {});
   return id;
 }
@@ -182,8 +184,9 @@ void Session::keep_written(ArrayRef<Decl*> parsed) {
 /// A body in a class is never skipped: it can see members that have not been read yet.
 bool Session::should_skip(const FunctionDecl* function) {
   const Token& current = parser_->getCurToken();
-  if (skippable_.empty() || log_->hoisting.is_pending() || !current.isOneOf(tok::l_brace, tok::colon) || function->isTemplated() ||
-      function->getLexicalDeclContext()->isRecord() || !has_separate_body(function) || log_->tokens.empty() ||
+  if (skippable_.empty() || log_->hoisting.is_pending() || !current.isOneOf(tok::l_brace, tok::colon) ||
+      function->isTemplated() || function->getLexicalDeclContext()->isRecord() ||
+      !has_separate_body(function) || log_->tokens.empty() ||
       log_->tokens.back().location != current.getLocation()) {
     return false;
   }

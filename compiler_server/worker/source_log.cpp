@@ -183,7 +183,8 @@ class SourceLog::Callbacks : public PPCallbacks, public CommentHandler {
 
   void use(const Token& name) {
     if (!log_.in_library_ && log_.hoisting.is_pending())
-      log_.hoisting.note_macro_use(name.getIdentifierInfo(), log_.preprocessor_.getMacroInfo(name.getIdentifierInfo()));
+      log_.hoisting.note_macro_use(name.getIdentifierInfo(),
+                                   log_.preprocessor_.getMacroInfo(name.getIdentifierInfo()));
     section().macro_uses.insert(macro_key(hash_of(name.getIdentifierInfo()->getName())));
   }
 
@@ -225,7 +226,10 @@ class SourceLog::Callbacks : public PPCallbacks, public CommentHandler {
 };
 
 SourceLog::SourceLog(const CompileSetup& setup, Preprocessor& preprocessor)
-    : sections(1), hoisting(setup.precompiled, preprocessor.getSourceManager()), setup_(setup), preprocessor_(preprocessor) {
+    : sections(1),
+      hoisting(setup.precompiled, preprocessor.getSourceManager()),
+      setup_(setup),
+      preprocessor_(preprocessor) {
   note_source(preprocessor.getSourceManager().getMainFileID());
   auto callbacks = std::make_unique<Callbacks>(*this);
   preprocessor.addCommentHandler(callbacks.get());
@@ -238,8 +242,9 @@ void SourceLog::enter(FileID file) {
   const SourceLocation start = sources.getLocForStartOfFile(file);
   const Origin origin = origin_of(start);
   in_library_ = origin == Origin::library;
-  open_section(origin == Origin::header ? normal_path(sources.getBufferName(start), setup_.root)
-                                        : std::string(in_library_ ? Section::library_file : Section::source_file));
+  open_section(origin == Origin::header
+                   ? normal_path(sources.getBufferName(start), setup_.root)
+                   : std::string(in_library_ ? Section::library_file : Section::source_file));
   if (in_library_) library_sections_[file] = sections.size() - 1;
 }
 
@@ -332,7 +337,8 @@ void SourceLog::note_token(const Token& token) {
     if (token.is(tok::identifier)) sections.back().library_uses.insert(name_key(spelling));
     return;
   }
-  const IdentifierInfo* name = token.isLiteral() ? suffix_of(token, preprocessor_) : token.getIdentifierInfo();
+  const IdentifierInfo* name =
+      token.isLiteral() ? suffix_of(token, preprocessor_) : token.getIdentifierInfo();
   tokens.push_back({token.getLocation(), token.getKind(), spelling, name});
 }
 

@@ -51,7 +51,8 @@ Received receive_job() {
   char first = 0;
   iovec part{&first, 1};
   alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(int))> control{};
-  msghdr message{.msg_iov = &part, .msg_iovlen = 1, .msg_control = control.data(), .msg_controllen = control.size()};
+  msghdr message{
+      .msg_iov = &part, .msg_iovlen = 1, .msg_control = control.data(), .msg_controllen = control.size()};
   while (recvmsg(parent_descriptor, &message, MSG_PEEK) < 0 && errno == EINTR) {
   }
   Received received;

@@ -40,7 +40,8 @@ struct Received {
 /// Ends the process if the server has gone.
 Received receive_job();
 
-/// Forks a worker of its own, in a process group of its own, that takes its jobs from the socket. True in that.
+/// Forks a worker of its own, in a process group of its own, that takes its jobs from the socket. True in
+/// that.
 bool fork_worker(Descriptor socket);
 
 /// A fork has to map Clang's code again, page by page as it first runs. This maps it all at once.

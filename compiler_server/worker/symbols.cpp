@@ -52,9 +52,10 @@ std::string instantiation_of(const FunctionDecl* function, Fingerprints& prints)
   function->getNameForDiagnostic(stream, prints.policy(), /*Qualified=*/true);
   const clang::ASTContext& context = function->getASTContext();
   const auto* method = dyn_cast<clang::CXXMethodDecl>(function);
-  const clang::QualType pointer = method && method->isImplicitObjectMemberFunction()
-                                      ? context.getMemberPointerType(function->getType(), std::nullopt, method->getParent())
-                                      : context.getPointerType(function->getType());
+  const clang::QualType pointer =
+      method && method->isImplicitObjectMemberFunction()
+          ? context.getMemberPointerType(function->getType(), std::nullopt, method->getParent())
+          : context.getPointerType(function->getType());
   return "static_cast<" + prints.spelling(pointer) + ">(" + name + ")";
 }
 
@@ -247,7 +248,8 @@ const clang::NamedDecl* NamedModule::source_of(const GlobalObject& global, const
   if (name.starts_with("_ZTh") || name.starts_with("_ZTv") || name.starts_with("_ZTc")) {
     // A thunk's name ends in that of its function.
     for (std::size_t at = name.find('_', 1); at != StringRef::npos; at = name.find('_', at + 1)) {
-      if (const clang::NamedDecl* target = generator_.origin(("_Z" + name.substr(at + 1)).str())) return target;
+      if (const clang::NamedDecl* target = generator_.origin(("_Z" + name.substr(at + 1)).str()))
+        return target;
     }
   }
   const bool of_a_class = name.size() > 4 && name.starts_with("_ZT") && StringRef("VTIS").contains(name[3]);
@@ -260,10 +262,12 @@ Symbols NamedModule::describe(Dependencies& dependencies) {
   for (auto& [global, facts] : named_) {
     if (global->isDeclaration()) continue;
     IrHasher::Digest digest = hasher.digest(*global);
-    CompiledSymbol symbol{{.name = global->getName().str(), .hash = digest.hash, .strong = facts.strong, .root = facts.root}};
+    CompiledSymbol symbol{
+        {.name = global->getName().str(), .hash = digest.hash, .strong = facts.strong, .root = facts.root}};
     const clang::NamedDecl* source = source_of(*global, facts);
     if (source) dependencies.describe(source, symbol);
-    symbol.library &= facts.origin && isa<Function>(global) && !symbol.root && facts.origin->isExternallyVisible();
+    symbol.library &=
+        facts.origin && isa<Function>(global) && !symbol.root && facts.origin->isExternallyVisible();
     const auto* function = dyn_cast_or_null<FunctionDecl>(facts.origin);
     if (function && function->isTemplateInstantiation() && session_.log().in_project(function) &&
         !isa<clang::CXXConstructorDecl, clang::CXXDestructorDecl>(function) && facts.closures.empty())
@@ -300,7 +304,8 @@ Symbols NamedModule::describe(Dependencies& dependencies) {
 std::vector<std::pair<SymbolId, const clang::NamedDecl*>> NamedModule::references() const {
   std::vector<std::pair<SymbolId, const clang::NamedDecl*>> found;
   for (const auto& [global, facts] : named_) {
-    if (global->isDeclaration() && !global->use_empty()) found.emplace_back(hash_of(global->getName()), facts.origin);
+    if (global->isDeclaration() && !global->use_empty())
+      found.emplace_back(hash_of(global->getName()), facts.origin);
   }
   return found;
 }
@@ -322,7 +327,8 @@ void NamedModule::forget_definitions() {
   for (auto& [global, facts] : named_) make_declaration(*global);
 }
 
-std::shared_ptr<CodeObject> NamedModule::emit_optimized(const OptimizeJob& job, std::vector<std::string>& functions) {
+std::shared_ptr<CodeObject> NamedModule::emit_optimized(const OptimizeJob& job,
+                                                        std::vector<std::string>& functions) {
   for (auto& [global, facts] : named_) {
     if (global->isDeclaration()) continue;
     SymbolId id = hash_of(global->getName());

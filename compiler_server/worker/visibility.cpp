@@ -53,9 +53,12 @@ class Visibility::Checker : public DynamicRecursiveASTVisitor {
       see(tag->getDefinition());
     }
     // A template can ask whether its argument is complete.
-    const auto* instance = dyn_cast_or_null<ClassTemplateSpecializationDecl>(type.isNull() ? nullptr : type->getAsTagDecl());
-    for (const TemplateArgument& argument : instance ? instance->getTemplateArgs().asArray() : ArrayRef<TemplateArgument>()) {
-      if (argument.getKind() == TemplateArgument::Type) VisitType(const_cast<clang::Type*>(argument.getAsType().getTypePtr()));
+    const auto* instance =
+        dyn_cast_or_null<ClassTemplateSpecializationDecl>(type.isNull() ? nullptr : type->getAsTagDecl());
+    for (const TemplateArgument& argument :
+         instance ? instance->getTemplateArgs().asArray() : ArrayRef<TemplateArgument>()) {
+      if (argument.getKind() == TemplateArgument::Type)
+        VisitType(const_cast<clang::Type*>(argument.getAsType().getTypePtr()));
     }
     return !later;
   }
@@ -105,7 +108,8 @@ bool Visibility::is_found_unnamed(const Decl* decl) const {
   const bool takes_a_class = std::ranges::any_of(function->parameters(), [](const ParmVarDecl* parameter) {
     return !parameter->getType().getNonReferenceType()->isBuiltinType();
   });
-  return takes_a_class && (name->isFromAST() || outliner_.template_lookups.contains(name_key(hash_of(name->getName()))));
+  return takes_a_class &&
+         (name->isFromAST() || outliner_.template_lookups.contains(name_key(hash_of(name->getName()))));
 }
 
 void Visibility::note_declarations(llvm::ArrayRef<Decl*> written) {
@@ -120,8 +124,8 @@ void Visibility::note(const Decl* decl) {
   if (decl->isImplicit()) return;
   const FunctionDecl* function = decl->getAsFunction();
   if (isa<UsingDirectiveDecl, UsingEnumDecl, ClassTemplateSpecializationDecl, VarTemplateSpecializationDecl,
-          CXXDeductionGuideDecl, DecompositionDecl>(decl) || is_found_unnamed(decl) ||
-      (function && function->getTemplateSpecializationKind() != TSK_Undeclared) ||
+          CXXDeductionGuideDecl, DecompositionDecl>(decl) ||
+      is_found_unnamed(decl) || (function && function->getTemplateSpecializationKind() != TSK_Undeclared) ||
       (isa<UsingDecl>(decl) && !cast<UsingDecl>(decl)->getIdentifier()) ||
       (isa<RecordDecl>(decl) && cast<RecordDecl>(decl)->isAnonymousStructOrUnion())) {
     last_barrier_ = std::max(last_barrier_, order_of(decl->getLocation()));
@@ -148,7 +152,8 @@ void Visibility::check_macro(const IdentifierInfo* name, Order order) const {
 }
 
 void Visibility::check_place(Order order) const {
-  if (last_barrier_ >= order) throw Declined{"an include, a pragma, or an overload that a template could find follows"};
+  if (last_barrier_ >= order)
+    throw Declined{"an include, a pragma, or an overload that a template could find follows"};
 }
 
 void Visibility::check_code(Decl* decl, FileID own, Order order) const {

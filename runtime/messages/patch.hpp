@@ -96,8 +96,8 @@ struct Patch {
   std::vector<std::string> changed_pinned;  // The ARA_PINNED types among them.
 
   ARA_FIELDS(report, silent, started_ns, libraries, objects, definitions, initializers, destroyed,
-             destroyed_first, trapped, still_called, forwarded, withdrawn, optimized, line_shifts, exports, removed_exports,
-             schema, changed_types, changed_pinned)
+             destroyed_first, trapped, still_called, forwarded, withdrawn, optimized, line_shifts, exports,
+             removed_exports, schema, changed_types, changed_pinned)
 };
 
 enum class Outcome : std::uint8_t {

@@ -55,8 +55,10 @@ struct Story {
     for (const Symbol& symbol : saved.symbols)
       change.symbols.push_back(std::make_shared<CompiledSymbol>(CompiledSymbol{symbol, object}));
     for (const auto& declared : saved.declarations) {
-      change.facts.push_back(std::make_shared<Facts>(
-          Facts{.id = Hasher().add(saves).add(declared.first).value(), .node = declared.first, .declarations = {declared}}));
+      change.facts.push_back(
+          std::make_shared<Facts>(Facts{.id = Hasher().add(saves).add(declared.first).value(),
+                                        .node = declared.first,
+                                        .declarations = {declared}}));
     }
     program.update(path, "game", 1, std::move(change));
     return program.plan(options);
@@ -124,8 +126,8 @@ TEST_CASE("variables start again together, and only if one could hold what chang
 
 TEST_CASE("a class does not hold its siblings, but an erased type holds anything") {
   Saved first{.declarations = {{base, type("Base", {})},
-                                    {ship, type("Ship", {}, {base})},
-                                    {other, type("Other", {}, {base})}}};
+                               {ship, type("Ship", {}, {base})},
+                               {other, type("Other", {}, {base})}}};
   DeclarationId held = GENERATE(other, any_type);
   first.symbols = {variable("held", {held})};
   Patch patch = Story(first).save({.declarations = {{ship, type("Ship", {"shield"}, {base})}}});

@@ -39,3 +39,59 @@ TEST_CASE("a constant reaches initializers through defaults, library traits and 
   CHECK(game.edit("10", "30", "game/a.cpp")["reset"] == Json{"twice"});
   CHECK(game.call("all") == Json{3, 1, 3, 60});
 }
+
+TEST_CASE("a constant's new value reaches every kind of use") {
+  const std::string linkage = GENERATE("constexpr", "inline constexpr", "const");
+  Game game(R"(
+    #include <algorithm>
+    #include <array>
+    #include "tuning.hpp"
+    int read() { return size + Limits::most; }
+    int in_type() { int cells[size]; return size + sizeof cells; }
+    int in_argument() { return size + std::array<char, size>().size(); }
+    int in_case(int n) { switch (n) { case size: return 1; default: return size; } }
+    int in_branch() { if constexpr (size > 3) return size; return size > 3 ? 0 : -1; }
+    int in_local() { const int twice = size * 2; return std::array<char, twice>().size(); }
+    int in_list() { int cells[] = {std::min(9, size), size}; return cells[0] + cells[1]; }
+    int by_reference(int n) { return std::min(n, size); }
+    int in_lambda() { int all[] = {1}; std::for_each(all, all + 1, [](int& n) { n = size; }); return all[0]; }
+    int in_generic() { return [](auto n) { return n + size; }(0); }
+    int in_static() { static int kept = size; return kept; }
+    ARA_COMMAND std::vector<int> all() {
+      return {read(), in_type(), in_argument(), in_case(4), in_branch(), in_local(), in_list(), by_reference(9),
+              in_lambda(), in_generic(), in_static(), in_header()};
+    }
+  )",
+            {{"game/tuning.hpp", linkage + R"( int size = 3;
+               struct Limits { static constexpr int most = size * 10; };
+               inline int in_header() { return size; })"}});
+  CHECK(game.call("all") == Json{33, 15, 6, 3, -1, 6, 6, 3, 3, 3, 3, 3});
+  CHECK(game.edit("size = 3", "size = 4", "game/tuning.hpp")["work"]["route"] == "partial");
+  CHECK(game.call("all") == Json{44, 20, 8, 1, 4, 8, 8, 4, 4, 4, 4, 4});
+}
+
+TEST_CASE("a constant that makes its reader wrong is refused") {
+  Game game(R"(
+    #include "tuning.hpp"
+    int missing();
+    ARA_COMMAND int narrowed() { return char{small}; }
+    ARA_COMMAND int guarded() { if (cheats) return missing(); return 0; }
+  )",
+            {{"game/tuning.hpp", R"(inline constexpr int small = 3;
+               inline constexpr bool cheats = false;
+               inline constexpr int first = 1; inline int second() { return first; })"}});
+  const auto [old, with, words] = GENERATE(table<std::string, std::string, std::string>(
+      {{"small = 3", "small = 300", "narrow"},
+       {"cheats = false", "cheats = true", "missing"},
+       {"inline constexpr int first = 1; inline int second() { return first; }",
+        "inline int second() { return first; } inline constexpr int first = 2;", "first"}}));
+  CHECK(says(game.bad_edit(old, with, "game/tuning.hpp"), words));
+}
+
+TEST_CASE("a constant's new type reaches the code that reads it") {
+  Game game("#include \"tuning.hpp\"\nARA_COMMAND double half() { return speed / 2; }",
+            {{"game/tuning.hpp", "using Speed = int;\ninline constexpr Speed speed = 5;"}});
+  CHECK(game.call("half") == 2.0);
+  game.edit("= int", "= float", "game/tuning.hpp");
+  CHECK(game.call("half") == 2.5);
+}

@@ -63,7 +63,8 @@ class Resident {
     CompileSetup setup{root, path_, "game", 1, {ARA_CLANG, "-std=c++20"}, {root}};
     JobResult parsed = run(ParseJob{.setup = setup});
     REQUIRE(parsed.status == JobStatus::done);
-    take({}, {.outline = {.sections = program_.take_sections(parsed.survey)}, .whole = true}, parsed.generated);
+    take({}, {.outline = {.sections = program_.take_sections(parsed.survey)}, .whole = true},
+         parsed.generated);
   }
 
   ~Resident() {
@@ -92,7 +93,8 @@ class Resident {
 
  private:
   void take(const Unit& unit, const Rebuild& rebuild, Generated generated) {
-    program_.update(path_, "game", 1, std::get<UnitChange>(revise(unit, rebuild, replacements_from(generated, unit))));
+    program_.update(path_, "game", 1,
+                    std::get<UnitChange>(revise(unit, rebuild, replacements_from(generated, unit, rebuild))));
   }
 
   JobResult run(const Job& job) const {

@@ -117,7 +117,7 @@ TEST_CASE_METHOD(Zoo, "an inline function or a template that every file uses is 
   CHECK(work.functions == 1);
 }
 
-TEST_CASE_METHOD(Zoo, "a constant parses only the files that use it") {
+TEST_CASE_METHOD(Zoo, "a constant parses only the files that use it, and compiles none of its readers") {
   const Json report = edit_world("top_speed = 10", "top_speed = 11");
   CHECK(game.call("ant_own") == 11);
   CHECK(game.call("bat_own") == 31);
@@ -125,7 +125,16 @@ TEST_CASE_METHOD(Zoo, "a constant parses only the files that use it") {
   const Work work(report);
   CHECK(work.is_shortcut());
   CHECK(work.files == 2);
-  CHECK(work.functions == 2);
+  CHECK(work.functions == 0);
+}
+
+TEST_CASE_METHOD(Zoo, "an inline constant parses one file, however many read it") {
+  edit_world("constexpr int top_speed", "inline constexpr int top_speed");
+  const Json report = edit_world("top_speed = 10", "top_speed = 11");
+  CHECK(game.call("ant_own") == 11);
+  CHECK(game.call("bat_own") == 31);
+  INFO(report);
+  CHECK(Work(report).files == 1);
 }
 
 TEST_CASE_METHOD(Zoo, "a macro parses only the file that uses it") {
@@ -190,6 +199,7 @@ TEST_CASE_METHOD(Zoo, "a constructor takes a shortcut") {
   const Json report = edit_world("left(30)", "left(45)");
   CHECK(game.call("dog_own") == 45);
   INFO(report);
+  CHECK(report["level"] == 1);
   CHECK(Work(report).is_shortcut());
 }
 

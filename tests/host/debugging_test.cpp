@@ -1,6 +1,7 @@
 // gdb and perf, on a game that has been patched.
 #include "runtime/support/files.hpp"
 #include "tests/support/catch.hpp"
+#include "tests/support/eventually.hpp"
 #include "tests/support/game.hpp"
 
 namespace ara::test {
@@ -49,6 +50,22 @@ TEST_CASE("gdb stops on a line that an edit to another function has moved") {
   INFO(session);
   CHECK(contains(session, "thoughts = ponder(mood);"));
   CHECK(contains(session, "$1 = 1"));
+}
+
+TEST_CASE("gdb shows the members of a standard type in code that took a shortcut") {
+  Game game;
+  game.create(R"(#include <utility>
+ARA_SYSTEM void think() {
+  std::pair<int, float> mood{1, 0.5f};
+  ++mood.first;
+}
+ARA_COMMAND bool optimized() { int one = 1; return __builtin_constant_p(one); })");
+  game.start({"--headless"});
+  REQUIRE(eventually([&] { return game.call("optimized") == true; }));  // By then the type is preloaded.
+  game.edit("{1, 0.5f}", "{4711, 0.5f}");
+  const std::string session = gdb(game, {"break game.cpp:5", "continue", "print mood.first"});
+  INFO(session);
+  CHECK(contains(session, "$1 = 4711"));
 }
 
 TEST_CASE("perf can name module functions, for as long as the player runs") {
