@@ -93,8 +93,7 @@ void Jobs::parse_part(SourceState& source, const Checkpoints::Start& start, std:
     add_ways_to_stale(unit, source.projection->rebuild);
     needed.insert(source.projection->rebuild.fresh.begin(), source.projection->rebuild.fresh.end());
   }
-  job.skippable = skippable_bodies(unit, setbacks.outline ? *setbacks.outline : unit.outline,
-                                   build_.program.symbols(), needed);
+  job.skippable = skippable_bodies(unit, setbacks.outline ? *setbacks.outline : unit.outline, needed);
   for (const SectionPtr& section : unit.outline.sections) job.known_sections.push_back(section->id);
   run(source,
       {.kind = TaskKind::partial,
@@ -343,7 +342,7 @@ void Jobs::generate(SourceState& source, Task task, JobResult surveyed) {
     if (!read_newest(survey.inputs)) return;
     build_.header_edits.learn(unit, outline, survey.inputs);
   }
-  Rebuild rebuild = plan_rebuild(unit, outline, diff(unit.outline, outline), build_.program.symbols());
+  Rebuild rebuild = plan_rebuild(unit, outline, diff(unit.outline, outline));
   add_ways_to_stale(unit, rebuild);
 
   const bool skipped_too_much =

@@ -61,8 +61,13 @@ GroupId ProcessGroups::start(const std::string& program, int socket) {
 
   std::string name = program;
   const std::array<char*, 2> arguments{name.data(), nullptr};
+  // Else each fork of a checkpoint would look up the same symbols of Clang's libraries again.
+  std::string bind_now = "LD_BIND_NOW=1";
+  std::vector<char*> environment{bind_now.data()};
+  for (char** entry = environ; *entry != nullptr; ++entry) environment.push_back(*entry);
+  environment.push_back(nullptr);
   pid_t leader = 0;
-  const int error = posix_spawn(&leader, program.c_str(), &actions, &attributes, arguments.data(), environ);
+  const int error = posix_spawn(&leader, program.c_str(), &actions, &attributes, arguments.data(), environment.data());
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   if (error != 0) throw std::system_error(error, std::generic_category(), "cannot run " + program);

@@ -135,7 +135,7 @@ std::optional<Projection> HeaderEdits::project(const Unit& unit, const std::vect
     succession.compared.insert(succession.compared.end(), {unit.outline, after});
   }
   if (edited.empty() || !difference->second) return std::nullopt;
-  Projection projection{plan_rebuild(unit, std::move(after), *difference->second, index_)};
+  Projection projection{plan_rebuild(unit, std::move(after), *difference->second)};
   projection.needs_own_parse =
       succession.precedes_include || reaches_own_code(unit, projection.rebuild, succession);
   return projection;

@@ -16,8 +16,7 @@ struct Projection {
 class HeaderEdits {
  public:
   /// `unit_at` gives the newest unit of a source file, or null.
-  HeaderEdits(const SymbolIndex& index, std::function<const Unit*(const std::string&)> unit_at)
-      : index_(index), unit_at_(std::move(unit_at)) {}
+  explicit HeaderEdits(std::function<const Unit*(const std::string&)> unit_at) : unit_at_(std::move(unit_at)) {}
 
   /// Call it whenever a header changes: all that is learnt holds for one text of them.
   void clear();
@@ -56,7 +55,6 @@ class HeaderEdits {
                                     Succession& succession) const;
   bool reaches_own_code(const Unit& unit, const Rebuild& rebuild, const Succession& succession) const;
 
-  const SymbolIndex& index_;
   std::function<const Unit*(const std::string&)> unit_at_;
   std::map<Hash, Succession> successions_;
   std::unordered_set<Hash> tried_;                     // Old sections.

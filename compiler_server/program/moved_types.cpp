@@ -27,7 +27,8 @@ std::set<DeclarationId> pointers_left_dangling(const Running& running, const Sch
       moved.insert(before->name);
   }
   std::set<DeclarationId> pointers;
-  for (const auto& [id, declaration] : running.declarations) {
+  for (DeclarationId id : running.types) {
+    const Declaration& declaration = running.declarations.at(id);
     if (declaration.kind == DeclarationKind::type && moved.contains(declaration.name))
       add_with_bases(running, id, pointers);
   }

@@ -160,10 +160,8 @@ class Planner {
 
   /// An object that outlives its class's layout, in a library's hands, must fault rather than run on.
   void retire_old_layouts() {
-    for (const auto& [id, running] : running_.symbols) {
-      if (!running.symbol.name.starts_with("_ZTV") ||
-          !edit_.changed_types.contains(running.symbol.declaration))
-        continue;
+    for (SymbolId id : running_.vtables) {
+      if (!edit_.changed_types.contains(running_.symbols.at(id).symbol.declaration)) continue;
       if (Chosen vtable = choose(sources_, id); vtable.symbol) define(vtable, /*moves=*/true);
     }
     patch_.trapped.assign(running_.retired.begin(), running_.retired.end());

@@ -10,32 +10,9 @@ const SymbolPtr* find_symbol(const std::unordered_map<SymbolId, SymbolPtr>& symb
   return found == symbols.end() ? nullptr : &found->second;
 }
 
-void add_dependents(const Unit& unit, const Impact& impact, const SymbolIndex& index,
-                    std::unordered_set<SymbolId>& stale) {
-  std::vector<const SymbolIndex::Dependents*> lists;
-  const auto list = [&](NodeId node) {
-    if (unit.dependents.contains(node)) lists.push_back(&index.dependents(node));
-  };
-  std::ranges::for_each(impact.removed, list);
-  for (const auto& [node, section] : impact.affected) list(node);
-  std::size_t listed = 0;
-  for (const SymbolIndex::Dependents* each : lists) listed += each->size();
-
-  // The index has those of every unit, which for a much-used type is more than this unit has in all.
-  if (listed > unit.symbols.size()) {
-    const auto is_outdated = [&](NodeId node) {
-      return impact.removed.contains(node) || impact.affected.contains(node);
-    };
-    for (const auto& [id, symbol] : unit.symbols) {
-      if (std::ranges::any_of(symbol->depends, is_outdated)) stale.insert(id);
-    }
-    return;
-  }
-  for (const SymbolIndex::Dependents* each : lists) {
-    for (const auto& [symbol, id] : *each) {
-      if (const SymbolPtr* own = find_symbol(unit.symbols, id); own && own->get() == symbol) stale.insert(id);
-    }
-  }
+std::span<const SymbolId> dependents_of(const Unit& unit, NodeId node) {
+  auto found = unit.dependents.find(node);
+  return found == unit.dependents.end() ? std::span<const SymbolId>() : found->second;
 }
 
 /// Finds the symbols that a unit has after an edit: those that its roots lead to.
@@ -207,14 +184,18 @@ class Reviser {
 
 }  // namespace
 
-Rebuild plan_rebuild(const Unit& unit, Outline after, const OutlineDiff& difference,
-                     const SymbolIndex& index) {
+Rebuild plan_rebuild(const Unit& unit, Outline after, const OutlineDiff& difference) {
   Rebuild rebuild{.outline = std::move(after), .edits = difference.edits, .held = unit.held};
   rebuild.impact = impact_of(difference, unit, rebuild.outline);
   for (const auto* nodes : {&rebuild.impact.affected, &rebuild.impact.redescribed}) {
     for (const auto& [node, section] : *nodes) rebuild.fresh.insert(node);
   }
-  add_dependents(unit, rebuild.impact, index, rebuild.stale);
+  const auto outdate = [&](NodeId node) {
+    const std::span<const SymbolId> ids = dependents_of(unit, node);
+    rebuild.stale.insert(ids.begin(), ids.end());
+  };
+  std::ranges::for_each(rebuild.impact.removed, outdate);
+  for (const auto& [node, section] : rebuild.impact.affected) outdate(node);
   return rebuild;
 }
 
@@ -294,17 +275,15 @@ GenerateJob job_for(const Unit& unit, Rebuild& rebuild, const SymbolIndex& index
   return job;
 }
 
-std::vector<Hash> skippable_bodies(const Unit& unit, const Outline& outline, const SymbolIndex& index,
+std::vector<Hash> skippable_bodies(const Unit& unit, const Outline& outline,
                                    const std::unordered_set<NodeId>& needed) {
   std::vector<Hash> keys;
   std::unordered_set<Hash> needed_keys;
   for (const SectionPtr& section : outline.sections) {
     for (const Node& node : section->nodes) {
       if (node.skip_key == 0) continue;
-      const auto is_own = [&](const auto& entry) {
-        return entry.first->anchor && unit.symbols.contains(entry.second);
-      };
-      if (!needed.contains(node.id) && std::ranges::any_of(index.dependents(node.id), is_own)) {
+      const auto is_anchor = [&](SymbolId id) { return unit.symbols.at(id)->anchor; };
+      if (!needed.contains(node.id) && std::ranges::any_of(dependents_of(unit, node.id), is_anchor)) {
         keys.push_back(node.skip_key);
       } else {
         needed_keys.insert(node.skip_key);

@@ -18,14 +18,13 @@ struct Rebuild {
   std::unordered_set<SymbolId> stale;  // Of the unit's symbols.
   Instantiations named;                // Stale ones that are generated without a caller.
   HeldSymbols held;
-  std::unordered_map<Hash, SymbolPtr>
-      compiled;  // The versions of stale symbols that any unit has, by code().
+  /// The versions of stale symbols that any unit has, by code().
+  std::unordered_map<Hash, SymbolPtr> compiled;
   bool whole = false;
 };
 
 /// Its impact says if only a whole parse will do.
-Rebuild plan_rebuild(const Unit& unit, Outline after, const OutlineDiff& difference,
-                     const SymbolIndex& index);
+Rebuild plan_rebuild(const Unit& unit, Outline after, const OutlineDiff& difference);
 /// Every symbol is stale. `outline` is left for the caller.
 Rebuild plan_whole_rebuild(const Unit& unit, HeldSymbols held);
 
@@ -35,7 +34,7 @@ void add_ways_to_stale(const Unit& unit, Rebuild& rebuild);
 /// Fills in `compiled`.
 GenerateJob job_for(const Unit& unit, Rebuild& rebuild, const SymbolIndex& index);
 /// Sorted: the skip keys of the bodies whose code the unit has, less those of `needed`.
-std::vector<Hash> skippable_bodies(const Unit& unit, const Outline& outline, const SymbolIndex& index,
+std::vector<Hash> skippable_bodies(const Unit& unit, const Outline& outline,
                                    const std::unordered_set<NodeId>& needed);
 
 /// New versions of what is out of date.

@@ -11,10 +11,31 @@ void amend(Map& map, const Keys& removed, Map& added) {
   for (auto& [key, value] : added) map[key] = std::move(value);
 }
 
+void set_member(std::set<Hash>& part, Hash id, bool is_member) {
+  is_member ? void(part.insert(id)) : void(part.erase(id));
+}
+
+void update_parts(Running& running, const Step& step) {
+  for (SymbolId id : step.removed_symbols) {
+    for (auto* part : {&running.variables, &running.vtables, &running.erasers}) part->erase(id);
+  }
+  for (const auto& [id, added] : step.added.symbols) {
+    set_member(running.variables, id, added.symbol.variable.has_value());
+    set_member(running.vtables, id, added.symbol.name.starts_with("_ZTV"));
+    set_member(running.erasers, id, !added.symbol.erases.empty());
+  }
+  for (DeclarationId id : step.removed_declarations) running.types.erase(id);
+  for (const auto& [id, added] : step.added.declarations) {
+    set_member(running.types, id,
+               added.kind == DeclarationKind::type || !added.leads_to.empty() || !added.bases.empty());
+  }
+}
+
 }  // namespace
 
 void advance(Running& running, Step step) {
   if (step.from_nothing) running = {};
+  update_parts(running, step);
   Running& added = step.added;
   running.loaded = true;
   running.modules = std::move(added.modules);

@@ -49,6 +49,12 @@ struct Running {
   std::optional<Schema> schema;
   ARA_FIELDS(loaded, modules, project_manifest, edited_modules, units, texts, outside_inputs, symbols,
              declarations, retired, optimized, objects, schema)
+
+  // Parts of `symbols` and `declarations`, which spare a plan a pass over the whole program. advance() keeps them.
+  std::set<SymbolId> variables;
+  std::set<SymbolId> vtables;
+  std::set<SymbolId> erasers;     // Those that put something into a std::function or std::any.
+  std::set<DeclarationId> types;  // With all else that has `leads_to` or `bases`.
 };
 
 /// One applied patch: an entry of the journal.

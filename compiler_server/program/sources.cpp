@@ -4,6 +4,26 @@
 #include <utility>
 
 namespace ara::server {
+namespace {
+
+std::span<const NodeId> nodes_of(const SymbolPtr& symbol) {
+  return symbol ? std::span(symbol->depends) : std::span<const NodeId>();
+}
+
+void move_dependent(Unit& unit, SymbolId id, std::span<const NodeId> from, std::span<const NodeId> to) {
+  if (std::ranges::equal(from, to)) return;
+  for (NodeId node : to) {
+    std::vector<SymbolId>& ids = unit.dependents[node];
+    ids.insert(std::ranges::lower_bound(ids, id), id);
+  }
+  for (NodeId node : from) {
+    std::vector<SymbolId>& ids = unit.dependents.at(node);
+    ids.erase(std::ranges::lower_bound(ids, id));
+    if (ids.empty()) unit.dependents.erase(node);
+  }
+}
+
+}  // namespace
 
 /// A null symbol removes it.
 void Sources::set_symbol(Source& source, SymbolId id, const SymbolPtr& symbol) {
@@ -16,11 +36,7 @@ void Sources::set_symbol(Source& source, SymbolId id, const SymbolPtr& symbol) {
       if (instances_.contains(owner)) touched.declarations[owner] = changes;
     }
   }
-  for (const auto& [version, by] : {std::pair(symbol.get(), 1), {before.get(), -1}}) {
-    for (NodeId node : version ? std::span(version->depends) : std::span<const NodeId>()) {
-      if ((source.unit.dependents[node] += by) == 0) source.unit.dependents.erase(node);
-    }
-  }
+  move_dependent(source.unit, id, nodes_of(before), nodes_of(symbol));
   if (before) symbols_.release(id, before);
   // Any function of the optimized code may have inlined this one.
   if (before && (!symbol || before->hash != symbol->hash)) source.optimized = nullptr;

@@ -34,11 +34,6 @@ void SymbolIndex::release(SymbolId id, const SymbolPtr& symbol) {
 }
 
 void SymbolIndex::index(SymbolId id, const CompiledSymbol& symbol, int by) {
-  for (NodeId node : symbol.depends) {
-    Dependents& dependents = dependents_[node];
-    by > 0 ? void(dependents.emplace(&symbol, id)) : void(dependents.erase(&symbol));
-    if (dependents.empty()) dependents_.erase(node);
-  }
   for (SymbolId used : symbol.uses) count(users_, used, by);
   for (DeclarationId owner : symbol.owners) count(owned_, owner, by);
   if (!symbol.library) return;
@@ -57,12 +52,6 @@ std::vector<SymbolPtr> SymbolIndex::versions(SymbolId id) const {
     for (const Version& version : found->second) all.push_back(version.symbol);
   }
   return all;
-}
-
-const SymbolIndex::Dependents& SymbolIndex::dependents(NodeId node) const {
-  static const Dependents none;
-  auto found = dependents_.find(node);
-  return found == dependents_.end() ? none : found->second;
 }
 
 const std::vector<SymbolId>& SymbolIndex::libraries() const {

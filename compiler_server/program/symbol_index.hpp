@@ -7,8 +7,6 @@ namespace ara::server {
 
 class SymbolIndex {
  public:
-  using Dependents = std::unordered_map<const CompiledSymbol*, SymbolId>;
-
   /// One more unit has the symbol. Returns the copy that it is to keep.
   SymbolPtr acquire(SymbolId id, const SymbolPtr& symbol);
   void release(SymbolId id, const SymbolPtr& symbol);
@@ -16,8 +14,6 @@ class SymbolIndex {
   /// Null unless all units that have the symbol have the same version.
   const CompiledSymbol* only_version(SymbolId id) const;
   std::vector<SymbolPtr> versions(SymbolId id) const;
-  /// The symbols that are generated from a node.
-  const Dependents& dependents(NodeId node) const;
   bool is_used(SymbolId id) const { return users_.contains(id); }
   /// Whether any code is made of a lambda.
   bool has_code(DeclarationId closure) const { return owned_.contains(closure); }
@@ -33,7 +29,6 @@ class SymbolIndex {
   void index(SymbolId id, const CompiledSymbol& symbol, int by);
 
   std::unordered_map<SymbolId, std::vector<Version>> versions_;
-  std::unordered_map<NodeId, Dependents> dependents_;
   // These count versions.
   std::unordered_map<SymbolId, int> users_;
   std::unordered_map<DeclarationId, int> owned_;

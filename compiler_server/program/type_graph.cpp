@@ -11,7 +11,8 @@ std::set<DeclarationId> could_hold(const Running& running, const std::set<Declar
   std::set<DeclarationId> holders = types;
   for (std::size_t known = 0; known != inside.size() + holders.size();) {
     known = inside.size() + holders.size();
-    for (const auto& [id, type] : running.declarations) {
+    for (DeclarationId id : running.types) {
+      const Declaration& type = running.declarations.at(id);
       if (std::ranges::any_of(type.leads_to,
                               [&](DeclarationId member) { return holders.contains(member); }) ||
           std::ranges::any_of(type.bases, [&](DeclarationId base) { return inside.contains(base); })) {
@@ -31,8 +32,8 @@ bool is_held_erased(const Running& running, std::set<DeclarationId> types) {
   });
   if (types.empty()) return false;
   const std::set<DeclarationId> holders = could_hold(running, types);
-  return std::ranges::any_of(running.symbols, [&](const auto& entry) {
-    const Symbol& symbol = entry.second.symbol;
+  return std::ranges::any_of(running.erasers, [&](SymbolId id) {
+    const Symbol& symbol = running.symbols.at(id).symbol;
     return std::ranges::any_of(symbol.erases, [&](DeclarationId type) { return holders.contains(type); });
   });
 }

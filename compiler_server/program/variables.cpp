@@ -32,7 +32,8 @@ class VariablePlanner {
     }
     for (const SymbolChange& change : difference_.symbols) follow_edit(change);
     if (removed.empty()) return;
-    for (const auto& [id, running] : running_.symbols) {
+    for (SymbolId id : running_.variables) {
+      const RunningSymbol& running = running_.symbols.at(id);
       const Symbol& symbol = running.symbol;
       bool undeclared =
           removed.contains(symbol.declaration) ||
@@ -52,7 +53,8 @@ class VariablePlanner {
     std::set<DeclarationId> named = could_hold(running_, edit.changed_types);
     std::set<DeclarationId> at_risk = could_hold(running_, seeds);
 
-    for (const auto& [id, running] : running_.symbols) {
+    for (SymbolId id : running_.variables) {
+      const RunningSymbol& running = running_.symbols.at(id);
       if (!is_state(running.symbol)) continue;
       const VariableFacts& variable = *running.symbol.variable;
       if (variable.name.empty() && leads_into(variable, named)) restart(id);  // A library's own.
@@ -60,7 +62,8 @@ class VariablePlanner {
     }
     for (std::size_t done = 0; done != plan.reset_modules.size(); follow_registrars()) {
       done = plan.reset_modules.size();
-      for (const auto& [id, running] : running_.symbols) {
+      for (SymbolId id : running_.variables) {
+        const RunningSymbol& running = running_.symbols.at(id);
         if (is_users_variable(running.symbol) && plan.reset_modules.contains(running.module)) restart(id);
       }
     }
@@ -78,7 +81,8 @@ class VariablePlanner {
     }
     for (std::size_t done = 0; done != changed.size();) {
       done = changed.size();
-      for (const auto& [id, running] : running_.symbols) {
+      for (SymbolId id : running_.variables) {
+        const RunningSymbol& running = running_.symbols.at(id);
         const Symbol* initializer = initializer_of(running.symbol);
         if (!initializer ||
             std::ranges::none_of(initializer->uses, [&](SymbolId used) { return changed.contains(used); }))
@@ -91,7 +95,8 @@ class VariablePlanner {
 
   void add_companions() {
     if (plan.ended.empty() && plan.forgotten.empty()) return;
-    for (const auto& [id, running] : running_.symbols) {
+    for (SymbolId id : running_.variables) {
+      const RunningSymbol& running = running_.symbols.at(id);
       if (!is_state(running.symbol)) continue;
       if (plan.ended.contains(running.symbol.variable->follows)) restart(id);
       if (plan.forgotten.contains(running.symbol.variable->follows)) plan.forgotten.insert(id);
@@ -129,7 +134,8 @@ class VariablePlanner {
         if (reaching.insert(user->second).second) open.push_back(user->second);
       }
     }
-    for (const auto& [id, running] : running_.symbols) {
+    for (SymbolId id : running_.variables) {
+      const RunningSymbol& running = running_.symbols.at(id);
       if (initializer_of(running.symbol) && reaching.contains(running.symbol.variable->initializer))
         plan.reset_modules.insert(running.module);
     }

@@ -42,7 +42,7 @@ Server::Server(Loop& loop, const Start& start, Send send)
       headers_(workspace_, cache_),
       workers_(loop, toolchain_.worker, [this] { compiler_.evict(); }),
       checkpoints_(workspace_, program_, workers_, [this] { advance(); }),
-      header_edits_(program_.symbols(), [this](const std::string& source) { return program_.unit(source); }),
+      header_edits_([this](const std::string& source) { return program_.unit(source); }),
       sources_(workspace_, project_, program_),
       build_{workspace_,
              project_,

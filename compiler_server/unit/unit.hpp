@@ -166,7 +166,8 @@ struct Unit {
   std::unordered_map<SymbolId, SymbolPtr> symbols;
   HeldSymbols held;
   std::optional<LibraryUse> library_use;       // None if the file gives standard types a meaning of its own.
-  std::unordered_map<NodeId, int> dependents;  // How many of `symbols` depend on each node. Sources keeps it.
+  /// Sorted: those of `symbols` that are generated from each node. Sources keeps it up to date.
+  std::unordered_map<NodeId, std::vector<SymbolId>> dependents;
   ARA_FIELDS(inputs, outside_inputs, tested, precompiled, hoistable, outline, facts, positional, instances,
              symbols, held, library_use)
 };

@@ -14,6 +14,7 @@ add_executable(ara-worker
   editor.cpp
   external_source.cpp
   fingerprints.cpp
+  hash_tables.cpp
   hoisting.cpp
   instantiator.cpp
   invocation.cpp
@@ -36,6 +37,9 @@ add_executable(ara-worker
   visibility.cpp)
 target_include_directories(ara-worker SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_precompile_headers(ara-worker PRIVATE clang.hpp)
+set_source_files_properties(hash_tables.cpp PROPERTIES
+  COMPILE_OPTIONS -fno-access-control
+  SKIP_PRECOMPILE_HEADERS ON)
 target_link_libraries(ara-worker PRIVATE ara_unit ara_messages ara_trace ${ARA_CLANG_LIBRARY} LLVM)
 # The time goes into Clang's own libraries. Optimizing the code around them only slows the build.
 target_compile_options(ara-worker PRIVATE -O1)

@@ -2,6 +2,8 @@
 
 #include <clang/Serialization/ASTReader.h>
 
+#include "compiler_server/worker/hash_tables.hpp"
+
 namespace ara::worker {
 using namespace clang;
 
@@ -134,6 +136,10 @@ std::vector<const Decl*> preload(Session& session, const LibraryUse& use) {
     sized.TraverseDecl(decl);
   session.compiler().getDiagnostics().setIgnoreAllWarnings(
       session.compiler().getDiagnosticOpts().IgnoreWarnings);
+  reserve_type_tables(session.sema());
+  for (unsigned i = 0; reader && i < reader->getTotalNumDecls(); ++i) {
+    if (const Decl* decl = reader->GetExistingDecl(precompiled_id(i))) reserve_specializations(decl);
+  }
   return std::move(sized.found);
 }
 

@@ -45,6 +45,7 @@ TEST_CASE("a constant's new value reaches every kind of use") {
   Game game(R"(
     #include <algorithm>
     #include <array>
+    #include <vector>
     #include "tuning.hpp"
     int read() { return size + Limits::most; }
     int in_type() { int cells[size]; return size + sizeof cells; }

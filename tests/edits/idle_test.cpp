@@ -78,13 +78,13 @@ TEST_CASE("text before a standard header does not see it, though it is precompil
   Game game;
   start_with_header(game, R"(#pragma once
     #define GAME 1
-    int abs(long);
+    int cbrt(long);
     inline int early() { return /*early*/ 1; }
     #include <math.h>
     inline int late() { return int(sqrt(16.0)); })",
-                    "int abs(long) { return 7; }\nint value() { return early() + late(); }");
+                    "int cbrt(long) { return 7; }\nint value() { return early() + late(); }");
   CHECK(game.call("result") == 5);
-  game.edit("/*early*/ 1", "int(abs(-2.5))", "game/early.hpp");
+  game.edit("/*early*/ 1", "int(cbrt(27.0))", "game/early.hpp");
   CHECK(game.call("result") == 11);
 }
 
