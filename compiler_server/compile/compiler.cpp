@@ -11,6 +11,7 @@ namespace ara::server {
 void Compiler::advance() {
   // Attending to one source can make others stale, or end their wait.
   for (bool progress = true; progress;) {
+    jobs_.take_waiting_results();
     release_waiting();
     std::vector<SourceState*> stale;
     for (const std::string& path : build_.sources.stale()) stale.push_back(&build_.sources.all().at(path));
@@ -103,10 +104,9 @@ bool Compiler::follow_headers(SourceState& source, const std::vector<std::string
 bool Compiler::has_code_to_give(const SourceState& source) const {
   const std::vector<SourceState*> running = jobs_.running();
   return std::ranges::any_of(source.projection->rebuild.stale, [&](SymbolId id) {
-    return !build_.header_edits.has_lender(id) &&
-           std::ranges::none_of(running, [&](const SourceState* other) {
-             return other->projection && other->projection->rebuild.stale.contains(id);
-           });
+    return !build_.header_edits.lender_of(id) && std::ranges::none_of(running, [&](const SourceState* other) {
+      return other->projection && other->projection->rebuild.stale.contains(id);
+    });
   });
 }
 

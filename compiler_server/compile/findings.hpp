@@ -1,7 +1,7 @@
 // The diagnostics of a reload's report: the compiler's, and Ara's own numbered ones.
 #pragma once
 
-#include "compiler_server/compile/jobs.hpp"
+#include "compiler_server/compile/build.hpp"
 
 namespace ara::server {
 

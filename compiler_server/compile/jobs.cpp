@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "compiler_server/program/difference.hpp"
-#include "compiler_server/project/append.hpp"
 #include "runtime/support/paths.hpp"
 #include "runtime/trace/trace.hpp"
 
@@ -13,11 +11,6 @@ namespace {
 
 // From a checkpoint, the declarations of a smaller source are parsed in a millisecond or two.
 constexpr std::size_t large_source_bytes = 16 << 10;
-
-JobResult* result_with(JobStatus status, JobOutcome& outcome) {
-  JobResult* result = std::get_if<JobResult>(&outcome);
-  return result != nullptr && result->status == status ? result : nullptr;
-}
 
 Hash environment_of(const CompileSetup& setup, const Precompiled& precompiled) {
   Hasher hasher;
@@ -51,17 +44,6 @@ Hash unit_key(const SourceState& source, Hash contents) {
 
 }  // namespace
 
-Effect note_file(Build& build, const std::string& path, Admitted admitted) {
-  const bool was_used = build.sources.uses(path);
-  const Effect effect = build.sources.file_changed(path, admitted);
-  if (effect == Effect::none || (build.sources.all().contains(path) && !build.sources.is_included(path)))
-    return effect;
-  if (admitted.listing_changed || !was_used) build.checkpoints.forget_headers();
-  if (admitted.contents_changed) build.checkpoints.header_changed(path);
-  if (admitted.contents_changed || admitted.listing_changed) build.header_edits.clear();
-  return effect;
-}
-
 void Jobs::precompile(SourceState& source, const std::string& header, bool background) {
   run(source, {TaskKind::precompile, background, build_.workers.take(), header},
       build_.headers.job_for(source.setup, wanted_header(source)));
@@ -81,33 +63,6 @@ void Jobs::parse_whole(SourceState& source, bool background) {
   run(source, std::move(task), job);
 }
 
-void Jobs::parse_part(SourceState& source, const Checkpoints::Start& start, std::string why) {
-  const Unit& unit = *build_.program.unit(source.path());
-  const Setbacks& setbacks = source.setbacks;
-  SurveyJob job{.setup = setup_with(source, unit.precompiled),
-                .text = build_.workspace.contents(source.path()).text,
-                .preamble_size = start.preamble_size};
-  // What the headers' edit reaches is known. What the file's own edit reaches shows only in its new outline.
-  std::unordered_set<NodeId> needed = setbacks.needed;
-  if (source.projection) {
-    add_ways_to_stale(unit, source.projection->rebuild);
-    needed.insert(source.projection->rebuild.fresh.begin(), source.projection->rebuild.fresh.end());
-  }
-  job.skippable = skippable_bodies(unit, setbacks.outline ? *setbacks.outline : unit.outline, needed);
-  for (const SectionPtr& section : unit.outline.sections) job.known_sections.push_back(section->id);
-  run(source,
-      {.kind = TaskKind::partial,
-       .worker = start.checkpoint->take_fork(),
-       .why = std::move(why),
-       .sections = start.checkpoint->sections,
-       .warnings = start.checkpoint->warnings},
-      job);
-}
-
-void Jobs::edit(SourceState& source) {
-  run(source, {TaskKind::edit}, EditJob{build_.workspace.contents(source.path()).text});
-}
-
 void Jobs::optimize(SourceState& source, bool background) {
   Task task{TaskKind::optimize, background, build_.workers.take()};
   if (background) task.worker->lower_priority();
@@ -115,18 +70,6 @@ void Jobs::optimize(SourceState& source, bool background) {
   const Precompiled leading = best_precompiled(source, build_.headers.wanted_for(source.setup, {}));
   run(source, std::move(task),
       optimize_job(setup_with(source, leading), *build_.program.unit(source.path())));
-}
-
-bool Jobs::follow(SourceState& source, const Rebuild& rebuild) {
-  const Unit& unit = *build_.program.unit(source.path());
-  std::optional<UnitChange> change = build_.header_edits.follow(unit, rebuild);
-  if (!change) return false;
-  change->inputs = unit.inputs;
-  for (auto& [path, hash] : change->inputs) hash = build_.workspace.contents(path).hash;
-  build_.workers.retire(std::move(source.resident));
-  accept(source, std::move(*change), {}, false);
-  if (build_.work.route < Route::partial) count(Route::partial, "a header changed", nullptr);
-  return true;
 }
 
 void Jobs::load_unit(SourceState& source) {
@@ -303,111 +246,6 @@ void Jobs::finish_lost_parse(SourceState& source, const Task& task, const Loss& 
                          .message = loss.message};
   build_.sources.fail(source, {error});
   build_.sources.stale().erase(source.path());
-}
-
-// If the text has changed again meanwhile, the source is among the stale ones already.
-void Jobs::finish_shortcut(SourceState& source, Task task, JobOutcome outcome) {
-  JobResult* result = std::get_if<JobResult>(&outcome);
-  source.setbacks.misordered |= result_with(JobStatus::misordered, outcome) != nullptr;
-  if (result == nullptr || result->status == JobStatus::declined || result->status == JobStatus::misordered) {
-    const std::string why = result != nullptr ? result->why_declined : std::get<Loss>(outcome).message;
-    return give_up(source, task, why.empty() ? "the compiler crashed on the shorter way" : why);
-  }
-  if (result->status == JobStatus::failed) {
-    count(Route::partial, task.why, &result->generated);
-    append(task.warnings, result->diagnostics);
-    build_.workers.retire(std::move(task.worker));
-    return fail(source, result->survey.inputs, std::move(task.warnings));
-  }
-  task.rebuild ? take_generated(source, std::move(task), std::move(*result))
-               : generate(source, std::move(task), std::move(*result));
-}
-
-void Jobs::give_up(SourceState& source, const Task& task, std::string why) {
-  trace::note(task.kind == TaskKind::edit ? "body route declined" : "partial route declined", why);
-  (task.kind == TaskKind::edit ? source.setbacks.edit_declined : source.setbacks.whole_because) =
-      std::move(why);
-  build_.sources.stale().insert(source.path());
-}
-
-void Jobs::generate(SourceState& source, Task task, JobResult surveyed) {
-  const trace::Span span("find what is affected", source.path());
-  const Unit& unit = *build_.program.unit(source.path());
-  const bool is_edit = task.kind == TaskKind::edit;
-  Survey& survey = task.survey = std::move(surveyed.survey);
-  append(task.warnings, surveyed.diagnostics);
-  Outline outline{unit.outline.environment, build_.program.take_sections(survey)};
-  if (!is_edit) {
-    watch_inputs(source, survey.inputs);
-    if (!read_newest(survey.inputs)) return;
-    build_.header_edits.learn(unit, outline, survey.inputs);
-  }
-  Rebuild rebuild = plan_rebuild(unit, outline, diff(unit.outline, outline));
-  add_ways_to_stale(unit, rebuild);
-
-  const bool skipped_too_much =
-      std::ranges::any_of(survey.skipped, [&](NodeId body) { return rebuild.fresh.contains(body); });
-  if (rebuild.impact.whole_because.empty() && !skipped_too_much) {
-    const GenerateJob job = job_for(unit, rebuild, build_.program.symbols());
-    task.rebuild = std::move(rebuild);
-    if (!is_edit) build_.sources.stale().erase(source.path());
-    return run(source, std::move(task), job);
-  }
-  // The resident has taken the edit, and so is no longer at the unit's text.
-  build_.workers.retire(std::move(is_edit ? source.resident : task.worker));
-  if (is_edit || !rebuild.impact.whole_because.empty() || source.setbacks.outline)
-    return give_up(source, task,
-                   skipped_too_much && rebuild.impact.whole_because.empty()
-                       ? "the edit reaches a body that was skipped"
-                       : rebuild.impact.whole_because);
-  trace::note("parsing again, with the bodies that the edit reaches", source.path());
-  source.setbacks.outline = std::move(outline);
-  source.setbacks.needed = std::move(rebuild.fresh);
-}
-
-void Jobs::take_generated(SourceState& source, Task task, JobResult result) {
-  const trace::Span span("update the index", source.path());
-  const Unit& unit = *build_.program.unit(source.path());
-  const bool is_edit = task.kind == TaskKind::edit;
-  Generated& generated = result.generated;
-  count(is_edit ? Route::body : Route::partial, task.why, &generated);
-  Replacements replacements = replacements_from(generated, unit, *task.rebuild);
-  const std::unordered_set<SymbolId> borrowed(generated.borrowed.begin(), generated.borrowed.end());
-  replacements.lender = [&](SymbolId id) {
-    return borrowed.contains(id) ? build_.program.unit_with(id) : nullptr;
-  };
-  std::variant<UnitChange, std::string> revised = revise(unit, *task.rebuild, replacements);
-  if (!std::ranges::all_of(borrowed, replacements.lender)) revised = "a library function";
-  if (const std::string* missing = std::get_if<std::string>(&revised)) {
-    if (is_edit) source.resident.reset();
-    return give_up(source, task, readable(*missing) + " cannot be generated alone");
-  }
-
-  auto& change = std::get<UnitChange>(revised);
-  std::erase_if(task.survey.outside_inputs, [&](const auto& input) {
-    const auto known = unit.outside_inputs.find(input.first);
-    return known != unit.outside_inputs.end() && *known == input;
-  });
-  const bool looked_elsewhere = !task.survey.outside_inputs.empty() ||
-                                !std::ranges::includes(unit.tested, task.survey.tested) ||
-                                !std::ranges::equal(unit.inputs, task.survey.inputs, {},
-                                                    &Inputs::value_type::first, &Inputs::value_type::first);
-  change.inputs = std::move(task.survey.inputs);
-  change.outside_inputs = std::move(task.survey.outside_inputs);
-  change.tested = std::move(task.survey.tested);
-  change.line_shifts = std::move(task.survey.line_shifts);
-  change.positional = std::move(generated.positional);
-  change.instances = std::move(generated.instances);
-  append(task.warnings, result.diagnostics);
-  accept(source, std::move(change), std::move(task.warnings), false);
-  source.compiled = Clock::now();
-  trace::span_since(task.began, is_edit ? "body route" : "partial route", source.path());
-  if (is_edit) return;
-  build_.header_edits.share(source.path(), *task.rebuild, replacements);
-  if (looked_elsewhere) build_.sources.note_built(source);
-  build_.workers.retire(std::move(source.resident));
-  source.resident = std::move(task.worker);
-  if (!deserves_resident(source)) build_.workers.retire(std::move(source.resident));
 }
 
 void Jobs::note_built(SourceState& source) {

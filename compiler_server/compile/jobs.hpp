@@ -1,30 +1,10 @@
 // Runs one step of a source's build in a worker, and takes its result into Program. Chooses no step.
+// The body and partial routes, which take two jobs each, are in shortcuts.cpp.
 #pragma once
 
-#include "compiler_server/compile/checkpoints.hpp"
-#include "compiler_server/compile/precompiled_headers.hpp"
-#include "compiler_server/compile/source_states.hpp"
+#include "compiler_server/compile/build.hpp"
 
 namespace ara::server {
-
-/// What the parts of the build share.
-struct Build {
-  Workspace& workspace;
-  const Project& project;
-  Program& program;
-  SourceStates& sources;
-  WorkerPool& workers;
-  Cache& cache;
-  PrecompiledHeaders& headers;
-  Checkpoints& checkpoints;
-  HeaderEdits& header_edits;
-  bool expects_edits = true;
-  bool debugger = false;
-  Work work;  // Since the last report.
-};
-
-/// Tells the parts of the build of a change that the workspace has admitted.
-Effect note_file(Build& build, const std::string& path, Admitted admitted);
 
 struct JobEvents {
   std::function<void()> task_ended;
@@ -48,6 +28,8 @@ class Jobs {
   // These need no worker.
   /// Takes over what other units have made of an edit to its headers. False if they lack something.
   bool follow(SourceState& source, const Rebuild& rebuild);
+  /// Ends the tasks that were only waiting for what they had delegated.
+  void take_waiting_results();
   void load_unit(SourceState& source);
   /// False if the cache has none.
   bool load_optimized(SourceState& source);
@@ -73,6 +55,8 @@ class Jobs {
   void finish_shortcut(SourceState& source, Task task, JobOutcome outcome);
   void generate(SourceState& source, Task task, JobResult surveyed);
   void take_generated(SourceState& source, Task task, JobResult result);
+  bool is_being_generated(SymbolId id) const;
+  bool awaits_delegated(const Rebuild& rebuild) const;
   void give_up(SourceState& source, const Task& task, std::string why);
   void fail(SourceState& source, const Inputs& read, std::vector<Diagnostic> diagnostics);
   void finish_optimize(SourceState& source, JobOutcome outcome);

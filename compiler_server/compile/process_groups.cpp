@@ -67,7 +67,8 @@ GroupId ProcessGroups::start(const std::string& program, int socket) {
   for (char** entry = environ; *entry != nullptr; ++entry) environment.push_back(*entry);
   environment.push_back(nullptr);
   pid_t leader = 0;
-  const int error = posix_spawn(&leader, program.c_str(), &actions, &attributes, arguments.data(), environment.data());
+  const int error =
+      posix_spawn(&leader, program.c_str(), &actions, &attributes, arguments.data(), environment.data());
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   if (error != 0) throw std::system_error(error, std::generic_category(), "cannot run " + program);

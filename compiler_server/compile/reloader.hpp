@@ -1,7 +1,7 @@
 // Sees each change through to its one report: offers the patch and takes the player's verdict, or refuses.
 #pragma once
 
-#include "compiler_server/compile/jobs.hpp"
+#include "compiler_server/compile/build.hpp"
 #include "compiler_server/watch/edit_queue.hpp"
 #include "runtime/messages/server.hpp"
 

@@ -24,6 +24,7 @@ struct Task {
   Survey survey;
   std::vector<Diagnostic> warnings;
   std::optional<Rebuild> rebuild;
+  std::optional<JobResult> result;  // Of the second, while other sources generate what it has delegated.
 };
 
 /// What has gone wrong on the way to compiling the source's present text.
@@ -34,14 +35,15 @@ struct Setbacks {
   std::string whole_because;
   std::string suspect_header;  // A parse with it was declined or crashed.
   bool has_waited = false;     // For other sources to generate what it shares with them.
-  bool misordered = false;     // So none of its includes is hoisted.
+  bool delegation_failed = false;
+  bool misordered = false;  // So none of its includes is hoisted.
   bool worker_lost = false;
 };
 
 /// What has been done or tried for the unit as it now is.
 struct Chores {
-  bool checked =
-      false;  // By a parse of the whole file, which confirms any shortcut, and alone gives some warnings.
+  /// By a parse of the whole file, which confirms any shortcut, and alone gives some warnings.
+  bool checked = false;
   bool cached = false;
   bool precompiled = false;
   bool has_better_header = false;  // Than the unit was parsed with.

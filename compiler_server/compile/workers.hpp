@@ -19,6 +19,11 @@ struct Loss {
 
 using JobOutcome = std::variant<JobResult, Loss>;
 
+inline JobResult* result_with(JobStatus status, JobOutcome& outcome) {
+  JobResult* result = std::get_if<JobResult>(&outcome);
+  return result != nullptr && result->status == status ? result : nullptr;
+}
+
 class WorkerPool;
 
 /// Destroying it ends its processes, and its job is never answered. That may be done from the job's callback.

@@ -187,11 +187,13 @@ void HeaderEdits::share(const std::string& source, const Rebuild& rebuild, const
   positional_.insert(unit.positional.begin(), unit.positional.end());
 }
 
+const Unit* HeaderEdits::lender_of(SymbolId id) const {
+  auto lender = lenders_.find(id);
+  return lender == lenders_.end() ? nullptr : unit_at_(lender->second);
+}
+
 std::optional<UnitChange> HeaderEdits::follow(const Unit& unit, const Rebuild& rebuild) const {
-  Replacements shared{.lender = [&](SymbolId id) {
-    auto lender = lenders_.find(id);
-    return lender == lenders_.end() ? nullptr : unit_at_(lender->second);
-  }};
+  Replacements shared{.lender = [&](SymbolId id) { return lender_of(id); }};
   for (NodeId node : rebuild.fresh) {
     auto facts = described_.find(node);
     if (facts == described_.end() || (facts->second && facts->second->per_file)) return std::nullopt;

@@ -16,7 +16,8 @@ struct Projection {
 class HeaderEdits {
  public:
   /// `unit_at` gives the newest unit of a source file, or null.
-  explicit HeaderEdits(std::function<const Unit*(const std::string&)> unit_at) : unit_at_(std::move(unit_at)) {}
+  explicit HeaderEdits(std::function<const Unit*(const std::string&)> unit_at)
+      : unit_at_(std::move(unit_at)) {}
 
   /// Call it whenever a header changes: all that is learnt holds for one text of them.
   void clear();
@@ -30,7 +31,8 @@ class HeaderEdits {
 
   /// Offers what a unit has generated to the others. Call it once the unit has taken its change.
   void share(const std::string& source, const Rebuild& rebuild, const Replacements& generated);
-  bool has_lender(SymbolId id) const { return lenders_.contains(id); }
+  /// The unit that has shared a symbol, or null.
+  const Unit* lender_of(SymbolId id) const;
   /// None unless all that the unit needs has been shared. The change lacks its inputs.
   std::optional<UnitChange> follow(const Unit& unit, const Rebuild& rebuild) const;
 

@@ -194,6 +194,13 @@ class Spread {
 
 }  // namespace
 
+bool OutlineDiff::redeclares_in_source() const {
+  const auto is_such = [](const PlacedNode& each) {
+    return !each.section->is_header() && each.node->kind != NodeKind::body;
+  };
+  return std::ranges::any_of(removed, is_such) || std::ranges::any_of(added, is_such);
+}
+
 OutlineDiff diff(const Outline& before, const Outline& after) {
   std::span<const SectionPtr> was = before.sections;
   std::span<const SectionPtr> is = after.sections;

@@ -19,9 +19,12 @@ struct OutlineDiff {
   std::vector<PlacedNode> added;
   std::vector<PlacedNode> redocumented;
   std::vector<PlacedNode> shifted;  // The same tokens, on other lines or columns.
-  std::unordered_set<Hash>
-      redeclared_constants;  // Node::constant of those of which more than the value has changed.
+  /// Node::constant of those of which more than the value has changed.
+  std::unordered_set<Hash> redeclared_constants;
   std::vector<Edit> edits;
+
+  /// Whether more than bodies differ outside the project's headers.
+  bool redeclares_in_source() const;
 };
 
 OutlineDiff diff(const Outline& before, const Outline& after);

@@ -247,10 +247,22 @@ void add_ways_to_stale(const Unit& unit, Rebuild& rebuild) {
   }
 }
 
+void delegate(const Unit& unit, Rebuild& rebuild, const SymbolIndex& index,
+              const std::function<bool(SymbolId)>& is_taken) {
+  for (SymbolId id : rebuild.stale) {
+    const Symbol& symbol = *unit.symbols.at(id);
+    const bool is_instantiation =
+        symbol.kind == SymbolKind::function && !symbol.anchor && !symbol.root && !symbol.strong;
+    if (!is_instantiation || rebuild.held.contains(id) || !index.only_version(id) || !is_taken(id)) continue;
+    rebuild.delegated.insert(id);
+    rebuild.named.erase(id);
+  }
+}
+
 GenerateJob job_for(const Unit& unit, Rebuild& rebuild, const SymbolIndex& index) {
   GenerateJob job{.named = rebuild.named};
   for (const auto& [id, symbol] : unit.symbols)
-    (rebuild.stale.contains(id) ? job.stale : job.live).push_back({id, symbol->code()});
+    (rebuild.generates(id) ? job.stale : job.live).push_back({id, symbol->code()});
   for (const auto& [id, instantiation] : rebuild.held) {
     const bool lacking = !unit.symbols.contains(id);
     if (lacking) job.stale.push_back({id});

@@ -14,13 +14,16 @@ struct Rebuild {
   Outline outline;  // The new one.
   Impact impact;
   std::vector<Edit> edits;
-  std::unordered_set<NodeId> fresh;    // To describe and generate.
-  std::unordered_set<SymbolId> stale;  // Of the unit's symbols.
-  Instantiations named;                // Stale ones that are generated without a caller.
+  std::unordered_set<NodeId> fresh;        // To describe and generate.
+  std::unordered_set<SymbolId> stale;      // Of the unit's symbols.
+  Instantiations named;                    // Stale ones that are generated without a caller.
+  std::unordered_set<SymbolId> delegated;  // Stale ones that another unit generates.
   HeldSymbols held;
   /// The versions of stale symbols that any unit has, by code().
   std::unordered_map<Hash, SymbolPtr> compiled;
   bool whole = false;
+
+  bool generates(SymbolId id) const { return stale.contains(id) && !delegated.contains(id); }
 };
 
 /// Its impact says if only a whole parse will do.
@@ -31,6 +34,9 @@ Rebuild plan_whole_rebuild(const Unit& unit, HeldSymbols held);
 /// An instantiation is only generated if it is named, or by code that uses it. This names it where it can,
 /// and else makes such code stale too, up to the anchors.
 void add_ways_to_stale(const Unit& unit, Rebuild& rebuild);
+/// Fills in `delegated` with the instantiations that every unit has alike, and that `is_taken` accepts.
+void delegate(const Unit& unit, Rebuild& rebuild, const SymbolIndex& index,
+              const std::function<bool(SymbolId)>& is_taken);
 /// Fills in `compiled`.
 GenerateJob job_for(const Unit& unit, Rebuild& rebuild, const SymbolIndex& index);
 /// Sorted: the skip keys of the bodies whose code the unit has, less those of `needed`.

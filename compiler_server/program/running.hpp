@@ -50,7 +50,8 @@ struct Running {
   ARA_FIELDS(loaded, modules, project_manifest, edited_modules, units, texts, outside_inputs, symbols,
              declarations, retired, optimized, objects, schema)
 
-  // Parts of `symbols` and `declarations`, which spare a plan a pass over the whole program. advance() keeps them.
+  // Parts of `symbols` and `declarations`, which spare a plan a pass over the whole program. advance() keeps
+  // them.
   std::set<SymbolId> variables;
   std::set<SymbolId> vtables;
   std::set<SymbolId> erasers;     // Those that put something into a std::function or std::any.

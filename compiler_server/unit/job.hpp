@@ -45,8 +45,8 @@ struct GenerateJob {
   std::vector<KnownSymbol> live;    // The unit's other symbols.
   std::vector<SymbolId> libraries;  // Sorted: the library functions that any unit has.
   Instantiations named;             // Those among `stale` that no fresh code has to use.
-  std::vector<Hash>
-      compiled;  // Sorted: the Symbol::code() of what other units have made of those in `stale`.
+  /// Sorted: the Symbol::code() of what other units have made of those in `stale`.
+  std::vector<Hash> compiled;
   ARA_FIELDS(fresh, stale, live, libraries, named, compiled)
 };
 

@@ -157,15 +157,15 @@ struct Unit {
   Inputs outside_inputs;         // Other headers, each with its outside_stamp.
   std::set<std::string> tested;  // The file names that __has_include has asked for.
   Precompiled precompiled;
-  std::vector<std::string>
-      hoistable;  // The standard headers that it includes, up to the last that a header does.
+  /// The standard headers that it includes, up to the last that a header does.
+  std::vector<std::string> hoistable;
   Outline outline;
   std::unordered_map<NodeId, FactsPtr> facts;
   std::set<NodeId> positional;  // Nodes that read their own line or column, as std::source_location does.
   Declarations instances;       // Made by instantiating the project's templates.
   std::unordered_map<SymbolId, SymbolPtr> symbols;
   HeldSymbols held;
-  std::optional<LibraryUse> library_use;       // None if the file gives standard types a meaning of its own.
+  std::optional<LibraryUse> library_use;  // None if the file gives standard types a meaning of its own.
   /// Sorted: those of `symbols` that are generated from each node. Sources keeps it up to date.
   std::unordered_map<NodeId, std::vector<SymbolId>> dependents;
   ARA_FIELDS(inputs, outside_inputs, tested, precompiled, hoistable, outline, facts, positional, instances,

@@ -35,8 +35,8 @@ class Hoisting {
   server::Precompiled precompiled_;
   const clang::SourceManager& sources_;
   llvm::StringSet<> included_;
-  std::vector<std::size_t>
-      reached_at_;  // For each include, the token by which it and all before it had been met.
+  /// For each include, the token by which it and all before it had been met.
+  std::vector<std::size_t> reached_at_;
   std::string conflict_;
 };
 

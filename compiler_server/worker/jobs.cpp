@@ -179,8 +179,8 @@ struct Worker::State {
   Compilation* file = nullptr;
   bool compiled = false;
   std::optional<Editor> editor;
-  std::unordered_set<Hash>
-      server_has;  // It keeps the sections of each checkpoint's and resident's last outline.
+  /// It keeps the sections of each checkpoint's and resident's last outline.
+  std::unordered_set<Hash> server_has;
 };
 
 Worker::Worker() : state_(std::make_unique<State>()) { initialize_backend(); }

@@ -80,7 +80,7 @@ class Resident {
     if (surveyed.status != JobStatus::done) return surveyed;
     const Unit& unit = *program_.unit(path_);
     const Outline outline{.sections = program_.take_sections(surveyed.survey)};
-    Rebuild rebuild = plan_rebuild(unit, outline, diff(unit.outline, outline), program_.symbols());
+    Rebuild rebuild = plan_rebuild(unit, outline, diff(unit.outline, outline));
     add_ways_to_stale(unit, rebuild);
     JobResult result = run(job_for(unit, rebuild, program_.symbols()));
     if (result.status != JobStatus::done) return result;

@@ -185,6 +185,24 @@ TEST_CASE_METHOD(Zoo, "a new field takes a shortcut") {
   CHECK(Work(report).is_shortcut());
 }
 
+TEST_CASE_METHOD(Zoo, "files that share instantiations all follow a new field, whichever stops using them") {
+  const std::string counting =
+      "[] { std::vector<Timer> all(2); all.push_back({}); return int(all.size() * sizeof all[2]) + "
+      "all[2].left; }()";
+  const std::vector<std::string> users = {"ant", "bat", "cat", "fox"};
+  game.replace("#include <ara/ara.hpp>", "#include <ara/ara.hpp>\n#include <vector>", world_file);
+  for (const std::string& name : users) game.save(file_of(name), creature_source(name, counting));
+  game.applied();
+
+  const std::string leaver = GENERATE("none", "ant", "fox");
+  game.replace("  int left;", "  int laps = 1;\n  int left;", world_file);
+  if (leaver != "none") game.save(file_of(leaver), creature_source(leaver, "-1"));
+  const Json reports = game.events("reload");
+  INFO(leaver << '\n' << reports);
+  for (const std::string& name : users) CHECK(game.call(name + "_own") == (name == leaver ? -1 : 54));
+  for (const Json& report : reports) CHECK(Work(report).is_shortcut());
+}
+
 TEST_CASE_METHOD(Zoo, "a new signature takes a shortcut") {
   game.replace("damage(int hits)", "damage(int hits, int bonus = 1)", world_file);
   game.replace("(int hits) { return hits * 4;", "(int hits, int bonus) { return hits * 4 + bonus;");
