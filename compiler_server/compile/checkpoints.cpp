@@ -13,6 +13,9 @@ namespace {
 /// So many have forks ready, and are kept whatever the memory limit.
 constexpr std::size_t hot_checkpoints = 4;
 constexpr std::size_t most_forks_ahead = 4;
+/// So many have a fork that has copied their memory, which spares an edit a few hundred page faults. The next
+/// edit most likely needs the last one's checkpoint, or its root.
+constexpr std::size_t unshared_checkpoints = 2;
 constexpr std::array<std::string_view, 4> search_path_flags = {"-I", "-isystem", "-iquote", "-idirafter"};
 
 Hash root_key(const CompileSetup& setup, const Unit& unit) {
@@ -41,6 +44,7 @@ Hash root_key(const CompileSetup& setup, const Unit& unit) {
 }  // namespace
 
 std::unique_ptr<Worker> Checkpoint::take_fork() {
+  has_unshared_fork = false;
   std::erase_if(forks, [](const std::unique_ptr<Worker>& fork) { return !fork->is_alive(); });
   if (forks.empty()) return worker->fork({});
   std::unique_ptr<Worker> fork = std::move(forks.front());
@@ -79,6 +83,7 @@ bool Checkpoints::preload(Hash root, Checkpoint& checkpoint) {
   if (loaded->state == Checkpoint::State::ready) {
     checkpoint.worker = std::move(loaded->worker);
     checkpoint.forks = std::move(loaded->forks);
+    checkpoint.has_unshared_fork = loaded->has_unshared_fork;
     // Those below it lack only a little, unless it had nothing.
     if (checkpoint.preloaded == 0) forget_if([&](const Checkpoint& each) { return each.root == root; });
   }
@@ -195,10 +200,17 @@ std::vector<Checkpoint*> Checkpoints::latest_first() {
 }
 
 void Checkpoints::fork_ahead() {
+  const bool is_over_limit = workers_.memory() > workers_.memory_limit();
+  const bool has_room = workers_.memory() < workers_.memory_limit() / 3 * 2;
   std::size_t rank = 0;
   for (Checkpoint* checkpoint : latest_first()) {
-    const std::size_t wanted =
-        rank++ < hot_checkpoints ? std::min(workers_.job_limit(), most_forks_ahead) : 0;
+    const std::size_t wanted = rank < hot_checkpoints ? std::min(workers_.job_limit(), most_forks_ahead) : 0;
+    const bool is_likely = rank++ < unshared_checkpoints;
+    if ((!is_likely || is_over_limit) && checkpoint->has_unshared_fork) checkpoint->take_fork();
+    if (is_likely && has_room && !checkpoint->has_unshared_fork && checkpoint->worker->is_alive()) {
+      checkpoint->forks.push_front(checkpoint->worker->fork({.warm_up = true, .unshare = true}));
+      checkpoint->has_unshared_fork = true;
+    }
     while (checkpoint->forks.size() > wanted) checkpoint->forks.pop_back();
     while (checkpoint->forks.size() < wanted && checkpoint->worker->is_alive())
       checkpoint->forks.push_back(checkpoint->worker->fork({.warm_up = true}));

@@ -17,8 +17,9 @@ struct Checkpoint {
   std::unique_ptr<Worker> worker;
   std::deque<std::unique_ptr<Worker>> forks;  // Made ahead of their jobs.
   Hash root = 0;                              // The key of the one above it. 0 for a root.
-  std::size_t preloaded = 0;  // Of a root: the version of the libraries' use that it has loaded.
-  bool is_awaited = false;    // By an edit, while it is built.
+  std::size_t preloaded = 0;       // Of a root: the version of the libraries' use that it has loaded.
+  bool has_unshared_fork = false;  // The first of `forks`.
+  bool is_awaited = false;         // By an edit, while it is built.
   Inputs inputs;
   std::vector<SectionPtr> sections;
   std::vector<Diagnostic> warnings;

@@ -80,7 +80,8 @@ struct PreambleJob {
 /// worker itself gives no answer.
 struct ForkJob {
   bool warm_up = false;  // The copy has time to prepare for its first job.
-  ARA_FIELDS(warm_up)
+  bool unshare = false;  // And room for its own copy of the pages that it shares with the worker.
+  ARA_FIELDS(warm_up, unshare)
 };
 
 /// Parses the rest of a source into a checkpoint. After its GenerateJob the worker stays, to take EditJobs.

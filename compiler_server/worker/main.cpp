@@ -30,6 +30,7 @@ server::Job next_job(Worker& worker) {
     map_code();
     worker.prepare();
     own_free_memory();
+    if (fork->unshare) own_all_memory();
   }
 }
 

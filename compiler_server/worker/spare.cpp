@@ -8,10 +8,13 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <csignal>
 #include <cstring>
+#include <fstream>
+#include <limits>
 #include <span>
 #include <system_error>
 #include <vector>
@@ -42,6 +45,21 @@ void own_free_memory() {
   for (std::size_t i = 0; i < small_blocks; ++i) blocks.emplace_back(i % largest_small_block, ' ');
   blocks.clear();
   blocks.emplace_back(large_block, ' ');  // Malloc sorts what was freed at the next large request.
+}
+
+void own_all_memory() {
+  constexpr std::uintptr_t step = 256 << 10;
+  std::ifstream maps("/proc/self/maps");
+  std::uintptr_t begin = 0;
+  std::uintptr_t end = 0;
+  char dash = 0;
+  for (std::string access; maps >> std::hex >> begin >> dash >> end >> access;) {
+    maps.ignore(std::numeric_limits<std::streamsize>::max(), '\n');
+    for (; access == "rw-p" && begin < end; begin += step) {
+      if (job_is_waiting()) return;
+      madvise(reinterpret_cast<void*>(begin), std::min(step, end - begin), MADV_POPULATE_WRITE);
+    }
+  }
 }
 
 bool job_is_waiting() { return job_comes_within(0); }

@@ -60,6 +60,8 @@ void release_free_memory();
 /// After a fork, the first write to each page copies it. This pays that now, for the free memory that the
 /// next edit will be given.
 void own_free_memory();
+/// The same for the memory in use, which doubles it. Stops when a job comes.
+void own_all_memory();
 
 /// Whether the server has sent one that has yet to be received.
 bool job_is_waiting();
