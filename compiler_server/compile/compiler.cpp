@@ -67,10 +67,7 @@ bool Compiler::attend_to(SourceState& source) {
     build_.sources.clear_failure(source);
     return optimize_for_first_load(source);
   }
-  if (build_.sources.hold_back(source, changed)) {
-    build_.sources.clear_failure(source);
-    return true;
-  }
+  if (build_.sources.hold_back(source, changed)) return true;
   if (build_.debugger || !source.setbacks.whole_because.empty()) return compile_in_full(source);
   if (std::ranges::count(changed, source.path()) == 0) return follow_headers(source, changed);
 

@@ -141,14 +141,16 @@ bool SourceStates::check_outside_inputs(const SourceState& source) {
   return !now.outside_inputs.empty();
 }
 
-bool SourceStates::hold_back(const SourceState& source, const std::vector<std::string>& changed) {
+bool SourceStates::hold_back(SourceState& source, const std::vector<std::string>& changed) {
   const bool has_failed = std::ranges::any_of(failing_, [&](const std::string& path) {
     const Diagnostic* error = first_error(sources_.at(path).errors);
     return !stale_.contains(path) && !sources_.at(path).task &&
            std::ranges::count(changed, resolve(project_.root, error->where.file)) > 0;
   });
-  if (has_failed) held_back_.insert(source.path());
-  return has_failed;
+  if (!has_failed) return false;
+  clear_failure(source);
+  held_back_.insert(source.path());
+  return true;
 }
 
 void SourceStates::fail(SourceState& source, std::vector<Diagnostic> diagnostics) {
@@ -162,13 +164,17 @@ void SourceStates::fail(SourceState& source, std::vector<Diagnostic> diagnostics
 
 void SourceStates::clear_failure(SourceState& source) {
   source.errors.clear();
-  failing_.erase(source.path());
+  if (failing_.erase(source.path()) > 0) release_held_back();
+}
+
+void SourceStates::release_held_back() {
+  stale_.merge(held_back_);
+  held_back_.clear();
 }
 
 void SourceStates::retry_failures() {
   for (const std::string& path : failing_) make_stale(sources_.at(path));
-  stale_.merge(held_back_);
-  held_back_.clear();
+  release_held_back();
 }
 
 void SourceStates::make_stale(SourceState& source) {

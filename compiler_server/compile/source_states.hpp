@@ -106,8 +106,8 @@ class SourceStates {
   /// Starts afresh each source that has read an unwatched header of this one's which has changed. True if
   /// any.
   bool check_outside_inputs(const SourceState& source);
-  /// Whether a source has failed inside one of these headers. Those that include it too wait for its mending.
-  bool hold_back(const SourceState& source, const std::vector<std::string>& changed);
+  /// Whether a source has failed inside one of these headers. If so, this one waits until a failure ends.
+  bool hold_back(SourceState& source, const std::vector<std::string>& changed);
 
   std::map<std::string, SourceState>& all() { return sources_; }
   const std::map<std::string, SourceState>& all() const { return sources_; }
@@ -121,6 +121,7 @@ class SourceStates {
 
  private:
   void retry_failures();
+  void release_held_back();
   /// Ends any compile of it that has become pointless.
   void make_stale(SourceState& source);
   void follow_outside_inputs(const Unit& newest);

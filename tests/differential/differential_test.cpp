@@ -3,6 +3,7 @@
 //
 //   ARA_DIFFERENTIAL_SEED     chooses other edits
 //   ARA_DIFFERENTIAL_EDITS    how many
+//   ARA_DIFFERENTIAL_SKIP     how many of them to make before the game starts, to reach a failure sooner
 //   ARA_DIFFERENTIAL_REST     how many between two rests, in which Ara checks its shortcuts and optimizes
 //   ARA_DIFFERENTIAL_PATTERN  uses only the patterns that have this text in their name
 #include <iostream>
@@ -100,10 +101,12 @@ TEST_CASE("random edits give what a clean build gives") {
   const int edits_between_rests = setting("ARA_DIFFERENTIAL_REST", std::max(25, edits / 25));
   const std::string only = text_setting("ARA_DIFFERENTIAL_PATTERN");
   Editor editor(seed, only);
+  int number = 1;
+  for (; number <= setting("ARA_DIFFERENTIAL_SKIP", 0) || editor.sample().broken(); ++number) editor.edit();
   Twins twins(editor.sample());
 
   bool rest_is_due = false;
-  for (int number = 1; number <= edits || editor.sample().broken(); ++number) {
+  for (; number <= edits || editor.sample().broken(); ++number) {
     const std::string description = editor.edit();
     INFO("seed " << seed << ", edit " << number << ": " << description);
     twins.edit(editor.sample());

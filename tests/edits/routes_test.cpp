@@ -275,6 +275,17 @@ TEST_CASE_METHOD(Zoo, "an error in a header is reported once, with its place") {
   check_all_common(401);
 }
 
+TEST_CASE_METHOD(Zoo, "every includer follows a header that is mended together with an edit to a source") {
+  game.replace("JUMP_HEIGHT 20", "JUMP_HEIGHT 25", world_file);
+  game.applied();
+  game.bad_edit("n * 2", "n * two", world_file);
+  const Json files = {{{"path", world_file}, {"text", world}},
+                      {{"path", file_of("fox")}, {"text", creature_source("fox", "8")}}};
+  REQUIRE(game.act("write", {{"files", files}, {"wait", true}})["report"]["applied"] == true);
+  CHECK(game.call("bat_own") == 30);
+  CHECK(game.call("fox_own") == 8);
+}
+
 TEST_CASE_METHOD(Zoo, "the reason names the edited constant or macro, not a function that reads it") {
   const auto [name, old] =
       GENERATE(table<std::string, std::string>({{"top_speed", " = 10"}, {"JUMP_HEIGHT", " 20"}}));
