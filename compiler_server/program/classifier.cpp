@@ -82,12 +82,13 @@ class Classifier {
     if (before.kind == DeclarationKind::type) invalidate(id);
     if (before.kind == DeclarationKind::enumerator) invalidate(before.owner);
     found_.coroutine_changed |= before.coroutine;
-    bool replaced = before.kind == DeclarationKind::function &&
-                    std::ranges::any_of(difference_.declarations, [&](const DeclarationChange& other) {
-                      return !other.before && other.after->name == before.name;
-                    });
+    bool replaced = std::ranges::any_of(difference_.declarations, [&](const DeclarationChange& other) {
+      return !other.before && other.after->name == before.name;
+    });
+    const std::string aspect =
+        before.kind == DeclarationKind::function ? "the signature of " : "the declaration of ";
     raise(Level::swap, Weight::named,
-          replaced ? "the signature of " + before.name + " changed" : before.name + " was removed");
+          replaced ? aspect + before.name + " changed" : before.name + " was removed");
   }
 
   void changed(DeclarationId id, const Declaration& before, const Declaration& after) {
@@ -220,8 +221,10 @@ class Classifier {
     } else if (before->hash != after->hash && found_.level == Level::bodies) {
       Weight weight = after->declaration == 0 ? Weight::derived : edited ? Weight::direct : Weight::named;
       if (weight <= weight_) return;  // Spares demangling each of many.
-      raise(Level::bodies, weight,
-            (after->variable ? "the value of " : "the body of ") + readable(after->name) + " changed");
+      const bool is_retyped =
+          after->variable && before->variable && before->variable->type != after->variable->type;
+      const char* aspect = is_retyped ? "the type of " : after->variable ? "the value of " : "the body of ";
+      raise(Level::bodies, weight, aspect + readable(after->name) + " changed");
     }
   }
 

@@ -35,6 +35,26 @@ bool has_same_nodes(const Section& before, const Section& after) {
   return std::ranges::equal(before.nodes, after.nodes, {}, &Node::id, &Node::id);
 }
 
+bool uses_macro(const Section& section, std::string_view name) {
+  return std::ranges::binary_search(section.macro_uses, macro_key(hash_of(name)));
+}
+
+/// Whether the edited text shares something with its includer that no name stands for.
+bool is_tied_to_includer(const Outline& before, const Outline& after,
+                         const std::vector<std::size_t>& edited) {
+  const auto edit_uses = [&](std::string_view macro) {
+    return std::ranges::any_of(edited, [&](std::size_t i) {
+      return uses_macro(*before.sections[i], macro) || uses_macro(*after.sections[i], macro);
+    });
+  };
+  if (edit_uses("__BASE_FILE__") || edit_uses("__INCLUDE_LEVEL__")) return true;
+  if (!edit_uses("__COUNTER__")) return false;
+  for (std::size_t i = 0; i < after.sections.size(); ++i) {
+    if (!std::ranges::binary_search(edited, i) && uses_macro(*after.sections[i], "__COUNTER__")) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 void HeaderEdits::clear() {
@@ -108,7 +128,7 @@ std::optional<Projection> HeaderEdits::project(const Unit& unit, const std::vect
     return std::nullopt;
 
   Outline after = unit.outline;
-  std::vector<std::pair<std::size_t, const Successor*>> edited;
+  std::vector<std::size_t> edited;
   Hasher so_far;
   Hash beginning = 0;
   for (std::size_t i = 0; i < after.sections.size(); ++i) {
@@ -121,20 +141,21 @@ std::optional<Projection> HeaderEdits::project(const Unit& unit, const std::vect
       if (in_edited_file) return std::nullopt;
     } else if (in_edited_file || successor->second.section->id != section->id) {
       section = successor->second.section;
-      edited.emplace_back(i, &successor->second);
+      edited.push_back(i);
       beginning = so_far.value();
     }
   }
 
   auto [difference, is_new] = succession.differences.try_emplace(beginning);
-  if (is_new && std::ranges::all_of(edited, [&](const auto& each) {
-        return context_of(std::span(after.sections).first(each.first), each.second->keys) ==
-               each.second->context;
+  if (is_new && std::ranges::all_of(edited, [&](std::size_t i) {
+        const Successor& successor = succession.successors.at(unit.outline.sections[i]->id);
+        return context_of(std::span(after.sections).first(i), successor.keys) == successor.context;
       })) {
     difference->second = diff(unit.outline, after);
     succession.compared.insert(succession.compared.end(), {unit.outline, after});
   }
-  if (edited.empty() || !difference->second) return std::nullopt;
+  if (edited.empty() || !difference->second || is_tied_to_includer(unit.outline, after, edited))
+    return std::nullopt;
   Projection projection{plan_rebuild(unit, std::move(after), *difference->second)};
   projection.needs_own_parse =
       succession.precedes_include || reaches_own_code(unit, projection.rebuild, succession);

@@ -150,12 +150,23 @@ class Planner {
         bool differs = !before || before->hash != after->hash || before->placement != after->placement ||
                        before->kind != after->kind;
         if (differs && !is_state(*after)) define(change.after);
+        if (differs) trap_dropped(after->uses);
       } else if (!is_state(*before)) {
         step_.removed_symbols.push_back(change.id);
         if (before->kind == SymbolKind::function) retire(*before, pointed_to.contains(change.id));
       }
     }
     std::erase_if(patch_.trapped, [&](const std::string& name) { return defined_.contains(hash_of(name)); });
+  }
+
+  /// New code that calls a function which nothing defines must not find the code that it once had.
+  void trap_dropped(const std::vector<SymbolId>& uses) {
+    for (SymbolId id : uses) {
+      auto dropped = running_.dropped.find(id);
+      if (dropped != running_.dropped.end() && sources_.definers(id).empty() &&
+          std::ranges::count(patch_.trapped, dropped->second) == 0)
+        patch_.trapped.push_back(dropped->second);
+    }
   }
 
   /// An object that outlives its class's layout, in a library's hands, must fault rather than run on.
@@ -177,8 +188,10 @@ class Planner {
       patch_.forwarded.emplace(function.name, heir->name);
     } else if (removed || (pointed_to && edit_.layout_changed)) {
       patch_.trapped.push_back(function.name);
-    } else if (pointed_to) {
-      step_.added.retired.insert(function.name);
+    } else {
+      if (pointed_to) step_.added.retired.insert(function.name);
+      if (!function.library && function.owners.empty())
+        step_.added.dropped.emplace(hash_of(function.name), function.name);
     }
   }
 

@@ -50,6 +50,7 @@ void advance(Running& running, Step step) {
   for (const auto& [file, hash] : added.texts) running.texts[file] = hash;
   running.outside_inputs.merge(added.outside_inputs);
   running.retired.merge(added.retired);
+  running.dropped.merge(added.dropped);
   running.objects.merge(added.objects);
 }
 

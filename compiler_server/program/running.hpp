@@ -44,11 +44,13 @@ struct Running {
   std::unordered_map<SymbolId, RunningSymbol> symbols;
   std::unordered_map<DeclarationId, Declaration> declarations;
   std::set<std::string> retired;  // Functions that are no longer in the program, but may still be pointed to.
+  /// The project's functions that have fallen out of use. The player still has their last code.
+  std::unordered_map<SymbolId, std::string> dropped;
   std::map<Hash, RunningOptimized> optimized;
   std::unordered_set<Hash> objects;
   std::optional<Schema> schema;
   ARA_FIELDS(loaded, modules, project_manifest, edited_modules, units, texts, outside_inputs, symbols,
-             declarations, retired, optimized, objects, schema)
+             declarations, retired, dropped, optimized, objects, schema)
 
   // Parts of `symbols` and `declarations`, which spare a plan a pass over the whole program. advance() keeps
   // them.

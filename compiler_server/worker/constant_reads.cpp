@@ -11,6 +11,23 @@ using namespace clang;
 
 namespace {
 
+/// Such a function can tell whether it is evaluated as a constant, and a new value can decide that.
+bool calls_constexpr(const Stmt* code) {
+  const auto* call = dyn_cast_or_null<CallExpr>(code);
+  const auto* construction = dyn_cast_or_null<CXXConstructExpr>(code);
+  const FunctionDecl* callee = call           ? call->getDirectCallee()
+                               : construction ? construction->getConstructor()
+                                              : nullptr;
+  return (callee && callee->isConstexpr()) || (code && llvm::any_of(code->children(), calls_constexpr));
+}
+
+/// Many warnings depend on a value, as that of a division by zero does.
+bool has_warnings_as_errors(const DiagnosticOptions& options) {
+  return options.PedanticErrors || std::ranges::any_of(options.Warnings, [](const std::string& name) {
+           return name.starts_with("error");
+         });
+}
+
 /// Visits only what is left to run time. Whatever it passes over counts as depending on the constants in it.
 class Rewriter {
  public:
@@ -33,12 +50,13 @@ class Rewriter {
       visit_call(call);
     } else {
       const auto* construction = dyn_cast<CXXConstructExpr>(code);
-      const bool in_braces =
-          isa<InitListExpr>(code) || (construction && construction->isListInitialization());
+      const auto* binary = dyn_cast<BinaryOperator>(code);
+      const bool bans_narrowing = isa<InitListExpr>(code) || (binary && binary->getOpcode() == BO_Cmp) ||
+                                  (construction && construction->isListInitialization());
       for (Stmt* part : code->children()) {
         const auto* value = dyn_cast_or_null<Expr>(part);
         // A branch that is known not to be taken has no code, and may name what is not defined.
-        if (value && ((in_braces && could_narrow(value)) || decides_branch(code, value)) &&
+        if (value && ((bans_narrowing && could_narrow(value)) || decides_branch(code, value)) &&
             is_constant(value))
           continue;
         visit(part);
@@ -53,7 +71,7 @@ class Rewriter {
     return value->isEvaluatable(context_, Expr::SE_AllowSideEffects);
   }
 
-  /// Whether a constant may narrow in braces depends on its value.
+  /// Whether a constant may narrow there depends on its value.
   static bool could_narrow(const Expr* element) {
     if (const auto* temporary = dyn_cast<MaterializeTemporaryExpr>(element))
       element = temporary->getSubExpr();
@@ -72,9 +90,10 @@ class Rewriter {
     Expr* value = variable && variable->hasLocalStorage() ? variable->getInit() : nullptr;
     if (!value || variable->isConstexpr()) return;
     const QualType type = variable->getType();
-    if (!((type.isConstant(context_) || type->isReferenceType()) &&
-          (!type->isScalarType() || is_constant(value))))
-      visit(value);
+    const bool may_be_constant = (type.isConstant(context_) || type->isReferenceType()) &&
+                                 (!type->isScalarType() || is_constant(value) ||
+                                  (type->isIntegralOrEnumerationType() && calls_constexpr(value)));
+    if (!may_be_constant) visit(value);
   }
 
   void visit_call(CallExpr* call) {
@@ -134,12 +153,13 @@ bool is_numeric_constant(const Decl* decl) {
          type->isArithmeticType() && variable->isFirstDecl() && variable->hasInit() &&
          variable->isThisDeclarationADefinition() == VarDecl::Definition &&
          variable->hasConstantInitialization() && variable->getTLSKind() == VarDecl::TLS_None &&
-         !variable->hasAttrs();
+         (!variable->hasAttrs() || std::ranges::all_of(variable->attrs(), &Attr::isImplicit));
 }
 
 std::vector<Key> read_constants_at_run_time(Session& session, FunctionDecl* function, TokenSpan body) {
   // The constants in a constructor decide whether the world's objects are made again.
   if (function->isTemplated() || isa<CXXConstructorDecl>(function)) return {};
+  if (has_warnings_as_errors(session.compiler().getDiagnosticOpts())) return {};
   Rewriter rewriter(session, function);
   rewriter.visit(function->getBody());
   if (rewriter.rewritten.empty()) return {};

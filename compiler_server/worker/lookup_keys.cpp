@@ -114,6 +114,12 @@ void describe_member(SourceLog& log, const NamedDecl* member, Node& node) {
   if (std::optional<Key> key = log.in_project(record) ? key_of(record) : std::nullopt) owner.keys = {*key};
   node.affects_all |= owner.keys.empty();
 
+  const auto* variable = dyn_cast<VarDecl>(member);
+  if ((function && function->getTemplateSpecializationKind() == TSK_ExplicitSpecialization) ||
+      (variable && variable->getTemplateSpecializationKind() == TSK_ExplicitSpecialization)) {
+    // It takes the place and the linker name of what its class would instantiate.
+    return llvm::append_range(node.provides, owner.keys);
+  }
   // Where a virtual function is defined decides where its class's vtable is.
   if (member->getIdentifier() && !(method && method->isVirtual()) && log.in_project(record)) {
     node.kind = NodeKind::member;

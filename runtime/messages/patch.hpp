@@ -79,8 +79,8 @@ struct Patch {
   std::vector<Definition> definitions;
   std::vector<std::string> initializers;  // void() functions to run, in order, once the definitions stand.
   std::vector<std::string> destroyed;     // Variables whose old values end with this patch.
-  std::vector<std::string>
-      destroyed_first;  // Likewise, but before the initializers: the user wrote their destructors.
+  /// Likewise, but before the initializers: the user wrote their destructors.
+  std::vector<std::string> destroyed_first;
   std::vector<std::string> trapped;              // Functions that it is a fault to call from now on.
   std::vector<std::string> still_called;         // Among those: the patch needs a library to have them.
   std::map<std::string, std::string> forwarded;  // Functions whose calls go to that of another name.

@@ -73,20 +73,60 @@ TEST_CASE("a constant's new value reaches every kind of use") {
 
 TEST_CASE("a constant that makes its reader wrong is refused") {
   Game game(R"(
+    #include <compare>
     #include "tuning.hpp"
     int missing();
     ARA_COMMAND int narrowed() { return char{small}; }
+    ARA_COMMAND bool compared(unsigned n) { return (level <=> n) < 0; }
     ARA_COMMAND int guarded() { if (cheats) return missing(); return 0; }
   )",
             {{"game/tuning.hpp", R"(inline constexpr int small = 3;
+               inline constexpr int level = 7;
                inline constexpr bool cheats = false;
                inline constexpr int first = 1; inline int second() { return first; })"}});
   const auto [old, with, words] = GENERATE(table<std::string, std::string, std::string>(
       {{"small = 3", "small = 300", "narrow"},
+       {"level = 7", "level = -7", "narrow"},
        {"cheats = false", "cheats = true", "missing"},
        {"inline constexpr int first = 1; inline int second() { return first; }",
         "inline int second() { return first; } inline constexpr int first = 2;", "first"}}));
   CHECK(says(game.bad_edit(old, with, "game/tuning.hpp"), words));
+}
+
+TEST_CASE("with -Werror, a constant that gives its reader a warning is refused") {
+  Game game("#include \"tuning.hpp\"\nARA_COMMAND int share(int n) { return n / players; }",
+            {{"game/ara.module.toml", manifest("game", "[build]\nflags = ['-Werror']")},
+             {"game/tuning.hpp", "inline constexpr int players = 3;"}});
+  CHECK(says(game.bad_edit("3", "0", "game/tuning.hpp"), "division by zero"));
+}
+
+TEST_CASE("a constant's new value can make its reader a constant expression") {
+  Game game(R"(
+    inline constexpr int mode = 0;
+    constexpr int pick(int n) { return n == 0 ? throw 1 : __builtin_is_constant_evaluated() ? 1 : 2; }
+    ARA_COMMAND int picked() { const int result = pick(mode); return result; }
+  )");
+  game.edit("mode = 0", "mode = 1");
+  CHECK(game.call("picked") == 1);
+}
+
+TEST_CASE("a body reads a constant at run time after any number of edits") {
+  Game game(R"(
+    #include "tuning.hpp"
+    ARA_COMMAND int height() { return jump + 100; }
+  )",
+            {{"game/tuning.hpp", "inline constexpr int jump = 1;"}});
+  game.edit("100", "200");
+  game.edit("1", "2", "game/tuning.hpp");
+  CHECK(game.edit("200", "300")["work"]["route"] == "body");
+  CHECK(game.edit("2", "3", "game/tuning.hpp")["work"]["functions"] == 0);
+  CHECK(game.call("height") == 303);
+}
+
+TEST_CASE("the reason tells a constant's new type or linkage from a new value") {
+  Game game("inline constexpr int jump = 1;\nARA_COMMAND double height() { return jump; }");
+  CHECK(game.edit("int jump", "double jump")["reason"] == "the type of jump changed");
+  CHECK(game.edit("inline constexpr", "constexpr")["reason"] == "the declaration of jump changed");
 }
 
 TEST_CASE("a constant's new type reaches the code that reads it") {

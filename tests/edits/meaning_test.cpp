@@ -77,6 +77,41 @@ TEST_CASE("an edited operator on library types reaches users that spell the type
   CHECK(game.call("row") == 22);
 }
 
+TEST_CASE("a new specialization of a member takes the place of its instantiation") {
+  Game game(with_rules("ARA_COMMAND int total() { return Bag().weight<int>() + Price<int>::of(); }"),
+            rules(R"(
+    struct Bag { template <class T> int weight() { return 1; } };
+    template <class T> struct Price { static int of() { return 10; } };
+    // More
+  )"));
+  game.edit("// More", "template <> inline int Bag::weight<int>() { return 2; }\n// More", rules_file);
+  CHECK(game.call("total") == 12);
+  game.edit("// More", "template <> int Price<int>::of() { return 20; }", rules_file);
+  CHECK(game.call("total") == 22);
+}
+
+TEST_CASE("every includer follows a header that takes one more __COUNTER__") {
+  Files files = rules("inline constexpr int first = __COUNTER__;");
+  for (const std::string name : {"a", "b"})
+    files["game/" + name + ".cpp"] = with_rules("ARA_COMMAND int " + name + "() { return __COUNTER__; }");
+  Game game("", files);
+  game.edit("inline", "inline constexpr int earlier = __COUNTER__;\ninline", rules_file);
+  CHECK(game.call("a") == 2);
+  CHECK(game.call("b") == 2);
+}
+
+TEST_CASE("a destructor that is only declared does not link to the implicit one of an earlier edit") {
+  Game game(R"(
+    struct Rope { ~Rope() {} };
+    struct Hook { Rope rope; };
+    ARA_COMMAND int size() { Hook hook; return sizeof hook; }
+  )");
+  game.edit("Rope rope;", "int reach;");
+  CHECK(says(game.bad_edit("int reach;", "int reach; ~Hook();"), "undefined symbol Hook::~Hook()"));
+  game.edit("~Hook();", "~Hook() {}");
+  CHECK(game.call("size") == 4);
+}
+
 TEST_CASE("bodies follow a layout that changes through a macro in #pragma pack") {
   Game game(with_rules(R"(
     ARA_COMMAND long long stamp(const Packet& packet) { return packet.stamp; }
