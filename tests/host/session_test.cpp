@@ -57,16 +57,24 @@ Patch version(int number, Level level) {
   return patch;
 }
 
-TEST_CASE_METHOD(Supervised, "Patches, actions and faults cross between the threads of a ticking session") {
-  send(version(0, Level::load));
-  for (int number = 0; number < 8; ++number) {
-    REQUIRE(await<Verdict>().outcome == Outcome::applied);
-    CHECK(test::contains(await<FaultEvent>().message, "version " + std::to_string(number)));
-    send(Action{1, "query", "{}"});
-    CHECK_FALSE(await<Reply>().failed);
-    send(version(number + 1, number % 2 == 0 ? Level::bodies : Level::swap));
-    send(AssetChanged{"assets/unused.txt"});
-    send(Flush{1});
+TEST_CASE("Patches, actions and faults cross between the threads of a ticking session") {
+  // Compiled before any thread starts: ThreadSanitizer does not see libuv close the compiler's pipes, and
+  // takes the next use of their descriptors for a race.
+  constexpr int rounds = 8;
+  std::vector<Patch> versions{version(0, Level::load)};
+  for (int number = 1; number <= rounds; ++number)
+    versions.push_back(version(number, number % 2 == 1 ? Level::bodies : Level::swap));
+
+  const Supervised player;
+  player.send(versions.front());
+  for (int number = 0; number < rounds; ++number) {
+    REQUIRE(player.await<Verdict>().outcome == Outcome::applied);
+    CHECK(test::contains(player.await<FaultEvent>().message, "version " + std::to_string(number)));
+    player.send(Action{1, "query", "{}"});
+    CHECK_FALSE(player.await<Reply>().failed);
+    player.send(versions.at(number + 1));
+    player.send(AssetChanged{"assets/unused.txt"});
+    player.send(Flush{1});
   }
 }
 
