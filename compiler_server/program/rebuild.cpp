@@ -15,7 +15,13 @@ std::span<const SymbolId> dependents_of(const Unit& unit, NodeId node) {
   return found == unit.dependents.end() ? std::span<const SymbolId>() : found->second;
 }
 
-/// Finds the symbols that a unit has after an edit: those that its roots lead to.
+std::uint32_t references_to(const Unit& unit, SymbolId id) {
+  auto found = unit.references.find(id);
+  return found == unit.references.end() ? 0 : found->second;
+}
+
+/// Finds the symbols that a unit has after an edit: those that its roots lead to. It looks only at the part
+/// of the unit that the edited code used to lead to.
 class Reviser {
  public:
   Reviser(const Unit& unit, const Rebuild& rebuild, const Replacements& replacements)
@@ -27,16 +33,14 @@ class Reviser {
     change_.whole = rebuild_.whole;
     change_.held = rebuild_.held;
     revise_facts();
-    loses_nothing_ = !rebuild_.whole && !loses_a_need_ &&
-                     std::ranges::all_of(rebuild_.stale, [&](SymbolId id) { return only_grows(id); });
+    find_doubtful();
 
     for (SymbolId id : roots()) {
       if (!walk(id)) return missing_->name;
     }
     hold_lost_addresses();
     for (auto held = change_.held.begin(); held != change_.held.end();) {
-      const bool kept = walk(held->first) && (reached_.contains(held->first) ||
-                                              (loses_nothing_ && unit_.symbols.contains(held->first)));
+      const bool kept = walk(held->first) && (reached_.contains(held->first) || stays(held->first));
       if (!kept && !replacements_.complete) return missing_ ? missing_->name : "a held symbol";
       held = kept ? std::next(held) : change_.held.erase(held);
     }
@@ -45,8 +49,7 @@ class Reviser {
       const SymbolPtr* before = find_symbol(unit_.symbols, id);
       if (!before || (*before != *symbol && **before != **symbol)) change_.symbols.push_back(*symbol);
     }
-    if (loses_nothing_) return std::move(change_);
-    for (const auto& [id, symbol] : unit_.symbols) {
+    for (const auto& [id, references] : doubtful_) {
       if (!reached_.contains(id)) change_.removed_symbols.push_back(id);
     }
     return std::move(change_);
@@ -96,24 +99,47 @@ class Reviser {
     return after && (*after)->root == before.root && std::ranges::includes((*after)->uses, before.uses);
   }
 
+  /// Finds the symbols that the edit replaces, and those that may go with them.
+  void find_doubtful() {
+    std::vector<SymbolId> open;
+    const auto doubt = [&](SymbolId id) {
+      if (doubtful_.try_emplace(id).second) open.push_back(id);
+    };
+    const auto doubt_reference = [&](SymbolId id) {
+      const SymbolPtr* symbol = find_symbol(unit_.symbols, id);
+      if (!symbol || ((*symbol)->root && !doubtful_.contains(id))) return;
+      doubt(id);
+      ++doubtful_[id];
+    };
+    std::ranges::for_each(rebuild_.stale, doubt);
+    for (const auto& [id, symbol] : replacements_.symbols) {
+      if (unit_.symbols.contains(id)) doubt(id);
+    }
+    const auto grows = [&](SymbolId id) { return only_grows(id); };
+    if (rebuild_.whole || (!loses_a_need_ && std::ranges::all_of(open, grows))) return;
+    for (NodeId node : outdated_facts_) std::ranges::for_each(unit_.facts.at(node)->needs, doubt_reference);
+    while (!open.empty()) {
+      const Symbol& symbol = *unit_.symbols.at(open.back());
+      open.pop_back();
+      std::ranges::for_each(symbol.uses, doubt_reference);
+    }
+  }
+
+  /// As it is, with all that it uses and that is not doubtful.
+  bool stays(SymbolId id) const { return !doubtful_.contains(id) && unit_.symbols.contains(id); }
+
   std::vector<SymbolId> roots() const {
     std::vector<SymbolId> ids;
     for (const FactsPtr& facts : replacements_.facts)
       ids.insert(ids.end(), facts->needs.begin(), facts->needs.end());
     for (const auto& [id, symbol] : replacements_.symbols) {
-      if (symbol->root || (loses_nothing_ && unit_.symbols.contains(id))) ids.push_back(id);
-    }
-    if (loses_nothing_) {
-      ids.insert(ids.end(), rebuild_.stale.begin(), rebuild_.stale.end());
-      return ids;
+      if (symbol->root) ids.push_back(id);
     }
     if (rebuild_.whole) return ids;
-    for (const auto& [node, facts] : unit_.facts) {
-      if (!facts->needs.empty() && !outdated_facts_.contains(node))
-        ids.insert(ids.end(), facts->needs.begin(), facts->needs.end());
-    }
-    for (const auto& [id, symbol] : unit_.symbols) {
-      if (symbol->root && !replacements_.symbols.contains(id)) ids.push_back(id);
+    for (const auto& [id, doubtful_references] : doubtful_) {
+      if (references_to(unit_, id) > doubtful_references ||
+          (unit_.symbols.at(id)->root && !replacements_.symbols.contains(id)))
+        ids.push_back(id);
     }
     return ids;
   }
@@ -132,15 +158,15 @@ class Reviser {
     for (open_ = {{root, nullptr}}; !open_.empty();) {
       const auto [id, user_lender] = open_.back();
       open_.pop_back();
-      if (reached_.contains(id)) continue;
+      if (reached_.contains(id) || stays(id)) continue;
       const auto [symbol, lender] = version_of(id, user_lender);
-      const SymbolPtr* own = symbol && !loses_nothing_ ? nullptr : find_symbol(unit_.symbols, id);
+      const SymbolPtr* own = symbol ? nullptr : find_symbol(unit_.symbols, id);
       if (!symbol && own && !has_gone(**own)) {
         missing_ = own->get();
         for (SymbolId each : added_) reached_.erase(each);
         return false;
       }
-      if (!symbol || symbol == own) continue;  // Another file's, or one that stays with all that it uses.
+      if (!symbol) continue;  // Another file's.
       reached_.emplace(id, symbol);
       added_.push_back(id);
       for (SymbolId used : (*symbol)->uses) open_.emplace_back(used, lender);
@@ -159,13 +185,8 @@ class Reviser {
           change_.held.emplace(address, (*target)->instantiation);
       }
     };
-    if (loses_nothing_) {
-      for (SymbolId id : rebuild_.stale) hold(id, *unit_.symbols.at(id));
-      return;
-    }
-    for (const auto& [id, symbol] : unit_.symbols) {
-      if (!symbol->addresses.empty() && (rebuild_.stale.contains(id) || !reached_.contains(id)))
-        hold(id, *symbol);
+    for (const auto& [id, references] : doubtful_) {
+      if (rebuild_.stale.contains(id) || !reached_.contains(id)) hold(id, *unit_.symbols.at(id));
     }
   }
 
@@ -175,7 +196,8 @@ class Reviser {
   UnitChange change_;
   std::unordered_set<NodeId> outdated_facts_;
   bool loses_a_need_ = false;
-  bool loses_nothing_ = false;  // Then only what is new has to be walked.
+  /// With how many of the references to each come from these, or from outdated facts.
+  std::unordered_map<SymbolId, std::uint32_t> doubtful_;
   std::unordered_map<SymbolId, const SymbolPtr*> reached_;
   std::vector<std::pair<SymbolId, const Unit*>> open_;
   std::vector<SymbolId> added_;
@@ -212,9 +234,18 @@ void add_ways_to_stale(const Unit& unit, Rebuild& rebuild) {
   }
   if (wanted.empty()) return;
   std::unordered_multimap<SymbolId, SymbolId> users;
-  for (const auto& [id, symbol] : unit.symbols) {
-    if (symbol->library) continue;
-    for (SymbolId used : symbol->uses) users.emplace(used, id);
+  for (SymbolId id : rebuild.stale) {
+    for (SymbolId used : unit.symbols.at(id)->uses) users.emplace(used, id);
+  }
+  // Most often only stale code uses them, as with a lambda, and the rest of the unit needs no search.
+  const bool is_enclosed =
+      std::ranges::all_of(wanted, [&](SymbolId id) { return users.count(id) == references_to(unit, id); });
+  users.clear();
+  if (!is_enclosed) {
+    for (const auto& [id, symbol] : unit.symbols) {
+      if (symbol->library) continue;
+      for (SymbolId used : symbol->uses) users.emplace(used, id);
+    }
   }
   const auto has_changed = [&](NodeId node) {
     return rebuild.impact.removed.contains(node) || rebuild.impact.affected.contains(node);
@@ -240,6 +271,7 @@ void add_ways_to_stale(const Unit& unit, Rebuild& rebuild) {
       }
     }
   }
+  if (is_enclosed) return;
   for (const auto& [node, facts] : unit.facts) {
     if (!rebuild.impact.removed.contains(node) &&
         std::ranges::any_of(facts->needs, [&](SymbolId id) { return wanted.contains(id); }))
@@ -261,8 +293,9 @@ void delegate(const Unit& unit, Rebuild& rebuild, const SymbolIndex& index,
 
 GenerateJob job_for(const Unit& unit, Rebuild& rebuild, const SymbolIndex& index) {
   GenerateJob job{.named = rebuild.named};
-  for (const auto& [id, symbol] : unit.symbols)
-    (rebuild.generates(id) ? job.stale : job.live).push_back({id, symbol->code()});
+  job.live.reserve(unit.known.size());
+  for (KnownSymbol symbol : unit.known)
+    (rebuild.generates(symbol.id) ? job.stale : job.live).push_back(symbol);
   for (const auto& [id, instantiation] : rebuild.held) {
     const bool lacking = !unit.symbols.contains(id);
     if (lacking) job.stale.push_back({id});

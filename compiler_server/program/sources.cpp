@@ -23,6 +23,38 @@ void move_dependent(Unit& unit, SymbolId id, std::span<const NodeId> from, std::
   }
 }
 
+void move_references(Unit& unit, std::span<const SymbolId> from, std::span<const SymbolId> to) {
+  if (std::ranges::equal(from, to)) return;
+  for (SymbolId id : to) ++unit.references[id];
+  for (SymbolId id : from) {
+    if (--unit.references.at(id) == 0) unit.references.erase(id);
+  }
+}
+
+std::span<const SymbolId> references_of(const SymbolPtr& symbol) {
+  return symbol ? std::span(symbol->uses) : std::span<const SymbolId>();
+}
+
+std::span<const SymbolId> references_of(const FactsPtr& facts) {
+  return facts ? std::span(facts->needs) : std::span<const SymbolId>();
+}
+
+void update_known(Unit& unit, const UnitChange& change) {
+  std::vector<KnownSymbol> added;
+  std::vector<SymbolId> outdated = change.removed_symbols;
+  for (const SymbolPtr& symbol : change.symbols) {
+    added.push_back({hash_of(symbol->name), symbol->code()});
+    outdated.push_back(added.back().id);
+  }
+  if (outdated.empty()) return;
+  std::ranges::sort(outdated);
+  std::ranges::sort(added, {}, &KnownSymbol::id);
+  std::erase_if(unit.known, [&](KnownSymbol each) { return std::ranges::binary_search(outdated, each.id); });
+  std::vector<KnownSymbol> merged(unit.known.size() + added.size());
+  std::ranges::merge(unit.known, added, merged.begin(), {}, &KnownSymbol::id, &KnownSymbol::id);
+  unit.known = std::move(merged);
+}
+
 }  // namespace
 
 /// A null symbol removes it.
@@ -37,6 +69,7 @@ void Sources::set_symbol(Source& source, SymbolId id, const SymbolPtr& symbol) {
     }
   }
   move_dependent(source.unit, id, nodes_of(before), nodes_of(symbol));
+  move_references(source.unit, references_of(before), references_of(symbol));
   if (before) symbols_.release(id, before);
   // Any function of the optimized code may have inlined this one.
   if (before && (!symbol || before->hash != symbol->hash)) source.optimized = nullptr;
@@ -67,6 +100,7 @@ void Sources::set_facts(Source& source, NodeId node, const FactsPtr& facts) {
     source.reflected.reset();
   }
   if (before && facts && before->id == facts->id) return;
+  move_references(source.unit, references_of(before), references_of(facts));
   source.unit.facts.erase(node);
   if (facts) {
     auto [shared, is_new] = facts_.try_emplace(facts->id, SharedFacts{facts});
@@ -124,6 +158,7 @@ void Sources::update(const std::string& path, const std::string& module, Hash nu
     set_instances(source, std::move(change.instances), change.whole);
   for (const SymbolPtr& symbol : change.symbols) set_symbol(source, hash_of(symbol->name), symbol);
   for (SymbolId id : change.removed_symbols) set_symbol(source, id, nullptr);
+  update_known(unit, change);
   for (const FactsPtr& facts : change.facts) set_facts(source, facts->node, facts);
   for (NodeId node : change.removed_facts) set_facts(source, node, nullptr);
   for (const LineShift& shift : change.line_shifts) touched.line_shifts.emplace_back(shift, changes);

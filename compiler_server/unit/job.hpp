@@ -31,18 +31,11 @@ struct PrecompileJob {
   ARA_FIELDS(setup, output)
 };
 
-/// A symbol that the unit has.
-struct KnownSymbol {
-  SymbolId id = 0;
-  Hash code = 0;  // Symbol::code(). A symbol that comes out the same needs no machine code.
-  ARA_FIELDS(id, code)
-};
-
 /// Compiles what an edit has made out of date, in a worker that has just given the outline.
 struct GenerateJob {
   std::vector<NodeId> fresh;        // The nodes to describe and generate.
   std::vector<KnownSymbol> stale;   // To generate again, if they are still defined.
-  std::vector<KnownSymbol> live;    // The unit's other symbols.
+  std::vector<KnownSymbol> live;    // Sorted: the unit's other symbols.
   std::vector<SymbolId> libraries;  // Sorted: the library functions that any unit has.
   Instantiations named;             // Those among `stale` that no fresh code has to use.
   /// Sorted: the Symbol::code() of what other units have made of those in `stale`.

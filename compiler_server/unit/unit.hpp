@@ -152,6 +152,13 @@ struct Precompiled {
 /// Such as `vector` or `math.h`. They mean the same in any order.
 bool is_standard_header(std::string_view name);
 
+/// A symbol that the unit has.
+struct KnownSymbol {
+  SymbolId id = 0;
+  Hash code = 0;  // Symbol::code(). A symbol that comes out the same needs no machine code.
+  ARA_FIELDS(id, code)
+};
+
 struct Unit {
   Inputs inputs;                 // The source and the project's headers that it read, by absolute path.
   Inputs outside_inputs;         // Other headers, each with its outside_stamp.
@@ -168,6 +175,10 @@ struct Unit {
   std::optional<LibraryUse> library_use;  // None if the file gives standard types a meaning of its own.
   /// Sorted: those of `symbols` that are generated from each node. Sources keeps it up to date.
   std::unordered_map<NodeId, std::vector<SymbolId>> dependents;
+  /// Likewise: how often each symbol stands in the `uses` of `symbols` and the `needs` of `facts`.
+  std::unordered_map<SymbolId, std::uint32_t> references;
+  /// Likewise: `symbols` sorted by id, in the form that every job for the unit sends.
+  std::vector<KnownSymbol> known;
   ARA_FIELDS(inputs, outside_inputs, tested, precompiled, hoistable, outline, facts, positional, instances,
              symbols, held, library_use)
 };

@@ -5,8 +5,11 @@ using namespace clang;
 
 KnownSymbols::KnownSymbols(const GenerateJob& job, Fingerprints& prints) : job_(job), prints_(prints) {
   for (const KnownSymbol& symbol : job.stale) stale_[symbol.id] = symbol.code;
-  live_code_.reserve(job.live.size());
-  for (const KnownSymbol& symbol : job.live) live_code_[symbol.id] = symbol.code;
+}
+
+const KnownSymbol* KnownSymbols::find_live(SymbolId id) const {
+  const auto found = std::ranges::lower_bound(job_.live, id, {}, &KnownSymbol::id);
+  return found != job_.live.end() && found->id == id ? &*found : nullptr;
 }
 
 bool KnownSymbols::is_live(const NamedDecl* decl) {
@@ -23,7 +26,7 @@ bool KnownSymbols::is_live(const NamedDecl* decl) {
 bool KnownSymbols::has_code(const Symbol& symbol) const {
   const SymbolId id = hash_of(symbol.name);
   if (std::ranges::binary_search(job_.compiled, symbol.code())) return true;
-  return unit_has(id) && (is_stale(id) ? stale_ : live_code_).lookup(id) == symbol.code();
+  return unit_has(id) && (is_stale(id) ? stale_.lookup(id) : find_live(id)->code) == symbol.code();
 }
 
 bool KnownSymbols::generate_anyway(const FunctionDecl* function) {

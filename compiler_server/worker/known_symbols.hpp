@@ -11,7 +11,7 @@ class KnownSymbols {
   KnownSymbols(const GenerateJob& job, Fingerprints& prints);
 
   bool is_stale(SymbolId id) const { return stale_.contains(id); }
-  bool unit_has(SymbolId id) const { return is_stale(id) || live_code_.contains(id); }
+  bool unit_has(SymbolId id) const { return is_stale(id) || find_live(id) != nullptr; }
   /// Whether only other files have it.
   bool can_borrow(SymbolId id) const {
     return !unit_has(id) && std::ranges::binary_search(job_.libraries, id);
@@ -27,10 +27,11 @@ class KnownSymbols {
   bool generate_anyway(const clang::FunctionDecl* function);
 
  private:
+  const KnownSymbol* find_live(SymbolId id) const;
+
   const GenerateJob& job_;
   Fingerprints& prints_;
-  llvm::DenseMap<SymbolId, Hash> stale_;  // Each with its Symbol::code(), as in the next.
-  llvm::DenseMap<SymbolId, Hash> live_code_;
+  llvm::DenseMap<SymbolId, Hash> stale_;  // Each with its Symbol::code().
   llvm::DenseMap<const clang::Decl*, bool> live_;
 };
 

@@ -40,7 +40,7 @@ void answer(const JobResult& result) {
 
 /// Each job gets exactly one answer: from this process, or from its spare if this one gives up or crashes.
 [[noreturn]] void serve_edits(Worker& worker) {
-  while (true) {
+  for (bool is_being_edited = false;; is_being_edited = true) {
     std::optional<Spare> spare(std::in_place);
     if (spare->has_taken_over()) {
       trace::name_process("ara-worker");
@@ -49,6 +49,7 @@ void answer(const JobResult& result) {
     }
     worker.prepare();
     own_free_memory();
+    if (is_being_edited) own_all_memory();
     // An EditJob, and the GenerateJob that follows it.
     for (int step = 0; step < 2; ++step) {
       const JobResult result = worker.run(next_job(worker));
