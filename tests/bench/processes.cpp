@@ -32,15 +32,21 @@ std::map<std::string, Stat> all_processes() {
   return all;
 }
 
-}  // namespace
-
-double megabytes_of(const std::string& process) {
+double megabytes_labelled(const std::string& process, std::string_view label) {
   std::ifstream totals("/proc/" + process + "/smaps_rollup");
   double kilobytes = 0;
   for (std::string word; totals >> word;) {
-    if (word == "Pss:") totals >> kilobytes;
+    if (word == label) totals >> kilobytes;
   }
   return kilobytes / 1024;
+}
+
+}  // namespace
+
+double megabytes_of(const std::string& process) { return megabytes_labelled(process, "Pss:"); }
+
+double allocated_megabytes_of(const std::string& process) {
+  return megabytes_labelled(process, "Pss_Anon:") + megabytes_labelled(process, "Pss_Shmem:");
 }
 
 ServerUsage server_usage(test::Game& game) {

@@ -12,6 +12,8 @@ struct ServerUsage {
 
 /// Of the process with that id.
 double megabytes_of(const std::string& process);
+/// Without its share of mapped files such as libraries, which falls as others map them and would hide growth.
+double allocated_megabytes_of(const std::string& process);
 ServerUsage server_usage(test::Game& game);
 /// Until the server has warmed its workers and optimized the code, and has had nothing to do for a while.
 void wait_until_settled(test::Game& game);

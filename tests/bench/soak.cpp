@@ -74,7 +74,7 @@ class Soak {
 
 void soak(Table& table) {
   Soak soak;
-  const auto player = [&] { return megabytes_of(soak.game.act("status")["pid"].dump()); };
+  const auto player = [&] { return allocated_megabytes_of(soak.game.act("status")["pid"].dump()); };
   const double at_first = player();
   while (soak.reloads < small_reloads) soak.edit_body();
   table.at_most("player's growth in 500 L1 reloads", player() - at_first, "MB", 64);
