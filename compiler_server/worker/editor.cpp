@@ -265,6 +265,7 @@ std::vector<LineShift> Editor::edit(std::string text) {
   session_.log().inputs[session_.setup().source] = hash_of(text);
   revision_ = revise(whole_, std::move(text), session_.context().getLangOpts());
   auto [stretches, shifts] = align(whole_, revision_);
+  if (session_.log().rereads_source) throw Declined{"the file includes itself"};
   if (has_line_directive_) throw Declined{"the file has a #line directive"};
   if (stretches.size() > most_stretches) throw Declined{"many bodies have changed"};
   for (LineShift& shift : shifts) shift.file = shown_path(session_.setup().root, session_.setup().source);

@@ -142,7 +142,8 @@ void Session::parse_preamble(const PreambleJob& job) {
 void Session::parse_source(const SurveyJob& job) {
   setup_ = job.setup;
   text_ = job.text;
-  log_->inputs[setup_.source] = hash_of(text_);
+  if (!log_->inputs.emplace(setup_.source, hash_of(text_)).second)
+    throw Declined{"a header includes the file"};
   compiler_->getCodeGenOpts().MainFileName = file_name(setup_.source);
 
   std::string rest = text_;
@@ -166,6 +167,8 @@ void Session::parse_source(const SurveyJob& job) {
   keep_written(parsed);
   log_->hoisting.note_end_of_file();
   if (log_->uses_include_stack) throw Declined{"the file uses __BASE_FILE__ or __INCLUDE_LEVEL__"};
+  // It would have read the text with its preamble blanked.
+  if (log_->rereads_source) throw Declined{"the file includes itself"};
 }
 
 void Session::keep_written(ArrayRef<Decl*> parsed) {

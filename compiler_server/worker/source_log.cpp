@@ -321,6 +321,8 @@ void SourceLog::note_outside_input(const std::string& path) {
 }
 
 void SourceLog::note_file(FileEntryRef file, std::string_view contents) {
+  const SourceManager& sources = preprocessor_.getSourceManager();
+  rereads_source |= &file.getFileEntry() == sources.getFileEntryForID(sources.getMainFileID());
   std::string path = normal_path(file.getName(), setup_.root);
   if (is_watched(path)) {
     inputs[path] = hash_of(contents);

@@ -86,6 +86,7 @@ class SourceLog {
   std::vector<std::string> hoistable;  // As in Unit.
   bool uses_counter = false;
   bool uses_include_stack = false;  // Which is not the same after a checkpoint.
+  bool rereads_source = false;      // An #include or #embed has named the source file itself.
 
  private:
   enum class Origin : std::uint8_t { library, header, source };

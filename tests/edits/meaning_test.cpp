@@ -100,6 +100,48 @@ TEST_CASE("every includer follows a header that takes one more __COUNTER__") {
   CHECK(game.call("b") == 2);
 }
 
+TEST_CASE("each copy of a file that includes itself follows an edit") {
+  const std::string again = GENERATE("game.cpp", "again.hpp");
+  CAPTURE(again);
+  Game game(R"(
+    #ifndef NAME
+    #define NAME second
+    #include ")" +
+                again + R"("
+    #undef NAME
+    #define NAME first
+    #endif
+    ARA_COMMAND int NAME() { return 1; }
+  )",
+            {{"game/again.hpp", "#include \"game.cpp\"\n"}});
+  for (int value = 2; value <= 4; ++value) {
+    game.edit("return " + std::to_string(value - 1), "return " + std::to_string(value));
+    CHECK(game.call("first") == value);
+    CHECK(game.call("second") == value);
+  }
+}
+
+TEST_CASE("a file that is edited to include itself without end is an error, until that is taken back") {
+  Game game("ARA_COMMAND int value() { return 1; }\n// end");
+  game.edit("return 1", "return 2");
+  CHECK(says(game.bad_edit("// end", "#include \"game.cpp\""), "#include nested too deeply"));
+  game.edit("#include \"game.cpp\"", "ARA_COMMAND int other() { return 3; }");
+  CHECK(game.call("value") == 2);
+  CHECK(game.call("other") == 3);
+}
+
+TEST_CASE("a file that its leading header includes follows an edit") {
+  Game game("", {{"game/twice.hpp",
+                  "#ifndef NAME\n#define NAME second\n#include \"twice.cpp\"\n"
+                  "#undef NAME\n#define NAME first\n#endif\n"},
+                 {"game/twice.cpp", source("#include \"twice.hpp\"\nARA_COMMAND int NAME() { return 1; }")}});
+  for (int value = 2; value <= 4; ++value) {
+    game.edit("return " + std::to_string(value - 1), "return " + std::to_string(value), "game/twice.cpp");
+    CHECK(game.call("first") == value);
+    CHECK(game.call("second") == value);
+  }
+}
+
 TEST_CASE("a destructor that is only declared does not link to the implicit one of an earlier edit") {
   Game game(R"(
     struct Rope { ~Rope() {} };
