@@ -27,8 +27,11 @@ void Compiler::advance() {
 }
 
 void Compiler::release_waiting() {
-  for (auto [waiting, is_over] :
-       {std::pair(&awaiting_outline_, !is_surveying()), {&awaiting_code_, !is_compiling()}}) {
+  // Most includers need only the code of the first file to finish, and can follow while the rest compile.
+  const bool has_shared = build_.header_edits.has_shared();
+  const bool is_first_share = !std::exchange(had_shared_, has_shared) && has_shared;
+  for (auto [waiting, is_over] : {std::pair(&awaiting_outline_, !is_surveying()),
+                                  {&awaiting_code_, is_first_share || !is_compiling()}}) {
     if (!is_over) continue;
     for (std::string& path : std::exchange(*waiting, {})) {
       if (build_.sources.all().contains(path)) build_.sources.stale().insert(std::move(path));

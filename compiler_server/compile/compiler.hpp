@@ -49,6 +49,7 @@ class Compiler {
   // Sources that may be able to follow an edit to their headers with no parse of their own.
   std::vector<std::string> awaiting_outline_;  // Until some other source has shown what the headers are now.
   std::vector<std::string> awaiting_code_;     // Until the others have generated what they share with them.
+  bool had_shared_ = false;                    // HeaderEdits::has_shared(), when last asked.
 };
 
 }  // namespace ara::server

@@ -109,6 +109,17 @@ void run_only_when_idle(GroupId group) {
   sched_setscheduler(group, SCHED_IDLE, &parameters);
 }
 
+void set_cores(GroupId group, Cores cores) {
+  cpu_set_t allowed;
+  if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) return;
+  if (cores == Cores::all_but_one && CPU_COUNT(&allowed) > 1) {
+    int first = 0;
+    while (!CPU_ISSET(first, &allowed)) ++first;
+    CPU_CLR(first, &allowed);
+  }
+  sched_setaffinity(group, sizeof allowed, &allowed);
+}
+
 std::map<GroupId, Usage> measure(const std::set<GroupId>& groups) {
   std::map<GroupId, Usage> usage;
   std::error_code error;

@@ -42,6 +42,11 @@ void send_with_descriptor(int socket, std::string_view bytes, int descriptor);
 
 /// From now on it gets only processor time that nothing else wants. This cannot be undone.
 void run_only_when_idle(GroupId group);
+
+/// Of the cores that the server may use.
+enum class Cores : std::uint8_t { all, all_but_one };
+void set_cores(GroupId group, Cores cores);
+
 std::map<GroupId, Usage> measure(const std::set<GroupId>& groups);
 std::uint64_t own_memory();
 

@@ -52,6 +52,7 @@ bool Jobs::follow(SourceState& source, const Rebuild& rebuild) {
 
 // If the text has changed again meanwhile, the source is among the stale ones already.
 void Jobs::finish_shortcut(SourceState& source, Task task, JobOutcome outcome) {
+  if (task.worker) task.worker->use_cores(Cores::all);
   JobResult* result = std::get_if<JobResult>(&outcome);
   source.setbacks.misordered |= result_with(JobStatus::misordered, outcome) != nullptr;
   if (result == nullptr || result->status == JobStatus::declined || result->status == JobStatus::misordered) {
@@ -98,6 +99,8 @@ void Jobs::generate(SourceState& source, Task task, JobResult surveyed) {
     if (source.projection && !difference.redeclares_in_source() && !source.setbacks.delegation_failed) {
       delegate(unit, rebuild, build_.program.symbols(),
                [&](SymbolId id) { return build_.header_edits.lender_of(id) || is_being_generated(id); });
+      // All other includers wait for the same file as this one does, so that file gets a core to itself.
+      if (!is_edit && awaits_delegated(rebuild)) task.worker->use_cores(Cores::all_but_one);
     }
     const GenerateJob job = job_for(unit, rebuild, build_.program.symbols());
     task.rebuild = std::move(rebuild);
@@ -165,6 +168,9 @@ void Jobs::take_generated(SourceState& source, Task task, JobResult result) {
   trace::span_since(task.began, is_edit ? "body route" : "partial route", source.path());
   if (is_edit) return;
   build_.header_edits.share(source.path(), *task.rebuild, replacements);
+  for (const SourceState* other : running()) {
+    if (other->task->worker) other->task->worker->use_cores(Cores::all);
+  }
   if (looked_elsewhere) build_.sources.note_built(source);
   build_.workers.retire(std::move(source.resident));
   source.resident = std::move(task.worker);

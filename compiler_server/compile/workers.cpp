@@ -40,6 +40,10 @@ std::unique_ptr<Worker> Worker::fork(ForkJob job) const {
   return std::make_unique<Worker>(pool_, make_socket_pair(), this, job);
 }
 
+void Worker::use_cores(Cores cores) {
+  if (alive_ && group_ != 0 && std::exchange(cores_, cores) != cores) set_cores(group_, cores);
+}
+
 void Worker::receive(const std::string& bytes) {
   if (group_ != 0) return finish(decode_result(bytes));
   group_ = std::stoi(bytes);
@@ -110,11 +114,19 @@ void WorkerPool::keep_one_ready() {
 }
 
 void WorkerPool::measure_soon() {
-  if (!std::exchange(timer_set_, true)) timer_.start(measuring_period, [this] { measure_now(); });
+  if (measuring_ != Measuring::idle) return;
+  measuring_ = Measuring::due;
+  timer_.start(measuring_period, [this] { measure_now(); });
+}
+
+void WorkerPool::postpone_measuring() {
+  if (measuring_ != Measuring::due) return;
+  measuring_ = Measuring::postponed;
+  timer_.start(measuring_period, [this] { measure_now(); });
 }
 
 void WorkerPool::measure_now() {
-  timer_set_ = false;
+  measuring_ = Measuring::idle;
   std::set<GroupId> wanted;
   std::vector<Worker*> due;
   for (Worker* worker : workers_) {

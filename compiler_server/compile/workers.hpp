@@ -39,6 +39,7 @@ class Worker {
   void run(const Job& job, std::function<void(JobOutcome)> on_outcome);
   std::unique_ptr<Worker> fork(ForkJob job) const;
   void lower_priority() const { run_only_when_idle(group_); }
+  void use_cores(Cores cores);
   bool is_alive() const { return alive_; }
   /// As last measured.
   std::uint64_t memory() const { return usage_.memory; }
@@ -56,6 +57,7 @@ class Worker {
   int socket_;         // The pipe owns it.
   Pipe pipe_;
   bool alive_ = true;
+  Cores cores_ = Cores::all;
   std::function<void(JobOutcome)> on_outcome_;  // Set while a job runs.
   bool measured_ = true;
   Usage usage_;
@@ -84,6 +86,8 @@ class WorkerPool {
   void end_retired() { retired_.clear(); }
   /// Starts the next one now, so that a save need not wait for Clang's libraries to load.
   void keep_one_ready();
+  /// Measuring takes several milliseconds, which an edit should not wait for. It is put off only once.
+  void postpone_measuring();
 
  private:
   friend class Worker;
@@ -99,7 +103,7 @@ class WorkerPool {
   std::set<Worker*> workers_;
   std::uint64_t own_memory_ = 0;
   Timer timer_;
-  bool timer_set_ = false;
+  enum class Measuring : std::uint8_t { idle, due, postponed } measuring_ = Measuring::idle;
   // Last: a worker leaves `workers_` and `groups_` when it goes.
   std::unique_ptr<Worker> ready_;
   std::vector<std::unique_ptr<Worker>> retired_;

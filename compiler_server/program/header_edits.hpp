@@ -31,6 +31,7 @@ class HeaderEdits {
 
   /// Offers what a unit has generated to the others. Call it once the unit has taken its change.
   void share(const std::string& source, const Rebuild& rebuild, const Replacements& generated);
+  bool has_shared() const { return !lenders_.empty() || !described_.empty(); }
   /// The unit that has shared a symbol, or null.
   const Unit* lender_of(SymbolId id) const;
   /// None unless all that the unit needs has been shared. The change lacks its inputs.

@@ -211,6 +211,7 @@ bool Server::admit(const FileChange& change, Origin origin, Instant now) {
 void Server::begin_change(Origin origin, const std::string& file, Instant now) {
   if (!file.empty()) trace::note("saved", file);
   compiler_.cancel_chore();
+  workers_.postpone_measuring();
   chores_due_ = now + idle_after;
   reloader_.note_change(origin, file, now);
 }
