@@ -38,6 +38,33 @@ find_package(spdlog REQUIRED)
 pkg_check_modules(libuv REQUIRED IMPORTED_TARGET libuv)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
+# A leaf is a folder of sources with one job, and one target. It may use only the leaves declared before it,
+# which tests/layout_test.cpp checks.
+#
+# ara_leaf(FOLDER [NAME target] [PROGRAM folder | SHARED] [UNITY] [USES target...] [PRIVATE target...])
+#   The target is a static library, ara_<the folder's last part>, unless it is a PROGRAM, built into that folder.
+#   UNITY compiles the leaf as one file, which is much faster for small sources with the same large includes.
+function(ara_leaf folder)
+  cmake_parse_arguments(leaf "SHARED;UNITY" "NAME;PROGRAM" "USES;PRIVATE" ${ARGN})
+  cmake_path(GET folder FILENAME name)
+  if(NOT leaf_NAME)
+    set(leaf_NAME ara_${name})
+  endif()
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  if(leaf_PROGRAM)
+    add_executable(${leaf_NAME} ${sources})
+    set_target_properties(${leaf_NAME} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${leaf_PROGRAM})
+  elseif(leaf_SHARED)
+    add_library(${leaf_NAME} SHARED ${sources})
+  else()
+    add_library(${leaf_NAME} STATIC ${sources})
+  endif()
+  target_link_libraries(${leaf_NAME} PUBLIC ${leaf_USES} PRIVATE ${leaf_PRIVATE})
+  set_target_properties(${leaf_NAME} PROPERTIES UNITY_BUILD ${leaf_UNITY} UNITY_BUILD_BATCH_SIZE 0)
+  file(RELATIVE_PATH path ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/${folder})
+  set_property(GLOBAL APPEND PROPERTY ARA_LEAVES ${path})
+endfunction()
+
 add_subdirectory(runtime)
 add_subdirectory(compiler_server)
 add_subdirectory(host)

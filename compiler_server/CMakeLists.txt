@@ -1,10 +1,52 @@
-add_subdirectory(unit)
-add_subdirectory(worker)
-add_subdirectory(program)
+# Turns saved files into patches. Uses runtime/, and never host/.
+find_package(tomlplusplus REQUIRED)
+find_program(ARA_CLANG clang++ PATHS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH REQUIRED)
+find_library(ARA_CLANG_LIBRARY clang-cpp REQUIRED HINTS ${LLVM_LIBRARY_DIRS} NO_DEFAULT_PATH)
 
-add_subdirectory(project)
-add_subdirectory(watch)
-add_subdirectory(assets)
-add_subdirectory(compile)
-add_subdirectory(ship)
-add_subdirectory(server)
+# What the server asks of a worker, and what comes back.
+ara_leaf(jobs USES ara_support PRIVATE cereal::cereal)
+
+# worker: all use of Clang.
+add_library(ara_clang INTERFACE)
+target_include_directories(ara_clang SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
+target_link_libraries(ara_clang INTERFACE ${ARA_CLANG_LIBRARY} LLVM)
+
+ara_leaf(worker/frontend USES ara_clang ara_jobs ara_project_paths ara_trace)  # Parses a file, and keeps it open.
+ara_leaf(worker/identity USES ara_frontend)  # Names and hashes that stay the same across edits.
+ara_leaf(worker/outline USES ara_identity)  # Builds the use index: what each declaration depends on.
+ara_leaf(worker/reflect USES ara_outline)  # Builds the schema of marked types and functions.
+ara_leaf(worker/codegen USES ara_outline)  # From the AST to named symbols and machine code.
+ara_leaf(worker/incremental USES ara_outline)  # Parses only the edited bodies, into the open file.
+ara_leaf(worker/compile USES ara_codegen ara_incremental ara_reflect)  # Runs each kind of job.
+ara_leaf(worker/main NAME ara-worker PROGRAM ${ARA_LIBEXEC_DIR} PRIVATE ara_compile ara_ipc)
+
+# The time goes into Clang's own libraries. Optimizing the code around them only slows the build.
+target_compile_options(ara_frontend PUBLIC -O1)
+target_precompile_headers(ara_frontend PRIVATE worker/frontend/clang.hpp)
+foreach(leaf identity outline reflect codegen incremental compile)
+  target_precompile_headers(ara_${leaf} REUSE_FROM ara_frontend)
+endforeach()
+set_source_files_properties(worker/frontend/hash_tables.cpp PROPERTIES
+  COMPILE_OPTIONS -fno-access-control SKIP_PRECOMPILE_HEADERS ON)
+
+# project: the user's files.
+ara_leaf(project/manifest USES ara_project_paths PRIVATE tomlplusplus::tomlplusplus)  # Reads the .toml files.
+ara_leaf(project/model  # Modules, their sources, flags and libraries.
+  USES ara_event_loop ara_manifest ara_protocol PRIVATE nlohmann_json::nlohmann_json)
+set_source_files_properties(project/model/toolchain.cpp PROPERTIES COMPILE_DEFINITIONS ARA_CLANG="${ARA_CLANG}")
+ara_leaf(project/watch USES ara_model)  # Notices saves.
+ara_leaf(project/asset_rules USES ara_model)  # Runs the commands that build assets.
+ara_leaf(project/agent_edits USES ara_model)  # The `read` and `write` actions.
+
+# pipeline: from a saved file to a patch.
+ara_leaf(pipeline/cache USES ara_jobs ara_model PRIVATE cereal::cereal)  # Compiled files and precompiled headers.
+ara_leaf(pipeline/impact USES ara_jobs)  # Follows an edit through the use index to the code that it affects.
+ara_leaf(pipeline/plan USES ara_impact ara_migration PRIVATE cereal::cereal)  # Picks the level; writes the patch.
+ara_leaf(pipeline/workers USES ara_event_loop ara_jobs ara_manifest)  # Starts, limits and ends worker processes.
+ara_leaf(pipeline/schedule  # Picks each file's route, and sees a save through to its report.
+  USES ara_agent_edits ara_cache ara_plan ara_trace ara_workers)
+ara_leaf(pipeline/export  # `ara export`.
+  USES ara_support PRIVATE ara_asset_rules ara_cache ara_plan ara_scene ara_watch ara_workers cereal::cereal)
+
+ara_leaf(programs/server NAME ara-server PROGRAM ${ARA_LIBEXEC_DIR}
+  PRIVATE ara_asset_rules ara_export ara_schedule ara_watch)

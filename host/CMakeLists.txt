@@ -1,13 +1,59 @@
+# Runs the game and applies patches to it; and the `ara` command. Uses runtime/, and never compiler_server/.
+find_package(CLI11 REQUIRED)
+pkg_check_modules(window_libraries REQUIRED IMPORTED_TARGET GLOBAL sdl2>=2.0.22 imgui stb)
+
+# The headers that an engine includes.
 add_subdirectory(include)
-add_subdirectory(guard)
-add_subdirectory(link)
-add_subdirectory(window)
-add_subdirectory(live)
-add_subdirectory(player)
-add_subdirectory(embed)
-add_subdirectory(ship)
-add_subdirectory(control)
-add_subdirectory(supervisor)
-add_subdirectory(mcp)
-add_subdirectory(cli)
-add_subdirectory(cmake)
+
+# process: what any process needs to take patches. No LLVM, and no ECS.
+ara_leaf(process/faults USES ara_support Threads::Threads)  # Catches crashes and hangs in module code.
+ara_leaf(process/image USES ara_faults)  # The memory that holds module code and its variables.
+
+# Links a patch's objects into that memory, with ORC's JITLink.
+ara_leaf(linker USES ara_image ara_trace PRIVATE LLVM ${CMAKE_DL_LIBS})
+target_include_directories(ara_linker SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+
+# game: the three ways to run a game that is written for Ara, and what they share.
+ara_leaf(game/window USES ara_api ara_support PRIVATE PkgConfig::window_libraries)
+ara_leaf(game/driver  # Ticks a Game that takes patches, and serves its actions.
+  USES ara_game ara_linker ara_protocol PRIVATE nlohmann_json::nlohmann_json)
+ara_leaf(game/overlay  # Notices and the inspector, drawn over the game.
+  USES ara_game ara_window PRIVATE PkgConfig::window_libraries nlohmann_json::nlohmann_json)
+ara_leaf(game/events USES ara_host_api ara_support)  # Reports, as <ara/host.hpp> gives them to an engine.
+
+ara_leaf(game/player NAME ara-player PROGRAM ${ARA_LIBEXEC_DIR}  # For `ara play`.
+  PRIVATE ara_driver ara_overlay nlohmann_json::nlohmann_json)
+set_target_properties(ara-player PROPERTIES ENABLE_EXPORTS ON)
+
+# For an engine. Shared, so that it links one file and needs none of Ara's own dependencies to build.
+ara_leaf(game/embed NAME ara_host SHARED USES ara_host_api PRIVATE ara_driver ara_events)
+target_link_options(ara_host PRIVATE LINKER:-z,nodelete LINKER:-z,defs)
+set_target_properties(ara_host PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${ARA_LIB_DIR})
+
+# Modules call these by name, so all of each must be linked in.
+foreach(leaf value ecs assets game)
+  set_target_properties(ara-player ara_host PROPERTIES LINK_LIBRARY_OVERRIDE_ara_${leaf} WHOLE_ARCHIVE)
+endforeach()
+
+# For `ara export`: one archive with all that a program with no JIT needs of Ara. A linker takes only the
+# members in use, so an engine gets neither main() nor the window.
+ara_leaf(game/shipped NAME ara_ship USES ara_host_api PRIVATE cereal::cereal CLI11::CLI11)
+foreach(leaf support project_paths schema value migration json ecs assets scene game window events)
+  target_sources(ara_ship PRIVATE $<TARGET_OBJECTS:ara_${leaf}>)
+endforeach()
+target_include_directories(ara_ship PRIVATE ${PROJECT_SOURCE_DIR})
+set_target_properties(ara_ship PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${ARA_LIB_DIR})
+# What the archive needs in turn. Only SDL is left for the player's machine to provide.
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/lib/ara/ship.rsp CONTENT
+  "-Wl,--push-state,-Bstatic -limgui -lstb -lxxhash -Wl,-Bdynamic,--as-needed -lSDL2 -Wl,--pop-state -pthread\n")
+
+# tool: the `ara` command.
+ara_leaf(tool/control USES ara_event_loop ara_project_paths nlohmann_json::nlohmann_json)  # The control socket.
+target_compile_definitions(ara_control PUBLIC ARA_VERSION="${PROJECT_VERSION}")
+ara_leaf(tool/supervisor  # `ara play`: runs the compile server and the player, and passes on actions.
+  USES ara_control ara_protocol ara_trace PRIVATE spdlog::spdlog)
+ara_leaf(tool/mcp USES ara_control PRIVATE cereal::cereal Threads::Threads)
+ara_leaf(tool/cli NAME ara PROGRAM ${ARA_BIN_DIR} PRIVATE ara_mcp ara_supervisor CLI11::CLI11 fmt::fmt)
+
+# find_package, FetchContent, `cmake --install` and the Debian package.
+add_subdirectory(package)

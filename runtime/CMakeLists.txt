@@ -1,33 +1,33 @@
-add_subdirectory(support)
-add_subdirectory(messages)
-add_subdirectory(loop)
-add_subdirectory(trace)
+# What the other two trees share, and all that an exported game keeps. No LLVM.
+
+# The headers that modules include.
 add_subdirectory(include)
 
-# Everything that a shipped game keeps.
-set(sources
-  assets/decoder.cpp assets/files.cpp assets/kinds.cpp assets/library.cpp
-  ecs/column.cpp ecs/cursor.cpp ecs/edits.cpp ecs/kind.cpp ecs/live_world.cpp ecs/store.cpp ecs/world_api.cpp
-  game/actions.cpp game/held_assets.cpp game/behaviours.cpp game/caller.cpp game/commands.cpp
-  game/describe.cpp game/game.cpp game/held_input.cpp game/live_scene.cpp game/program.cpp
-  game/recording_canvas.cpp game/simulation.cpp
-  json/document.cpp json/read_value.cpp json/types.cpp json/write_value.cpp
-  migration/assign.cpp migration/plan.cpp migration/store_swap.cpp
-  reflection/asset_paths.cpp reflection/capture.cpp reflection/layout.cpp reflection/names.cpp
-  reflection/object.cpp reflection/value.cpp
-  scene/apply.cpp scene/format.cpp scene/read_snapshot.cpp scene/saved_world.cpp scene/scene.cpp
-  scene/write_snapshot.cpp)
+# base: plumbing.
+ara_leaf(base/support UNITY PRIVATE PkgConfig::xxhash)  # Files, hashes, clocks and diagnostics.
+target_include_directories(ara_support PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+ara_leaf(base/project_paths UNITY USES ara_support)  # Where files are, in a project and in an installation.
+ara_leaf(base/ipc UNITY USES ara_support)  # Child processes, and messages over their sockets.
+ara_leaf(base/event_loop UNITY USES ara_ipc PRIVATE PkgConfig::libuv)
+ara_leaf(base/trace USES ara_support PRIVATE nlohmann_json::nlohmann_json)  # --trace and --verbose.
+# spdlog is compiled in and hidden. The player and ara::Host share a process with code that may have its own.
+target_include_directories(ara_trace SYSTEM PRIVATE
+  $<TARGET_PROPERTY:spdlog::spdlog,INTERFACE_INCLUDE_DIRECTORIES>)
+target_compile_definitions(ara_trace PRIVATE FMT_HEADER_ONLY)
+set_target_properties(ara_trace PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 
-add_library(ara_runtime STATIC ${sources})
-target_link_libraries(ara_runtime PUBLIC ara_api ara_support Threads::Threads
-                                  PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
-# The files are small and share their heavy includes, so a few large batches compile several times faster.
-# That also puts the whole module API in the object that holds Game, so the linker cannot leave it out.
-set_target_properties(ara_runtime PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-foreach(source IN LISTS sources)
-  if(source MATCHES "(^|/)(json/[a-z_]+|actions|commands|describe|format|scene|[a-z]+_snapshot)\\.cpp$")
-    set_source_files_properties(${source} PROPERTIES UNITY_GROUP json)
-  elseif(NOT source MATCHES "^assets/kinds\\.cpp$")
-    set_source_files_properties(${source} PROPERTIES UNITY_GROUP world)
-  endif()
-endforeach()
+# data: the game's types and values, described at run time. No ECS.
+ara_leaf(data/schema UNITY USES ara_api ara_support)  # Each kind of data, and its layout in memory.
+ara_leaf(data/value UNITY USES ara_schema)  # Reads an object into a Value that no layout is tied to.
+ara_leaf(data/migration UNITY USES ara_value)  # Which fields survive a layout change; writes a Value back.
+ara_leaf(data/json UNITY USES ara_value PRIVATE nlohmann_json::nlohmann_json)  # Values as JSON.
+
+# The messages between Ara's processes.
+ara_leaf(protocol USES ara_ipc ara_migration PRIVATE cereal::cereal)
+
+# engine: a game that is written for Ara.
+ara_leaf(engine/ecs UNITY USES ara_migration)
+ara_leaf(engine/assets UNITY USES ara_value ara_project_paths Threads::Threads)
+set_source_files_properties(engine/assets/kinds.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+ara_leaf(engine/scene UNITY USES ara_assets ara_ecs ara_json PRIVATE nlohmann_json::nlohmann_json)  # And snapshots.
+ara_leaf(engine/game UNITY USES ara_scene PRIVATE nlohmann_json::nlohmann_json)  # Runs systems and behaviours.

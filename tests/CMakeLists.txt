@@ -1,10 +1,7 @@
 find_package(Catch2 REQUIRED)
 
-option(ARA_FUZZ "Build the libFuzzer programs; needs Clang" OFF)
-
 add_custom_target(ara_asan_tests)
 add_custom_target(ara_tsan_tests)
-add_custom_target(ara_fuzzers)
 
 # ara_add_test(NAME SOURCES file... [LIBRARIES target...] [SANITIZE asan tsan])
 # One Catch2 program, build/tests/bin/NAME. `./dev sanitize` runs it again under the sanitizers named.
@@ -20,27 +17,11 @@ function(ara_add_test name)
   endforeach()
 endfunction()
 
-# ara_add_fuzzer(NAME SOURCE library...): for `./dev fuzz`. In other builds it is only compiled.
-function(ara_add_fuzzer name source)
-  if(ARA_FUZZ)
-    add_executable(${name} ${source})
-    target_link_options(${name} PRIVATE -fsanitize=fuzzer)
-    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/fuzzers)
-    add_dependencies(ara_fuzzers ${name})
-  else()
-    add_library(${name} OBJECT ${source})
-  endif()
-  target_link_libraries(${name} PRIVATE ${ARGN})
-endfunction()
-
 add_subdirectory(support)
-add_subdirectory(control)
-add_subdirectory(play)
-add_subdirectory(mcp_client)
-add_subdirectory(host)
+add_subdirectory(end_to_end)
 add_subdirectory(differential)
-add_subdirectory(window)
-add_subdirectory(server)
-add_subdirectory(bench)
 add_subdirectory(runtime)
-add_subdirectory(edits)
+add_subdirectory(compiler_server)
+add_subdirectory(host)
+add_subdirectory(fuzz)
+add_subdirectory(bench)

@@ -1,5 +1,5 @@
 // What the game itself pays: migration, iteration and hot code. The game times its own loops.
-#include "runtime/support/files.hpp"
+#include "runtime/base/support/files.hpp"
 #include "tests/bench/bench.hpp"
 #include "tests/bench/processes.hpp"
 

@@ -6,7 +6,7 @@
 #include <stdexcept>
 #include <utility>
 
-#include "runtime/support/files.hpp"
+#include "runtime/base/support/files.hpp"
 
 namespace ara::differential {
 namespace {

@@ -1,6 +1,6 @@
 #include "tests/differential/files.hpp"
 
-#include "runtime/support/files.hpp"
+#include "runtime/base/support/files.hpp"
 
 namespace ara::differential {
 

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/support/hash.hpp"
+#include "runtime/base/support/hash.hpp"
 
 namespace ara::differential {
 

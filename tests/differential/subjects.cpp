@@ -1,6 +1,6 @@
 #include "tests/differential/subjects.hpp"
 
-#include "runtime/support/files.hpp"
+#include "runtime/base/support/files.hpp"
 
 namespace ara::differential {
 namespace {

@@ -3,7 +3,7 @@ target_compile_options(ara_test_main PUBLIC -O0)
 target_link_libraries(ara_test_main PUBLIC ara_support Catch2::Catch2)
 
 add_library(ara_test_scratch STATIC scratch.cpp)
-target_link_libraries(ara_test_scratch PUBLIC ara_loop)
+target_link_libraries(ara_test_scratch PUBLIC ara_event_loop)
 
 # For end-to-end tests: see game.hpp.
 add_library(ara_test_game STATIC game.cpp)

@@ -5,10 +5,10 @@
 
 #include <stdexcept>
 
-#include "host/control/socket.hpp"
-#include "runtime/loop/pipe.hpp"
-#include "runtime/loop/process.hpp"
-#include "runtime/support/files.hpp"
+#include "host/tool/control/socket.hpp"
+#include "runtime/base/event_loop/pipe.hpp"
+#include "runtime/base/event_loop/process.hpp"
+#include "runtime/base/support/files.hpp"
 
 namespace ara::test {
 namespace {

@@ -5,9 +5,9 @@
 #include <cstdlib>
 #include <system_error>
 
-#include "runtime/loop/process.hpp"
-#include "runtime/support/descriptor.hpp"
-#include "runtime/support/files.hpp"
+#include "runtime/base/event_loop/process.hpp"
+#include "runtime/base/support/descriptor.hpp"
+#include "runtime/base/support/files.hpp"
 
 namespace ara::test {
 

@@ -1,2 +1,0 @@
-add_library(ara_asset_rules STATIC asset_builder.cpp)
-target_link_libraries(ara_asset_rules PUBLIC ara_project)

@@ -1,0 +1,28 @@
+// Finds the headers from outside the project that a source file includes before anything can affect them.
+// Those can be precompiled, and no edit makes the result stale.
+#pragma once
+
+#include <vector>
+
+#include "compiler_server/project/model/workspace.hpp"
+
+namespace ara::server {
+
+/// The names between < and >, in order, through the project's own headers. Stops at the first thing that is
+/// not a comment, an #include, `#pragma once` or an include guard.
+std::vector<std::string> leading_includes(Workspace& workspace, const std::string& source,
+                                          const std::vector<std::string>& arguments);
+
+/// The directives that a source begins with. Sources that have the same can share a checkpoint.
+struct Preamble {
+  /// A place after an #include, and outside any #if, at which a parse can stop and go on.
+  struct Cut {
+    std::size_t in_directives = 0;
+    std::size_t in_source = 0;
+  };
+  std::string directives;  // Without what stands between them.
+  std::vector<Cut> cuts;   // Up to the last header that is not a standard one.
+};
+Preamble preamble_of(std::string_view source);
+
+}  // namespace ara::server

@@ -1,0 +1,186 @@
+#include "compiler_server/pipeline/export/export.hpp"
+
+#include <csignal>
+#include <filesystem>
+#include <sstream>
+
+#include "compiler_server/pipeline/cache/inputs.hpp"
+#include "compiler_server/pipeline/export/linking.hpp"
+#include "compiler_server/pipeline/export/table.hpp"
+#include "compiler_server/pipeline/plan/program.hpp"
+#include "compiler_server/pipeline/plan/schema_merge.hpp"
+#include "compiler_server/pipeline/workers/workers.hpp"
+#include "compiler_server/project/asset_rules/asset_builder.hpp"
+#include "compiler_server/project/watch/watcher.hpp"
+#include "runtime/base/project_paths/project_layout.hpp"
+#include "runtime/base/support/append.hpp"
+#include "runtime/base/support/files.hpp"
+#include "runtime/engine/assets/files.hpp"
+#include "runtime/engine/scene/check.hpp"
+
+namespace ara::server {
+namespace {
+
+class Exporter {
+ public:
+  explicit Exporter(const ExportRequest& request)
+      : request_(request),
+        toolchain_(installed_toolchain(request.include_dirs, request.defines)),
+        workspace_(real_path(request.root)),
+        libraries_(workspace_.root(), toolchain_.compiler),
+        scratch_(workspace_.root() + "/.ara/export/" + process_tag()),
+        workers_(loop_, toolchain_.worker, [] {}),
+        assets_(
+            loop_, workspace_, [this](const AssetChanged& asset) { take_asset(asset); },
+            [this] { advance(); }) {}
+
+  ~Exporter() {
+    std::error_code ignored;
+    std::filesystem::remove_all(scratch_, ignored);
+  }
+
+  std::vector<Diagnostic> run() {
+    for (const auto step : {&Exporter::load, &Exporter::compile, &Exporter::describe, &Exporter::link}) {
+      if (!has_errors(diagnostics_)) (this->*step)();
+    }
+    return diagnostics_;
+  }
+
+ private:
+  struct File {
+    CompileSetup setup;
+    std::unique_ptr<Worker> worker;
+    JobResult result;
+  };
+
+  void load() {
+    for (const std::string& path : Watcher(workspace_.root()).files()) workspace_.admit({path});
+    project_ = load_project(workspace_, toolchain_, libraries_);
+    diagnostics_ = project_.diagnostics;
+    if (std::filesystem::is_directory(request_.output))
+      diagnostics_.push_back({.message = "cannot write " + request_.output + ": it is a folder"});
+    shipment_.settings = settings_of(project_);
+    for (const Module& module : project_.modules) {
+      for (const std::string& source : module.sources) {
+        files_.push_back({setup_for(project_, module, source)});
+        files_.back().setup.unit = hash_of(shown_path(project_.root, source));
+      }
+    }
+  }
+
+  void compile() {
+    const SignalWatch interrupted(loop_, SIGINT, [this] {
+      diagnostics_.push_back({.message = "the export was interrupted"});
+      loop_.stop();
+    });
+    workers_.set_limits(project_.manifest.limits);
+    assets_.set_rules(project_.manifest.asset_rules);
+    Timer begin(loop_);
+    begin.start({}, [this] { advance(); });
+    loop_.run();
+    for (const File& file : files_) append(diagnostics_, file.result.diagnostics);
+  }
+
+  void advance() {
+    assets_.advance();
+    for (; started_ < files_.size() && started_ - finished_ < workers_.job_limit(); ++started_)
+      start(files_[started_]);
+    if (finished_ == files_.size() && !assets_.is_busy()) loop_.stop();
+  }
+
+  void start(File& file) {
+    file.worker = workers_.take();
+    file.worker->run(ShipJob{file.setup}, [this, &file](JobOutcome outcome) {
+      if (const Loss* loss = std::get_if<Loss>(&outcome)) {
+        diagnostics_.push_back(
+            {.where = {shown_path(project_.root, file.setup.source)}, .message = loss->message});
+      } else {
+        file.result = std::get<JobResult>(std::move(outcome));
+      }
+      file.worker.reset();
+      ++finished_;
+      advance();
+    });
+  }
+
+  void take_asset(const AssetChanged& asset) {
+    append(diagnostics_, asset.diagnostics);
+    shipment_.files[asset.name] = resolve(resolve(project_.root, built_assets_folder), asset.name);
+  }
+
+  void describe() {
+    std::vector<const Facts*> parts;
+    std::map<std::string, Export> exports;
+    for (const File& file : files_) {
+      for (const Facts& facts : file.result.generated.facts) {
+        if (facts.is_reflected()) parts.push_back(&facts);
+        for (const auto& [id, declaration] : facts.declarations) {
+          if (declaration.exported) exports.emplace(declaration.exported->symbol, *declaration.exported);
+        }
+      }
+      for (const auto& [path, hash] : file.result.survey.inputs) add_files_named_in(path);
+    }
+    shipment_.schema = merge_schemas(parts, diagnostics_);
+    // Only an engine asks for functions by name, and listing them keeps unused ones in the program.
+    for (auto& [symbol, function] : exports) {
+      if (request_.object) shipment_.exports.push_back(std::move(function));
+    }
+    for (auto [file, end] = entries_below(workspace_.files(), project_.root + "/assets"); file != end; ++file)
+      add_file(*file);
+    if (shipment_.settings.scene.empty()) return;
+    const std::string scene = resolve(project_.root, shipment_.settings.scene);
+    add_file(scene);
+    add_files_named_in(scene);
+    const auto shipped = [this](const std::string& name) {
+      const auto file = shipment_.files.find(name);
+      return file == shipment_.files.end() ? std::nullopt : read_file(file->second);
+    };
+    if (!has_errors(diagnostics_))
+      append(diagnostics_, check_scene(shipment_.schema, shipped, shipment_.settings.scene));
+  }
+
+  /// An asset can lie outside assets/, but then only its name in quotes can tell that it is one.
+  void add_files_named_in(const std::string& path) {
+    std::istringstream text(workspace_.contents(path).text);
+    for (std::string piece; std::getline(text, piece, '"');) {
+      const std::string file = project_.root + "/" + piece;
+      if (workspace_.files().contains(file) && !is_source(file) && !is_header(file)) add_file(file);
+    }
+  }
+
+  void add_file(const std::string& path) { shipment_.files.emplace(shown_path(project_.root, path), path); }
+
+  void link() {
+    std::vector<std::string> objects{scratch_ + "/table.o"};
+    run_command({toolchain_.compiler, "-std=c++20", "-O1", "-fPIC", "-I", toolchain_.prefix + "/include",
+                 "-I", scratch_, "-c", write_table(shipment_, scratch_), "-o", objects.front()});
+    for (const File& file : files_) {
+      if (!file.result.object) continue;
+      objects.push_back(scratch_ + "/" + std::to_string(objects.size()) + "-" +
+                        std::string(file_name(file.setup.source)) + ".o");
+      write_file_atomically(objects.back(), file.result.object->bytes);
+    }
+    (request_.object ? link_object : link_executable)(project_, toolchain_, objects, request_.output);
+  }
+
+  const ExportRequest& request_;
+  Loop loop_;
+  Toolchain toolchain_;
+  Workspace workspace_;
+  NativeLibraries libraries_;
+  Project project_;
+  std::string scratch_;
+  WorkerPool workers_;
+  AssetBuilder assets_;
+  std::vector<File> files_;
+  std::size_t started_ = 0;
+  std::size_t finished_ = 0;
+  Shipment shipment_;
+  std::vector<Diagnostic> diagnostics_;
+};
+
+}  // namespace
+
+std::vector<Diagnostic> export_project(const ExportRequest& request) { return Exporter(request).run(); }
+
+}  // namespace ara::server

@@ -1,0 +1,43 @@
+// Compares two outlines, and follows the use index from the nodes that differ to all that they can affect.
+#pragma once
+
+#include <unordered_map>
+#include <unordered_set>
+
+#include "compiler_server/jobs/unit.hpp"
+
+namespace ara::server {
+
+struct PlacedNode {
+  const Section* section = nullptr;
+  const Node* node = nullptr;
+};
+
+/// It points into both outlines.
+struct OutlineDiff {
+  std::vector<PlacedNode> removed;  // A node that has changed places with others is in both.
+  std::vector<PlacedNode> added;
+  std::vector<PlacedNode> redocumented;
+  std::vector<PlacedNode> shifted;  // The same tokens, on other lines or columns.
+  /// Node::constant of those of which more than the value has changed.
+  std::unordered_set<Hash> redeclared_constants;
+  std::vector<Edit> edits;
+
+  /// Whether more than bodies differ outside the project's headers.
+  bool redeclares_in_source() const;
+};
+
+OutlineDiff diff(const Outline& before, const Outline& after);
+
+struct Impact {
+  std::string whole_because;  // If not empty, any code may have changed, and the rest is incomplete.
+  std::unordered_set<NodeId> removed;
+  std::unordered_map<NodeId, const Section*> affected;  // New nodes, and those that may mean something else.
+  std::unordered_map<NodeId, const Section*> redescribed;  // Only their reflected doc comments may differ.
+  std::vector<Key> macros;                                 // That may expand to something else.
+};
+
+/// `unit` is as it was before.
+Impact impact_of(const OutlineDiff& difference, const Unit& unit, const Outline& after);
+
+}  // namespace ara::server

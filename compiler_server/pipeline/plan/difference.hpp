@@ -1,0 +1,64 @@
+// How the newest code differs from the running code. Says nothing of what to do about it.
+#pragma once
+
+#include "compiler_server/pipeline/plan/running.hpp"
+#include "compiler_server/pipeline/plan/sources.hpp"
+
+namespace ara::server {
+
+/// The definition that counts, of those that the sources have for a name.
+struct Chosen {
+  const CompiledSymbol* symbol = nullptr;
+  const Source* source = nullptr;
+};
+
+struct SymbolChange {
+  SymbolId id = 0;
+  const RunningSymbol* before = nullptr;
+  Chosen after;
+};
+
+struct DeclarationChange {
+  DeclarationId id = 0;
+  const Declaration* before = nullptr;
+  std::optional<Declaration> after;
+};
+
+struct Difference {
+  std::vector<SymbolChange> symbols;
+  std::vector<DeclarationChange> declarations;
+  std::optional<Schema> schema;  // If it has changed.
+
+  // Paths are absolute.
+  std::set<std::string> files;
+  std::vector<std::string> added_files;  // Sources, and headers that a source did not include before.
+  std::vector<std::string> files_that_include_more;
+  std::vector<std::string> removed_files;
+  std::set<std::string> edited_modules;     // Those with a changed file of their own, or changed code.
+  std::set<std::string> changed_manifests;  // By module; added and removed ones too.
+  bool project_manifest = false;
+
+  std::map<NodeId, std::string> edits;         // What the user typed in, by name.
+  std::vector<std::string> left_to_libraries;  // Functions that are still called, and no longer defined.
+  std::vector<Diagnostic> errors;              // What a linker would refuse.
+};
+
+Chosen choose(const Sources& sources, SymbolId id);
+Difference compare(const Sources& sources, const Touched& touched, const Running& running);
+
+/// One error for each name, at a function that uses it.
+std::vector<Diagnostic> undefined_errors(const Sources& sources, const std::vector<std::string>& names);
+
+inline bool is_state(const Symbol& symbol) {
+  return symbol.kind == SymbolKind::variable || symbol.kind == SymbolKind::per_thread;
+}
+
+/// Not one of the compiler's or a library's own.
+inline bool is_users_variable(const Symbol& symbol) {
+  return is_state(symbol) && !symbol.variable->name.empty();
+}
+
+/// A symbol's name as the user wrote it.
+std::string readable(const std::string& linker_name);
+
+}  // namespace ara::server

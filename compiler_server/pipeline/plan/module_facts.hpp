@@ -1,0 +1,24 @@
+// What a module's manifest means for a reload.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "runtime/base/support/fields.hpp"
+#include "runtime/base/support/hash.hpp"
+
+namespace ara::server {
+
+struct ModuleFacts {
+  std::string name;
+  bool hot = false;  // As its manifest says.
+  std::vector<std::string> depends;
+  Hash manifest = 0;
+  std::map<std::string, Hash> libraries;  // The shared object to load, and a hash of what it was made from.
+  std::vector<std::string> load_order;    // The keys of `libraries`.
+  bool operator==(const ModuleFacts&) const = default;
+  ARA_FIELDS(name, hot, depends, manifest, libraries, load_order)
+};
+
+}  // namespace ara::server

@@ -1,0 +1,26 @@
+// What is asked of the planner, and what it gives.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "runtime/protocol/patch.hpp"
+
+namespace ara::server {
+
+struct PlanOptions {
+  bool debugger = false;  // Every edit takes L3.
+  bool swap = false;      // Take L3 at least: the player could not link the cheaper patch.
+  bool restart = false;   // Take L4.
+};
+
+struct Plan {
+  std::vector<Diagnostic> errors;  // If any, there is nothing to send.
+  bool empty = false;              // The player already runs exactly this.
+  bool reads_clock = false;  // Some of its code uses __TIME__ or the like, and so differs with each parse.
+  Patch patch;  // `silent` if no file changed. Its report has the level, reason, files, modules and reset.
+  std::string journal;            // Give it to confirm() once the player has applied the patch.
+  bool restarts_journal = false;  // Earlier journal entries are no longer needed.
+};
+
+}  // namespace ara::server

@@ -1,0 +1,142 @@
+#include "compiler_server/pipeline/plan/renamed_variables.hpp"
+
+#include <algorithm>
+
+namespace ara::server {
+namespace {
+
+/// A variable's symbol, and those that follow it, by how their names go on from its own.
+using Family = std::map<std::string, SymbolId>;
+
+struct Namesakes {
+  std::vector<const SymbolChange*> gone;
+  std::vector<const SymbolChange*> come;
+};
+
+const Symbol& symbol_of(const SymbolChange& change) {
+  return change.before ? change.before->symbol : *change.after.symbol;
+}
+
+/// All that a user would know the variable by, and that must be the same for its value to stay.
+Hash identity_of(const Symbol& symbol) {
+  const VariableFacts& variable = *symbol.variable;
+  return Hasher()
+      .add(variable.name)
+      .add(symbol.where.file)
+      .add(variable.type)
+      .add(variable.initial_value)
+      .add(static_cast<int>(symbol.kind))
+      .add(symbol.size)
+      .add(symbol.alignment)
+      .value();
+}
+
+Family family_of(const SymbolChange& head, const Difference& difference) {
+  Family family{{"", head.id}};
+  for (const SymbolChange& change : difference.symbols) {
+    const Symbol& symbol = symbol_of(change);
+    if (is_state(symbol) && symbol.variable->follows == head.id)
+      family.emplace(symbol.name.substr(symbol_of(head).name.size()), change.id);
+  }
+  return family;
+}
+
+/// Namesakes in overloads, blocks or a template's instances are told apart by their order.
+void sort_by_place(std::vector<const SymbolChange*>& changes) {
+  std::ranges::sort(changes, {}, [](const SymbolChange* change) {
+    const Symbol& symbol = symbol_of(*change);
+    return std::tie(symbol.where.line, symbol.where.column, symbol.name);
+  });
+}
+
+class Pairing {
+ public:
+  Pairing(const Difference& difference, VariablePlan& plan) : difference_(difference), plan_(plan) {}
+
+  void run() {
+    for (auto& [identity, namesakes] : find_namesakes()) {
+      if (namesakes.gone.size() != namesakes.come.size()) continue;
+      sort_by_place(namesakes.gone);
+      sort_by_place(namesakes.come);
+      for (std::size_t i = 0; i < namesakes.gone.size(); ++i) {
+        if (are_one(*namesakes.gone[i], *namesakes.come[i]))
+          successors_[namesakes.gone[i]] = namesakes.come[i];
+      }
+    }
+    keep_functions_whole();
+    for (const auto& [gone, come] : successors_) rename(*gone, *come);
+    for (const SymbolChange* gone : gone_) {
+      if (is_replaced(*gone)) plan_.replaced.push_back(symbol_of(*gone).variable->name);
+    }
+  }
+
+ private:
+  std::map<Hash, Namesakes> find_namesakes() {
+    std::map<Hash, Namesakes> by_identity;
+    for (const SymbolChange& change : difference_.symbols) {
+      const Symbol& symbol = symbol_of(change);
+      if ((change.before && change.after.symbol) || !is_users_variable(symbol)) continue;
+      if (!change.before) {
+        new_names_.insert(symbol.variable->name);
+        by_identity[identity_of(symbol)].come.push_back(&change);
+      } else if (plan_.ended.contains(change.id) || plan_.forgotten.contains(change.id)) {
+        gone_.push_back(&change);
+        if (!plan_.reset_modules.contains(change.before->module))
+          by_identity[identity_of(symbol)].gone.push_back(&change);
+      }
+    }
+    return by_identity;
+  }
+
+  bool are_one(const SymbolChange& gone, const SymbolChange& come) const {
+    // If its function is still declared, another owner is another instance of a template.
+    if (!plan_.ended.contains(gone.id) &&
+        std::ranges::count(symbol_of(come).owners, symbol_of(gone).owners.back()) == 0)
+      return false;
+    return std::ranges::equal(family_of(gone, difference_), family_of(come, difference_), {},
+                              &Family::value_type::first, &Family::value_type::first);
+  }
+
+  /// Whether a variable of its name starts afresh in its place.
+  bool is_replaced(const SymbolChange& gone) const {
+    return plan_.ended.contains(gone.id) && !successors_.contains(&gone) &&
+           new_names_.contains(symbol_of(gone).variable->name);
+  }
+
+  /// One static may say that another has been set, so a function keeps all of them or none.
+  void keep_functions_whole() {
+    std::set<DeclarationId> broken;
+    for (const SymbolChange* gone : gone_) {
+      if (is_replaced(*gone) && !symbol_of(*gone).owners.empty())
+        broken.insert(symbol_of(*gone).owners.back());
+    }
+    std::erase_if(successors_, [&](const auto& pair) {
+      const std::vector<DeclarationId>& owners = symbol_of(*pair.first).owners;
+      return !owners.empty() && broken.contains(owners.back());
+    });
+  }
+
+  void rename(const SymbolChange& gone, const SymbolChange& come) {
+    const Family after = family_of(come, difference_);
+    for (const auto& [suffix, id] : family_of(gone, difference_)) {
+      plan_.ended.erase(id);
+      plan_.forgotten.erase(id);
+      plan_.fresh.erase(after.at(suffix));
+      plan_.renamed[id] = after.at(suffix);
+    }
+  }
+
+  const Difference& difference_;
+  VariablePlan& plan_;
+  std::vector<const SymbolChange*> gone_;
+  std::set<std::string> new_names_;
+  std::map<const SymbolChange*, const SymbolChange*> successors_;
+};
+
+}  // namespace
+
+void pair_renamed_variables(const Difference& difference, VariablePlan& plan) {
+  Pairing(difference, plan).run();
+}
+
+}  // namespace ara::server

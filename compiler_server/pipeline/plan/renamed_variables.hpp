@@ -1,0 +1,12 @@
+// Finds the variables that an edit has only given another linker name: a static whose function has a new
+// signature, one in an edited lambda, or a global that has become `static`.
+#pragma once
+
+#include "compiler_server/pipeline/plan/variables.hpp"
+
+namespace ara::server {
+
+/// Moves each, with its guard and temporaries, out of the plan's ends and beginnings and into `renamed`.
+void pair_renamed_variables(const Difference& difference, VariablePlan& plan);
+
+}  // namespace ara::server

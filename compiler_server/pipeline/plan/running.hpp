@@ -1,0 +1,80 @@
+// The code that the player has confirmed, and the steps by which it got there.
+#pragma once
+
+#include <set>
+#include <unordered_set>
+
+#include "compiler_server/jobs/unit.hpp"
+#include "compiler_server/pipeline/plan/module_facts.hpp"
+
+namespace ara::server {
+
+struct RunningSymbol {
+  Symbol symbol;
+  std::string module;
+  ARA_FIELDS(symbol, module)
+};
+
+struct RunningUnit {
+  Hash number = 0;
+  std::string module;
+  std::set<std::string> inputs;
+  std::uint64_t includes = 0;
+  HeldSymbols held;
+  ARA_FIELDS(number, module, inputs, includes, held)
+};
+
+struct RunningOptimized {
+  Hash object = 0;
+  bool any_thread = false;
+  bool operator==(const RunningOptimized&) const = default;
+  ARA_FIELDS(object, any_thread)
+};
+
+struct Running {
+  bool loaded = false;
+  std::vector<ModuleFacts> modules;
+  Hash project_manifest = 0;
+  std::set<std::string> edited_modules;
+  std::map<std::string, RunningUnit> units;
+  std::map<std::string, Hash> texts;           // Of the sources and the project's headers.
+  std::map<std::string, Hash> outside_inputs;  // All that any code of this player was built with.
+  // A variable stays here while it is declared, used or not, and a type for as long as objects of it may
+  // live.
+  std::unordered_map<SymbolId, RunningSymbol> symbols;
+  std::unordered_map<DeclarationId, Declaration> declarations;
+  std::set<std::string> retired;  // Functions that are no longer in the program, but may still be pointed to.
+  /// The project's functions that have fallen out of use. The player still has their last code.
+  std::unordered_map<SymbolId, std::string> dropped;
+  std::map<Hash, RunningOptimized> optimized;
+  std::unordered_set<Hash> objects;
+  std::optional<Schema> schema;
+  ARA_FIELDS(loaded, modules, project_manifest, edited_modules, units, texts, outside_inputs, symbols,
+             declarations, retired, dropped, optimized, objects, schema)
+
+  // Parts of `symbols` and `declarations`, which spare a plan a pass over the whole program. advance() keeps
+  // them.
+  std::set<SymbolId> variables;
+  std::set<SymbolId> vtables;
+  std::set<SymbolId> erasers;     // Those that put something into a std::function or std::any.
+  std::set<DeclarationId> types;  // With all else that has `leads_to` or `bases`.
+};
+
+/// One applied patch: an entry of the journal.
+struct Step {
+  bool from_nothing = false;
+  Running added;  // Its maps and sets are merged in; the rest replaces what was.
+  std::vector<std::string> removed_units;
+  std::vector<SymbolId> removed_symbols;
+  std::vector<DeclarationId> removed_declarations;
+  std::vector<std::string> no_longer_retired;
+  std::vector<Hash> withdrawn;
+  ARA_FIELDS(from_nothing, added, removed_units, removed_symbols, removed_declarations, no_longer_retired,
+             withdrawn)
+};
+
+void advance(Running& running, Step step);
+std::string encode(const Step& step);
+Step decode_step(std::string_view bytes);
+
+}  // namespace ara::server

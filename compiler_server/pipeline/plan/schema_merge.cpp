@@ -1,0 +1,73 @@
+#include "compiler_server/pipeline/plan/schema_merge.hpp"
+
+#include <set>
+#include <tuple>
+
+namespace ara::server {
+namespace {
+
+/// The same type, seen from two files, differs in the names of any thunks that are internal to each.
+Type without_code(Type type) {
+  type.thunks = {};
+  for (Field& field : type.fields) {
+    field.exchange.clear();
+    field.leads_to.clear();
+  }
+  return type;
+}
+
+Location place_of(const Facts* part, const std::string& name) {
+  auto place = part->reflected_at.find(name);
+  return place == part->reflected_at.end() ? Location{} : place->second;
+}
+
+Diagnostic clash(const std::string& kind, const std::string& name, const Location& first,
+                 const Location& second) {
+  std::string other =
+      first.file.empty() ? "" : "; the other is at " + first.file + ":" + std::to_string(first.line);
+  return {.where = second,
+          .message = "two " + kind + " are named " + name + other + ". Rename one, or put it in a namespace"};
+}
+
+}  // namespace
+
+Schema merge_schemas(const std::vector<const Facts*>& parts, std::vector<Diagnostic>& errors) {
+  Schema all;
+  std::map<std::string, const Facts*> first_parts;
+  std::map<std::string, Location> command_places;
+  std::set<std::string> symbols;
+  std::set<std::string> reported;
+  std::multimap<std::tuple<FunctionRole, std::int64_t, std::string>, const Function*> ordered;
+  for (const Facts* part : parts) {
+    for (const auto& [name, type] : part->schema.types) {
+      auto [known, is_new] = all.types.emplace(name, type);
+      const Facts* first = first_parts.emplace(name, part).first->second;
+      if (is_new) continue;
+      const Location first_place = place_of(first, name);
+      const Location place = place_of(part, name);
+      // A header's node can differ from file to file only in what macros make of it.
+      const bool elsewhere = first->node != part->node && first_place != place;
+      if ((elsewhere || (known->second != type && without_code(known->second) != without_code(type))) &&
+          reported.insert(name).second) {
+        errors.push_back(clash("types", name, first_place, place));
+      }
+      Thunks& thunks = known->second.thunks;  // Only a file that passes the type to a command has these.
+      if (thunks.construct.empty()) thunks.construct = type.thunks.construct;
+      if (thunks.destroy.empty()) thunks.destroy = type.thunks.destroy;
+    }
+    for (const Function& function : part->schema.functions) {
+      if (!symbols.insert(function.symbol).second) continue;  // Inline, in a header.
+      // Commands have no running order, so moving one is no reflected change.
+      bool command = function.role == FunctionRole::command;
+      ordered.emplace(std::tuple(function.role, function.order, command ? function.name : ""), &function);
+      if (!command) continue;
+      auto [first, is_new] = command_places.emplace(function.name, place_of(part, function.name));
+      if (!is_new)
+        errors.push_back(clash("commands", function.name, first->second, place_of(part, function.name)));
+    }
+  }
+  for (const auto& [key, function] : ordered) all.functions.push_back(*function);
+  return all;
+}
+
+}  // namespace ara::server

@@ -1,0 +1,325 @@
+#include "compiler_server/pipeline/schedule/jobs.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "runtime/base/support/paths.hpp"
+#include "runtime/base/trace/trace.hpp"
+
+namespace ara::server {
+namespace {
+
+// From a checkpoint, the declarations of a smaller source are parsed in a millisecond or two.
+constexpr std::size_t large_source_bytes = 16 << 10;
+
+Hash environment_of(const CompileSetup& setup, const Precompiled& precompiled) {
+  Hasher hasher;
+  hasher.add(setup.arguments.size());
+  for (const auto* words : {&setup.arguments, &precompiled.includes}) {
+    for (const std::string& word : *words) hasher.add(word);
+  }
+  return hasher.value();
+}
+
+const Unit& unit_or_none(const Program& program, const SourceState& source) {
+  static const Unit none;
+  const Unit* unit = program.unit(source.path());
+  return unit != nullptr ? *unit : none;
+}
+
+OptimizeJob optimize_job(CompileSetup setup, const Unit& unit) {
+  OptimizeJob job{.setup = std::move(setup), .inputs = unit.inputs};
+  for (const auto& [id, symbol] : unit.symbols) {
+    job.symbols[id] = symbol->kind;
+    job.entries.insert(symbol->addresses.begin(), symbol->addresses.end());
+    if (symbol->root || unit.held.contains(id)) job.entries.insert(id);
+  }
+  for (const auto& [node, facts] : unit.facts) job.entries.insert(facts->needs.begin(), facts->needs.end());
+  return job;
+}
+
+Hash unit_key(const SourceState& source, Hash contents) {
+  return Hasher().add(setup_hash(source.setup)).add(contents).value();
+}
+
+}  // namespace
+
+void Jobs::precompile(SourceState& source, const std::string& header, bool background) {
+  run(source, {TaskKind::precompile, background, build_.workers.take(), header},
+      build_.headers.job_for(source.setup, wanted_header(source)));
+}
+
+void Jobs::parse_whole(SourceState& source, bool background) {
+  const Unit& unit = unit_or_none(build_.program, source);
+  Task task{.kind = TaskKind::whole,
+            .background = background,
+            .worker = build_.workers.take(),
+            .precompiled = best_precompiled(source, wanted_header(source)),
+            .why = build_.debugger ? "a debugger is attached" : source.setbacks.whole_because,
+            .rebuild = plan_whole_rebuild(unit, build_.program.held(source.path()))};
+  const ParseJob job{setup_with(source, task.precompiled),
+                     job_for(unit, *task.rebuild, build_.program.symbols())};
+  task.header = job.setup.precompiled_header;
+  run(source, std::move(task), job);
+}
+
+void Jobs::optimize(SourceState& source, bool background) {
+  Task task{TaskKind::optimize, background, build_.workers.take()};
+  if (background) task.worker->lower_priority();
+  // With nothing hoisted, it fails wherever a clean build would.
+  const Precompiled leading = best_precompiled(source, build_.headers.wanted_for(source.setup, {}));
+  run(source, std::move(task),
+      optimize_job(setup_with(source, leading), *build_.program.unit(source.path())));
+}
+
+void Jobs::load_unit(SourceState& source) {
+  Workspace& workspace = build_.workspace;
+  std::optional<CachedUnit> cached =
+      build_.cache.load_unit(unit_key(source, workspace.contents(source.path()).hash));
+  if (!cached) return;
+  const auto is_cached = [&](const auto& held) { return cached->unit.held.contains(held.first); };
+  if (!std::ranges::all_of(build_.program.held(source.path()), is_cached)) return;
+  watch_inputs(source, cached->unit.inputs);
+  if (!changed_inputs(workspace, cached->unit.inputs).empty() || !outside_inputs_stand(cached->unit) ||
+      cached->surroundings != surroundings_of(workspace, build_.project, cached->unit, source.path())) {
+    return;
+  }
+  build_.program.replace(source.path(), source.setup.module, source.setup.unit, std::move(cached->unit));
+  note_built(source);
+  source.warnings = std::move(cached->warnings);
+  build_.sources.unconfirmed().insert(source.path());
+  source.setbacks = {};
+  source.chores = {.checked = true, .cached = true};
+  events_.compiled(source.path());
+}
+
+bool Jobs::load_optimized(SourceState& source) {
+  std::optional<Optimized> cached = build_.cache.load_optimized(optimized_key(source));
+  if (!cached) return false;
+  source.chores.optimized = true;
+  build_.program.offer_optimized(source.path(), std::move(cached->object), std::move(cached->functions));
+  return true;
+}
+
+void Jobs::store_unit(SourceState& source) {
+  const Unit& unit = *build_.program.unit(source.path());
+  build_.cache.store(unit_key(source, unit.inputs.at(source.path())),
+                     CachedUnit{unit, source.surroundings, source.warnings});
+  source.chores.cached = true;
+}
+
+std::vector<SourceState*> Jobs::running() const {
+  std::vector<SourceState*> sources;
+  for (const std::string& path : started_) {
+    const auto found = build_.sources.all().find(path);
+    if (found != build_.sources.all().end() && found->second.task) sources.push_back(&found->second);
+  }
+  return sources;
+}
+
+void Jobs::run(SourceState& source, Task task, const Job& job) {
+  Worker& worker = task.worker ? *task.worker : *source.resident;
+  source.task = std::move(task);
+  started_.insert(source.path());
+  worker.run(job, [this, &source](JobOutcome outcome) { finish(source, std::move(outcome)); });
+}
+
+Precompiled Jobs::wanted_header(const SourceState& source) {
+  const bool may_hoist = !source.setbacks.misordered && build_.expects_edits;
+  return build_.headers.wanted_for(
+      source.setup, may_hoist ? unit_or_none(build_.program, source).hoistable : std::vector<std::string>());
+}
+
+Precompiled Jobs::best_precompiled(const SourceState& source, Precompiled wanted) const {
+  return source.setbacks.suspect_header.empty() ? build_.headers.best_for(source.setup, std::move(wanted))
+                                                : Precompiled();
+}
+
+CompileSetup Jobs::setup_with(const SourceState& source, const Precompiled& precompiled) const {
+  CompileSetup setup = source.setup;
+  setup.precompiled_header = build_.headers.path_of(setup, precompiled.includes);
+  setup.precompiled = precompiled;
+  return setup;
+}
+
+bool Jobs::deserves_resident(const SourceState& source) const {
+  return build_.expects_edits && (source.edited != Instant() ||
+                                  build_.workspace.contents(source.path()).text.size() > large_source_bytes);
+}
+
+void Jobs::finish(SourceState& source, JobOutcome outcome) {
+  if (!source.task) return;
+  Task task = std::move(*source.task);
+  source.task.reset();
+  started_.erase(source.path());
+  if (!task.background && task.kind != TaskKind::edit) build_.sources.stale().insert(source.path());
+  switch (task.kind) {
+    case TaskKind::precompile:
+      build_.headers.finish(task.header, result_with(JobStatus::done, outcome) != nullptr);
+      break;
+    case TaskKind::whole:
+      finish_whole(source, std::move(task), std::move(outcome));
+      break;
+    case TaskKind::partial:
+    case TaskKind::edit:
+      finish_shortcut(source, std::move(task), std::move(outcome));
+      break;
+    case TaskKind::optimize:
+      finish_optimize(source, std::move(outcome));
+      break;
+  }
+  events_.task_ended();
+}
+
+void Jobs::finish_whole(SourceState& source, Task task, JobOutcome outcome) {
+  source.chores.parsed = true;
+  if (!source.has_resident()) source.resident.reset();
+  source.chores.has_better_header = false;
+  if (const JobResult* misordered = result_with(JobStatus::misordered, outcome)) {
+    trace::note("includes cannot be hoisted", misordered->why_declined);
+    source.setbacks.misordered = true;
+    source.chores.parsed = false;
+    return;
+  }
+  if (const JobResult* declined = result_with(JobStatus::declined, outcome)) {
+    finish_lost_parse(source, task, {"the compiler gave up on this file: " + declined->why_declined, true});
+    return;
+  }
+  if (const Loss* loss = std::get_if<Loss>(&outcome)) {
+    finish_lost_parse(source, task, *loss);
+    return;
+  }
+  auto& result = std::get<JobResult>(outcome);
+  Survey& survey = result.survey;
+  // A chore that read a newer text must not hide that save from the report that is due for it.
+  if (task.background && !read_as_before(source, result)) return;
+  if (result.status != JobStatus::done && task.background) {
+    source.chores.optimized = true;
+    return events_.late_errors(result.diagnostics);
+  }
+  if (result.status != JobStatus::done) return fail(source, survey.inputs, std::move(result.diagnostics));
+  watch_inputs(source, survey.inputs);
+  const bool is_newest = read_newest(survey.inputs);
+
+  const Unit& unit = unit_or_none(build_.program, source);
+  Rebuild& rebuild = *task.rebuild;
+  rebuild.outline = {environment_of(source.setup, task.precompiled), build_.program.take_sections(survey)};
+  if (!task.background) count(Route::whole, task.why, &result.generated);
+  if (!task.background && !unit.inputs.empty()) {
+    rebuild.edits = diff(unit.outline, rebuild.outline).edits;
+    if (is_newest) build_.header_edits.learn(unit, rebuild.outline, survey.inputs);
+  }
+  const Replacements replacements = replacements_from(result.generated, unit, rebuild);
+  UnitChange change = std::get<UnitChange>(revise(unit, rebuild, replacements));
+  change.inputs = std::move(survey.inputs);
+  change.outside_inputs = std::move(survey.outside_inputs);
+  change.tested = std::move(survey.tested);
+  change.precompiled = std::move(task.precompiled);
+  change.hoistable = std::move(survey.hoistable);
+  change.library_use = std::move(result.generated.library_use);
+  change.positional = std::move(result.generated.positional);
+  change.instances = std::move(result.generated.instances);
+  accept(source, std::move(change), std::move(result.diagnostics), task.background);
+  if (is_newest && !task.background) build_.header_edits.share(source.path(), rebuild, replacements);
+  source.chores.checked = true;
+  source.chores.parsed = source.chores.precompiled = task.background;
+  note_built(source);
+  source.resident = deserves_resident(source) ? std::move(task.worker) : nullptr;
+}
+
+void Jobs::fail(SourceState& source, const Inputs& read, std::vector<Diagnostic> diagnostics) {
+  watch_inputs(source, read);
+  if (!read_newest(read)) return;
+  build_.sources.fail(source, std::move(diagnostics));
+  build_.sources.stale().erase(source.path());
+}
+
+void Jobs::finish_lost_parse(SourceState& source, const Task& task, const Loss& loss) {
+  if (loss.worth_retrying && !task.header.empty()) {
+    source.setbacks.suspect_header = task.header;
+    source.chores.parsed = false;
+    return;
+  }
+  if (task.background || (loss.worth_retrying && !std::exchange(source.setbacks.worker_lost, true))) return;
+  const Diagnostic error{.module = source.setup.module,
+                         .where = {shown_path(source.setup.root, source.path())},
+                         .message = loss.message};
+  build_.sources.fail(source, {error});
+  build_.sources.stale().erase(source.path());
+}
+
+void Jobs::note_built(SourceState& source) {
+  const Unit& unit = *build_.program.unit(source.path());
+  build_.sources.note_built(source);
+  build_.checkpoints.note_use(setup_with(source, unit.precompiled), unit);
+}
+
+void Jobs::count(Route route, const std::string& why, const Generated* generated) {
+  Work& work = build_.work;
+  if (route > work.route) {
+    work.route = route;
+    work.why = why;
+  }
+  if (generated == nullptr) return;
+  ++work.files;
+  work.functions += std::ranges::count_if(generated->symbols, [](const CompiledSymbol& symbol) {
+    return symbol.object && symbol.kind == SymbolKind::function;
+  });
+}
+
+void Jobs::finish_optimize(SourceState& source, JobOutcome outcome) {
+  source.chores.optimized = true;
+  JobResult* result = std::get_if<JobResult>(&outcome);
+  if (result == nullptr || !read_as_before(source, *result)) return;
+  if (result->status == JobStatus::failed) events_.late_errors(result->diagnostics);
+  if (result->status != JobStatus::done || !result->object) return;
+  Optimized optimized{std::move(result->object), std::move(result->optimized_functions)};
+  build_.cache.store(optimized_key(source), optimized);
+  build_.program.offer_optimized(source.path(), std::move(optimized.object), std::move(optimized.functions));
+}
+
+bool Jobs::read_as_before(const SourceState& source, const JobResult& result) const {
+  const Unit& unit = *build_.program.unit(source.path());
+  return result.survey.inputs == unit.inputs && outside_inputs_stand(unit);
+}
+
+void Jobs::accept(SourceState& source, UnitChange change, std::vector<Diagnostic> warnings, bool background) {
+  build_.program.update(source.path(), source.setup.module, source.setup.unit, std::move(change));
+  build_.sources.clear_failure(source);
+  // The file compiles without that header, so it was the header that was at fault.
+  if (!source.setbacks.suspect_header.empty()) build_.headers.discard(source.setbacks.suspect_header);
+  source.setbacks = {};
+  source.chores = {};
+  source.projection.reset();
+  source.warnings = std::move(warnings);
+  if (background) return;
+  build_.sources.unconfirmed().insert(source.path());
+  events_.compiled(source.path());
+}
+
+void Jobs::watch_inputs(const SourceState& source, const Inputs& inputs) {
+  for (const std::string& file : build_.sources.note_inputs(source, inputs)) events_.first_read(file);
+}
+
+// A worker reads the disk, and so may be ahead of the workspace as well as behind it.
+bool Jobs::read_newest(const Inputs& inputs) {
+  for (const std::string& path : changed_inputs(build_.workspace, inputs)) {
+    if (build_.workspace.refresh(path)) note_file(build_, path, {.contents_changed = true});
+  }
+  return changed_inputs(build_.workspace, inputs).empty();
+}
+
+Hash Jobs::optimized_key(const SourceState& source) const {
+  const Unit& unit = *build_.program.unit(source.path());
+  Hasher key;
+  key.add(setup_hash(source.setup));
+  for (const Inputs* inputs : {&unit.inputs, &unit.outside_inputs}) {
+    for (const auto& [path, hash] : *inputs) key.add(path).add(hash);
+  }
+  // It refers to symbols by name, and the names of some depend on the edits that led here.
+  Hash symbols = 0;
+  for (const auto& [id, symbol] : unit.symbols) symbols += id;
+  return key.add(symbols).value();
+}
+
+}  // namespace ara::server

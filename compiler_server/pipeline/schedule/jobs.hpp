@@ -1,0 +1,77 @@
+// Runs one step of a source's build in a worker, and takes its result into Program. Chooses no step.
+// The body and partial routes, which take two jobs each, are in shortcuts.cpp.
+#pragma once
+
+#include "compiler_server/pipeline/schedule/build.hpp"
+
+namespace ara::server {
+
+struct JobEvents {
+  std::function<void()> task_ended;
+  std::function<void(const std::string& file)> first_read;  // It should be watched from now on.
+  std::function<void(const std::string& source)> compiled;
+  /// A whole parse refuses code that already runs, as -Werror does for a function that has become unused.
+  std::function<void(const std::vector<Diagnostic>&)> late_errors;
+};
+
+/// When a step that is not in the background ends, its source is either failing or stale again.
+class Jobs {
+ public:
+  Jobs(Build& build, JobEvents events) : build_(build), events_(std::move(events)) {}
+
+  void precompile(SourceState& source, const std::string& header, bool background);
+  void parse_whole(SourceState& source, bool background);
+  void parse_part(SourceState& source, const Checkpoints::Start& start, std::string why);
+  void edit(SourceState& source);
+  void optimize(SourceState& source, bool background);
+
+  // These need no worker.
+  /// Takes over what other units have made of an edit to its headers. False if they lack something.
+  bool follow(SourceState& source, const Rebuild& rebuild);
+  /// Ends the tasks that were only waiting for what they had delegated.
+  void take_waiting_results();
+  void load_unit(SourceState& source);
+  /// False if the cache has none.
+  bool load_optimized(SourceState& source);
+  void store_unit(SourceState& source);
+
+  /// With the precompiled header that holds those includes.
+  CompileSetup setup_with(const SourceState& source, const Precompiled& precompiled) const;
+  /// What the best precompiled header for its next whole parse would hold.
+  Precompiled wanted_header(const SourceState& source);
+  /// Whether keeping its worker makes its next edit much faster than a checkpoint would.
+  bool deserves_resident(const SourceState& source) const;
+
+  /// The sources that have a task.
+  std::vector<SourceState*> running() const;
+
+ private:
+  void run(SourceState& source, Task task, const Job& job);
+  Precompiled best_precompiled(const SourceState& source, Precompiled wanted) const;
+
+  void finish(SourceState& source, JobOutcome outcome);
+  void finish_whole(SourceState& source, Task task, JobOutcome outcome);
+  void finish_lost_parse(SourceState& source, const Task& task, const Loss& loss);
+  void finish_shortcut(SourceState& source, Task task, JobOutcome outcome);
+  void generate(SourceState& source, Task task, JobResult surveyed);
+  void take_generated(SourceState& source, Task task, JobResult result);
+  bool is_being_generated(SymbolId id) const;
+  bool awaits_delegated(const Rebuild& rebuild) const;
+  void give_up(SourceState& source, const Task& task, std::string why);
+  void fail(SourceState& source, const Inputs& read, std::vector<Diagnostic> diagnostics);
+  void finish_optimize(SourceState& source, JobOutcome outcome);
+  bool read_as_before(const SourceState& source, const JobResult& result) const;
+  void accept(SourceState& source, UnitChange change, std::vector<Diagnostic> warnings, bool background);
+  void note_built(SourceState& source);
+  void count(Route route, const std::string& why, const Generated* generated);
+  void watch_inputs(const SourceState& source, const Inputs& inputs);
+  bool read_newest(const Inputs& inputs);
+
+  Hash optimized_key(const SourceState& source) const;
+
+  Build& build_;
+  JobEvents events_;
+  std::set<std::string> started_;  // The sources that have a task, and some whose task was cut short.
+};
+
+}  // namespace ara::server

@@ -1,0 +1,207 @@
+// The routes that spare a source a whole parse. A first job surveys the edit, and a second generates what it
+// affects.
+
+#include <algorithm>
+#include <utility>
+
+#include "compiler_server/pipeline/plan/difference.hpp"
+#include "compiler_server/pipeline/schedule/jobs.hpp"
+#include "runtime/base/support/append.hpp"
+#include "runtime/base/trace/trace.hpp"
+
+namespace ara::server {
+
+void Jobs::edit(SourceState& source) {
+  run(source, {TaskKind::edit}, EditJob{build_.workspace.contents(source.path()).text});
+}
+
+void Jobs::parse_part(SourceState& source, const Checkpoints::Start& start, std::string why) {
+  const Unit& unit = *build_.program.unit(source.path());
+  const Setbacks& setbacks = source.setbacks;
+  SurveyJob job{.setup = setup_with(source, unit.precompiled),
+                .text = build_.workspace.contents(source.path()).text,
+                .preamble_size = start.preamble_size};
+  // What the headers' edit reaches is known. What the file's own edit reaches shows only in its new outline.
+  std::unordered_set<NodeId> needed = setbacks.needed;
+  if (source.projection) {
+    add_ways_to_stale(unit, source.projection->rebuild);
+    needed.insert(source.projection->rebuild.fresh.begin(), source.projection->rebuild.fresh.end());
+  }
+  job.skippable = skippable_bodies(unit, setbacks.outline ? *setbacks.outline : unit.outline, needed);
+  for (const SectionPtr& section : unit.outline.sections) job.known_sections.push_back(section->id);
+  run(source,
+      {.kind = TaskKind::partial,
+       .worker = start.checkpoint->take_fork(),
+       .why = std::move(why),
+       .sections = start.checkpoint->sections,
+       .warnings = start.checkpoint->warnings},
+      job);
+}
+
+bool Jobs::follow(SourceState& source, const Rebuild& rebuild) {
+  const Unit& unit = *build_.program.unit(source.path());
+  std::optional<UnitChange> change = build_.header_edits.follow(unit, rebuild);
+  if (!change) return false;
+  change->inputs = unit.inputs;
+  for (auto& [path, hash] : change->inputs) hash = build_.workspace.contents(path).hash;
+  build_.workers.retire(std::move(source.resident));
+  accept(source, std::move(*change), {}, false);
+  if (build_.work.route < Route::partial) count(Route::partial, "a header changed", nullptr);
+  return true;
+}
+
+// If the text has changed again meanwhile, the source is among the stale ones already.
+void Jobs::finish_shortcut(SourceState& source, Task task, JobOutcome outcome) {
+  if (task.worker) task.worker->use_cores(Cores::all);
+  JobResult* result = std::get_if<JobResult>(&outcome);
+  source.setbacks.misordered |= result_with(JobStatus::misordered, outcome) != nullptr;
+  if (result == nullptr || result->status == JobStatus::declined || result->status == JobStatus::misordered) {
+    const std::string why = result != nullptr ? result->why_declined : std::get<Loss>(outcome).message;
+    return give_up(source, task, why.empty() ? "the compiler crashed on the shorter way" : why);
+  }
+  if (result->status == JobStatus::failed) {
+    count(Route::partial, task.why, &result->generated);
+    append(task.warnings, result->diagnostics);
+    build_.workers.retire(std::move(task.worker));
+    return fail(source, result->survey.inputs, std::move(task.warnings));
+  }
+  task.rebuild ? take_generated(source, std::move(task), std::move(*result))
+               : generate(source, std::move(task), std::move(*result));
+}
+
+void Jobs::give_up(SourceState& source, const Task& task, std::string why) {
+  trace::note(task.kind == TaskKind::edit ? "body route declined" : "partial route declined", why);
+  (task.kind == TaskKind::edit ? source.setbacks.edit_declined : source.setbacks.whole_because) =
+      std::move(why);
+  build_.sources.stale().insert(source.path());
+}
+
+void Jobs::generate(SourceState& source, Task task, JobResult surveyed) {
+  const trace::Span span("find what is affected", source.path());
+  const Unit& unit = *build_.program.unit(source.path());
+  const bool is_edit = task.kind == TaskKind::edit;
+  Survey& survey = task.survey = std::move(surveyed.survey);
+  append(task.warnings, surveyed.diagnostics);
+  Outline outline{unit.outline.environment, build_.program.take_sections(survey)};
+  if (!is_edit) {
+    watch_inputs(source, survey.inputs);
+    if (!read_newest(survey.inputs)) return;
+    build_.header_edits.learn(unit, outline, survey.inputs);
+  }
+  const OutlineDiff difference = diff(unit.outline, outline);
+  Rebuild rebuild = plan_rebuild(unit, outline, difference);
+  add_ways_to_stale(unit, rebuild);
+
+  const bool skipped_too_much =
+      std::ranges::any_of(survey.skipped, [&](NodeId body) { return rebuild.fresh.contains(body); });
+  if (rebuild.impact.whole_because.empty() && !skipped_too_much) {
+    // A new declaration in the source itself may give an instantiation a meaning of its own.
+    if (source.projection && !difference.redeclares_in_source() && !source.setbacks.delegation_failed) {
+      delegate(unit, rebuild, build_.program.symbols(),
+               [&](SymbolId id) { return build_.header_edits.lender_of(id) || is_being_generated(id); });
+      // All other includers wait for the same file as this one does, so that file gets a core to itself.
+      if (!is_edit && awaits_delegated(rebuild)) task.worker->use_cores(Cores::all_but_one);
+    }
+    const GenerateJob job = job_for(unit, rebuild, build_.program.symbols());
+    task.rebuild = std::move(rebuild);
+    if (!is_edit) build_.sources.stale().erase(source.path());
+    return run(source, std::move(task), job);
+  }
+  // The resident has taken the edit, and so is no longer at the unit's text.
+  build_.workers.retire(std::move(is_edit ? source.resident : task.worker));
+  if (is_edit || !rebuild.impact.whole_because.empty() || source.setbacks.outline)
+    return give_up(source, task,
+                   skipped_too_much && rebuild.impact.whole_because.empty()
+                       ? "the edit reaches a body that was skipped"
+                       : rebuild.impact.whole_because);
+  trace::note("parsing again, with the bodies that the edit reaches", source.path());
+  source.setbacks.outline = std::move(outline);
+  source.setbacks.needed = std::move(rebuild.fresh);
+}
+
+void Jobs::take_generated(SourceState& source, Task task, JobResult result) {
+  if (awaits_delegated(*task.rebuild)) {
+    task.result = std::move(result);
+    source.task = std::move(task);
+    started_.insert(source.path());
+    build_.sources.stale().erase(source.path());
+    return;
+  }
+  const trace::Span span("update the index", source.path());
+  const Unit& unit = *build_.program.unit(source.path());
+  const bool is_edit = task.kind == TaskKind::edit;
+  Generated& generated = result.generated;
+  count(is_edit ? Route::body : Route::partial, task.why, &generated);
+  Replacements replacements = replacements_from(generated, unit, *task.rebuild);
+  const std::unordered_set<SymbolId> borrowed(generated.borrowed.begin(), generated.borrowed.end());
+  replacements.lender = [&](SymbolId id) {
+    if (task.rebuild->delegated.contains(id)) return build_.header_edits.lender_of(id);
+    return borrowed.contains(id) ? build_.program.unit_with(id) : nullptr;
+  };
+  std::variant<UnitChange, std::string> revised = revise(unit, *task.rebuild, replacements);
+  if (!std::ranges::all_of(borrowed, replacements.lender)) revised = "a library function";
+  if (const std::string* missing = std::get_if<std::string>(&revised)) {
+    source.setbacks.delegation_failed = !task.rebuild->delegated.empty();
+    if (source.setbacks.delegation_failed) return trace::note("parsing again, to generate", *missing);
+    if (is_edit) source.resident.reset();
+    return give_up(source, task, readable(*missing) + " cannot be generated alone");
+  }
+
+  auto& change = std::get<UnitChange>(revised);
+  std::erase_if(task.survey.outside_inputs, [&](const auto& input) {
+    const auto known = unit.outside_inputs.find(input.first);
+    return known != unit.outside_inputs.end() && *known == input;
+  });
+  const bool looked_elsewhere = !task.survey.outside_inputs.empty() ||
+                                !std::ranges::includes(unit.tested, task.survey.tested) ||
+                                !std::ranges::equal(unit.inputs, task.survey.inputs, {},
+                                                    &Inputs::value_type::first, &Inputs::value_type::first);
+  change.inputs = std::move(task.survey.inputs);
+  change.outside_inputs = std::move(task.survey.outside_inputs);
+  change.tested = std::move(task.survey.tested);
+  change.line_shifts = std::move(task.survey.line_shifts);
+  change.positional = std::move(generated.positional);
+  change.instances = std::move(generated.instances);
+  append(task.warnings, result.diagnostics);
+  accept(source, std::move(change), std::move(task.warnings), false);
+  source.compiled = Clock::now();
+  trace::span_since(task.began, is_edit ? "body route" : "partial route", source.path());
+  if (is_edit) return;
+  build_.header_edits.share(source.path(), *task.rebuild, replacements);
+  for (const SourceState* other : running()) {
+    if (other->task->worker) other->task->worker->use_cores(Cores::all);
+  }
+  if (looked_elsewhere) build_.sources.note_built(source);
+  build_.workers.retire(std::move(source.resident));
+  source.resident = std::move(task.worker);
+  if (!deserves_resident(source)) build_.workers.retire(std::move(source.resident));
+}
+
+void Jobs::take_waiting_results() {
+  for (bool progress = true; std::exchange(progress, false);) {
+    for (SourceState* source : running()) {
+      if (!source->task || !source->task->result || awaits_delegated(*source->task->rebuild)) continue;
+      Task task = std::move(*std::exchange(source->task, std::nullopt));
+      started_.erase(source->path());
+      build_.sources.stale().insert(source->path());
+      JobResult result = std::move(*task.result);
+      take_generated(*source, std::move(task), std::move(result));
+      progress = true;
+    }
+  }
+}
+
+bool Jobs::is_being_generated(SymbolId id) const {
+  return std::ranges::any_of(running(), [&](const SourceState* source) {
+    const Task& task = *source->task;
+    return task.kind == TaskKind::partial && task.rebuild && task.rebuild->generates(id);
+  });
+}
+
+bool Jobs::awaits_delegated(const Rebuild& rebuild) const {
+  return std::ranges::any_of(rebuild.delegated, [&](SymbolId id) {
+    return !build_.header_edits.lender_of(id) && is_being_generated(id);
+  });
+}
+
+}  // namespace ara::server

@@ -1,0 +1,73 @@
+// ara-server. With no arguments it serves the supervisor on its parent descriptor. For `ara export` it is run
+// as
+//   ara-server --export ROOT -o FILE [--object] [--include DIR]... [--define NAME=VALUE]...
+#include <csignal>
+#include <iostream>
+
+#include "compiler_server/pipeline/export/export.hpp"
+#include "compiler_server/programs/server/server.hpp"
+#include "runtime/base/support/diagnostic_text.hpp"
+#include "runtime/base/trace/trace.hpp"
+
+namespace ara::server {
+namespace {
+
+void serve() {
+  trace::name_process("ara-server");
+  Loop loop;
+  std::unique_ptr<Pipe> supervisor;
+  std::unique_ptr<Server> server;
+  const auto send = [&](const FromServer& message) { supervisor->send(encode_from_server(message)); };
+  const auto receive = [&](std::string bytes) {
+    ToServer message = decode_to_server(bytes);
+    if (server) {
+      server->receive(std::move(message));
+    } else {
+      server = std::make_unique<Server>(loop, std::get<Start>(message), send);
+    }
+  };
+  const auto stop = [&] { loop.stop(); };
+  supervisor = std::make_unique<Pipe>(loop, Descriptor(parent_descriptor), receive, stop);
+  // Workers are out of reach of a signal to this process group, so they have to be ended from here.
+  const SignalWatch interrupted(loop, SIGINT, stop);
+  const SignalWatch terminated(loop, SIGTERM, stop);
+  const SignalWatch hung_up(loop, SIGHUP, stop);
+  loop.run();
+  if (server) server->prepare_to_exit();
+}
+
+// Only `ara` writes these words, and it has checked them.
+ExportRequest export_request(const std::vector<std::string>& words) {
+  ExportRequest request;
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    const std::string& option = words[i];
+    if (option == "--export") request.root = words.at(++i);
+    if (option == "-o") request.output = words.at(++i);
+    if (option == "--object") request.object = true;
+    if (option == "--include") request.include_dirs.push_back(words.at(++i));
+    if (option == "--define") request.defines.push_back(words.at(++i));
+  }
+  if (request.root.empty() || request.output.empty())
+    throw std::runtime_error("this program is for `ara` to run");
+  return request;
+}
+
+bool run_export(const std::vector<std::string>& words) {
+  const std::vector<Diagnostic> diagnostics = export_project(export_request(words));
+  for (const Diagnostic& diagnostic : diagnostics) std::cerr << line_of(diagnostic) << '\n';
+  return !has_errors(diagnostics);
+}
+
+}  // namespace
+}  // namespace ara::server
+
+int main(int argc, char** argv) {
+  try {
+    if (argc > 1) return ara::server::run_export({argv + 1, argv + argc}) ? 0 : 1;
+    ara::server::serve();
+    return 0;
+  } catch (const std::exception& error) {
+    std::cerr << "ara-server: " << error.what() << '\n';
+    return 1;
+  }
+}

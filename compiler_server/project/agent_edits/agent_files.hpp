@@ -1,0 +1,28 @@
+// The `read` and `write` actions' access to files: a module's folder, assets/ and the scene, and nothing
+// else. Its functions throw std::runtime_error, with a message for the agent.
+#pragma once
+
+#include "compiler_server/project/model/project.hpp"
+#include "runtime/protocol/server.hpp"
+
+namespace ara::server {
+
+inline constexpr std::size_t agent_file_limit = std::size_t{16} << 20;
+
+/// As `read` gives it and `write` takes it.
+std::string hash_text(std::string_view contents);
+
+std::string read_for_agent(const Project& project, const std::string& path);
+
+struct PlannedWrite {
+  std::string path;                   // Absolute.
+  std::optional<std::string> before;  // Empty if there is no such file.
+  std::optional<std::string> after;   // Empty to delete it.
+};
+
+/// One for each edit, in order. Checks them all, and changes nothing.
+std::vector<PlannedWrite> plan_writes(const Project& project, const std::vector<FileEdit>& edits);
+/// If one fails, puts back those before it.
+void perform_writes(const std::vector<PlannedWrite>& writes);
+
+}  // namespace ara::server

@@ -1,0 +1,253 @@
+#include "compiler_server/project/asset_rules/asset_builder.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <sstream>
+#include <utility>
+
+#include "compiler_server/project/manifest/asset_rules.hpp"
+#include "runtime/base/project_paths/project_layout.hpp"
+#include "runtime/base/support/files.hpp"
+#include "runtime/engine/assets/files.hpp"
+
+namespace ara::server {
+namespace {
+
+namespace fs = std::filesystem;
+
+Hash hash_of_file(const std::string& path) { return hash_of(read_file(path, SIZE_MAX).value_or("")); }
+
+/// Another server, such as that of `ara check`, may be running the same rule.
+std::string unfinished_folder() { return "unfinished/" + process_tag(); }
+
+}  // namespace
+
+AssetBuilder::AssetBuilder(Loop& loop, const Workspace& workspace,
+                           std::function<void(AssetChanged)> on_result, std::function<void()> on_progress)
+    : loop_(loop),
+      workspace_(workspace),
+      on_result_(std::move(on_result)),
+      on_progress_(std::move(on_progress)),
+      time_limit_(loop) {}
+
+void AssetBuilder::set_rules(const std::vector<AssetRule>& rules) {
+  if (std::exchange(has_rules_, true) && rules == rules_) return;
+  rules_ = rules;
+  time_limit_.cancel();
+  run_.reset();
+  stale_.clear();
+  clashes_.clear();
+  const std::map<std::string, Target> before = std::exchange(targets_, {});
+  for (const std::string& path : workspace_.files()) add_targets(path);
+  remove_unmade_outputs();
+  for (const auto& [name, target] : before) {
+    if (makes(name)) {
+      targets_.at(name).announced = target.announced && target.errors.empty();
+    } else {
+      on_result_({.name = name});
+    }
+  }
+}
+
+void AssetBuilder::file_changed(const FileChange& change) {
+  if (change.removed) {
+    remove_targets(change.path);
+  } else {
+    add_targets(change.path);
+  }
+  for (const AssetRule& rule : rules_) {
+    if (std::ranges::count(tools_of(rule), change.path) == 0) continue;
+    for (const auto& [name, target] : targets_) {
+      if (target.rule == rule) make_stale(name);
+    }
+  }
+}
+
+void AssetBuilder::advance() {
+  while (!run_ && !stale_.empty()) {
+    const std::string name = stale_.extract(stale_.begin()).value();
+    Target& target = targets_.at(name);
+    const Hash recipe = recipe_of(target);
+    if (read_file(place("stamps", name)) != stamp_for(name, recipe)) {
+      start(name, recipe);
+    } else if (!target.announced || !target.errors.empty()) {
+      target.errors.clear();
+      announce(name);
+    }
+  }
+}
+
+std::vector<Diagnostic> AssetBuilder::errors() const {
+  std::vector<Diagnostic> all;
+  for (const auto& [name, target] : targets_)
+    all.insert(all.end(), target.errors.begin(), target.errors.end());
+  for (const auto& [input, clash] : clashes_) all.push_back(clash);
+  return all;
+}
+
+void AssetBuilder::add_targets(const std::string& path) {
+  if (!is_inside(path, workspace_.root()) || is_scratch_name(file_name(path))) return;
+  const std::string input = shown_path(workspace_.root(), path);
+  clashes_.erase(input);
+  for (const AssetRule& rule : rules_) {
+    if (!matches(rule, input)) continue;
+    const std::string name = output_name(rule, input);
+    if (!is_inside(output_of(name), output_of(""))) continue;
+    const Target& target = targets_.try_emplace(name, Target{rule, input}).first->second;
+    if (target.input == input) {
+      make_stale(name);
+    } else {
+      const Diagnostic clash{.where = rule.where,
+                             .message = target.input + " and " + input + " would both make " + name};
+      clashes_[input] = clash;
+      on_result_({.name = name, .diagnostics = {clash}});
+    }
+  }
+}
+
+void AssetBuilder::remove_targets(const std::string& path) {
+  const std::string input = shown_path(workspace_.root(), path);
+  clashes_.erase(input);
+  std::vector<std::string> names;
+  for (const auto& [name, target] : targets_) {
+    if (target.input == input) names.push_back(name);
+  }
+  for (const std::string& name : names) {
+    make_stale(name);  // Ends its command.
+    stale_.erase(name);
+    targets_.erase(name);
+  }
+  if (names.empty()) return;
+  // The input may only have moved, to where it could not make that name until now.
+  for (const auto& [other, clash] : std::exchange(clashes_, {})) {
+    const std::string file = resolve(workspace_.root(), other);
+    if (workspace_.files().contains(file)) add_targets(file);
+  }
+  for (const std::string& name : names) {
+    if (makes(name)) continue;
+    remove_output(name);
+    on_result_({.name = name});
+  }
+}
+
+// The game looks among the built assets first, so one that is left over would hide a file of its name.
+void AssetBuilder::remove_unmade_outputs() const {
+  std::vector<std::string> names;
+  std::error_code error;
+  for (const auto& entry : fs::recursive_directory_iterator(output_of(""), error)) {
+    if (entry.is_regular_file(error)) names.push_back(shown_path(output_of(""), entry.path().native()));
+  }
+  for (const std::string& name : names) {
+    if (!makes(name)) remove_output(name);
+  }
+}
+
+void AssetBuilder::remove_output(const std::string& name) const {
+  std::error_code ignored;
+  fs::remove(output_of(name), ignored);
+  fs::remove(place("stamps", name), ignored);
+}
+
+void AssetBuilder::make_stale(const std::string& name) {
+  stale_.insert(name);
+  if (!run_ || run_->name != name) return;
+  time_limit_.cancel();
+  run_.reset();
+}
+
+std::vector<std::string> AssetBuilder::tools_of(const AssetRule& rule) const {
+  std::vector<std::string> tools;
+  for (const std::string& word : rule.command) {
+    std::string path = resolve(workspace_.root(), word);
+    if (workspace_.files().contains(path)) tools.push_back(std::move(path));
+  }
+  return tools;
+}
+
+Hash AssetBuilder::recipe_of(const Target& target) const {
+  Hasher recipe;
+  recipe.add(target.input).add(hash_of_file(resolve(workspace_.root(), target.input)));
+  for (const std::string& word : target.rule.command) recipe.add(word);
+  for (const std::string& tool : tools_of(target.rule)) recipe.add(hash_of_file(tool));
+  return recipe.value();
+}
+
+// It covers the output too, so one that is damaged is built again.
+std::string AssetBuilder::stamp_for(const std::string& name, Hash recipe) const {
+  const std::string output = output_of(name);
+  std::error_code error;
+  return std::to_string(
+      Hasher().add(recipe).add(fs::exists(output, error) ? hash_of_file(output) : 0).value());
+}
+
+void AssetBuilder::start(const std::string& name, Hash recipe) {
+  const Target& target = targets_.at(name);
+  run_ = std::make_unique<Run>();
+  run_->name = name;
+  run_->recipe = recipe;
+  try {
+    const fs::path output = place(unfinished_folder(), name);
+    fs::create_directories(output.parent_path());
+    fs::remove(output);
+    const int printed = run_->output.descriptor();
+    const ProcessOptions options{.arguments = command_for(target.rule, target.input, output),
+                                 .folder = workspace_.root(),
+                                 .descriptors = {-1, printed, printed},
+                                 .own_session = true};
+    run_->process = std::make_unique<Process>(loop_, options, [this](ExitStatus status) {
+      finish(status.succeeded() ? "" : "its command " + status.describe());
+      on_progress_();
+    });
+  } catch (const std::system_error& error) {
+    finish(error.what());
+    return;
+  }
+  time_limit_.start(std::chrono::milliseconds(static_cast<std::int64_t>(target.rule.seconds * 1000)), [this] {
+    std::ostringstream failure;
+    failure << "its command was stopped after " << targets_.at(run_->name).rule.seconds
+            << " s, the rule's `seconds`";
+    finish(failure.str());
+    on_progress_();
+  });
+}
+
+void AssetBuilder::finish(const std::string& failure) {
+  time_limit_.cancel();
+  const std::unique_ptr<Run> run = std::move(run_);
+  run->process.reset();
+  Target& target = targets_.at(run->name);
+  const std::string output = output_of(run->name);
+  std::error_code ignored;
+  try {
+    if (!failure.empty()) throw std::runtime_error(failure);
+    const std::string made = place(unfinished_folder(), run->name);
+    if (!fs::is_regular_file(made)) throw std::runtime_error("its command wrote no {output}");
+    fs::create_directories(parent_of(output));
+    fs::rename(made, output);
+    write_file_atomically(place("stamps", run->name), stamp_for(run->name, run->recipe));
+    target.errors.clear();
+  } catch (const std::runtime_error& error) {
+    const std::string printed = run->output.text();
+    target.errors = {{.where = {target.input},
+                      .message = "cannot build " + run->name + ": " + error.what() +
+                                 (printed.empty() ? "" : "\n" + printed)}};
+  }
+  fs::remove_all(place(unfinished_folder(), ""), ignored);
+  announce(run->name);
+}
+
+void AssetBuilder::announce(const std::string& name) {
+  Target& target = targets_.at(name);
+  target.announced = true;
+  on_result_({.name = name, .diagnostics = target.errors});
+}
+
+std::string AssetBuilder::output_of(const std::string& name) const {
+  return resolve(resolve(workspace_.root(), built_assets_folder), name);
+}
+
+std::string AssetBuilder::place(const std::string& folder, const std::string& name) const {
+  return resolve(workspace_.root() + "/.ara/" + folder, name);
+}
+
+}  // namespace ara::server

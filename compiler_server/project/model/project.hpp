@@ -1,0 +1,42 @@
+// A project as its manifests and files describe it: the modules in order, and how each is built.
+#pragma once
+
+#include <set>
+
+#include "compiler_server/project/manifest/manifest.hpp"
+#include "compiler_server/project/model/native_libraries.hpp"
+#include "compiler_server/project/model/toolchain.hpp"
+#include "compiler_server/project/model/workspace.hpp"
+#include "runtime/protocol/project.hpp"
+
+namespace ara::server {
+
+struct Module {
+  std::string name;
+  std::string folder;
+  ModuleManifest manifest;
+  Hash manifest_hash = 0;
+  std::vector<std::string> sources;      // In path order.
+  std::vector<std::string> arguments;    // The compiler first, and no file.
+  std::vector<NativeLibrary> libraries;  // Its own, in the order to load them.
+};
+
+struct Project {
+  std::string root;
+  ProjectManifest manifest;
+  Hash manifest_hash = 0;
+  bool manifest_is_good = false;
+  std::vector<std::string> extra_folders;  // To watch.
+  std::vector<Module> modules;             // Each after those that it depends on.
+  std::set<std::string> library_files;     // Missing ones too.
+  std::vector<Diagnostic> diagnostics;     // With an error among them, nothing can be built.
+
+  /// The module with the nearest folder above the path, or null.
+  const Module* module_of(std::string_view path) const;
+};
+
+Settings settings_of(const Project& project);
+
+Project load_project(Workspace& workspace, const Toolchain& toolchain, NativeLibraries& libraries);
+
+}  // namespace ara::server

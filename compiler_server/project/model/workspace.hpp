@@ -1,0 +1,47 @@
+// The project's files as the build knows them. It lags the disk on purpose: a change counts only once it has
+// been admitted, which is after its writer has closed it and its batch is due.
+#pragma once
+
+#include <set>
+#include <string>
+#include <unordered_map>
+
+#include "compiler_server/project/model/file_change.hpp"
+#include "runtime/base/support/hash.hpp"
+
+namespace ara::server {
+
+struct Contents {
+  Hash hash = 0;  // 0 if the file cannot be read.
+  std::string text;
+  std::size_t lines = 0;
+};
+
+struct Admitted {
+  bool listing_changed = false;   // The file has come or gone.
+  bool contents_changed = false;  // From what the build had read; false if it had read nothing.
+};
+
+class Workspace {
+ public:
+  explicit Workspace(std::string root) : root_(std::move(root)) {}
+  const std::string& root() const { return root_; }
+
+  Admitted admit(const FileChange& change);
+  /// Reads the file at the first call. Good until its next change is admitted.
+  const Contents& contents(const std::string& path);
+  /// Reads the file again, if it was read before. True if it has changed.
+  bool refresh(const std::string& path);
+
+  const std::set<std::string>& files() const { return files_; }
+  /// The files of that name in any folder: those that an #include of it could find.
+  const std::set<std::string>& named(std::string_view name) const;
+
+ private:
+  std::string root_;
+  std::set<std::string> files_;
+  std::unordered_map<std::string, std::set<std::string>> by_name_;
+  std::unordered_map<std::string, Contents> contents_;
+};
+
+}  // namespace ara::server

@@ -1,0 +1,44 @@
+// Finds the definitions that an edit's code needs and the game lacks, by following calls from the edited
+// declarations through the AST. It instantiates them on the way.
+#pragma once
+
+#include "compiler_server/worker/codegen/known_symbols.hpp"
+#include "compiler_server/worker/frontend/instantiator.hpp"
+
+namespace ara::worker {
+
+class Demand {
+ public:
+  /// `name_closures` is called before any new function is looked at: its name may have a lambda's number in
+  /// it.
+  Demand(Session& session, Instantiator& instantiator, KnownSymbols& known,
+         std::function<void()> name_closures);
+
+  /// Adds all that the declaration defines, live or not.
+  void add_written(clang::Decl* decl);
+  /// Adds a function or a variable, unless it is live.
+  void add_used(const clang::ValueDecl* decl);
+  /// Adds it even if it seems to be live. False if it has no definition here, or had been added.
+  bool add_missing(const clang::ValueDecl* decl);
+  /// Follows all that has been added.
+  void follow();
+
+  /// To feed to the generator, in order.
+  std::vector<clang::Decl*> definitions;
+
+ private:
+  class Walker;
+
+  void add_definition(const clang::ValueDecl* decl);
+
+  Session& session_;
+  Instantiator& instantiator_;
+  KnownSymbols& known_;
+  std::function<void()> name_closures_;
+  llvm::DenseSet<const clang::Decl*> seen_;
+  llvm::DenseSet<const clang::Decl*> defined_;
+  std::vector<const clang::ValueDecl*> used_;
+  std::vector<clang::Decl*> unwalked_;
+};
+
+}  // namespace ara::worker

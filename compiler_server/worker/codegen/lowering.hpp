@@ -1,0 +1,36 @@
+// Rewrites the parts of Clang's IR that assume a system linker and loader into forms that the player can
+// replace one symbol at a time.
+#pragma once
+
+#include "compiler_server/worker/frontend/clang.hpp"
+
+namespace ara::worker {
+
+/// Removes what Ara's markers leave in the code.
+void strip_markers(llvm::Module& module);
+
+struct Constructor {
+  llvm::Function* function;
+  std::uint64_t priority;
+};
+/// Takes away the lists that a loader would read, and returns the one of initializing functions.
+std::vector<Constructor> take_constructors(llvm::Module& module);
+
+/// Makes each function alias a function of its own.
+void replace_aliases(llvm::Module& module);
+
+/// Gives each thread-local that a file initializes at first use a guard of its own, where Clang has one for
+/// all. `is_dynamic` tells those variables from the rest. Returns each guard with its variable.
+std::vector<std::pair<llvm::GlobalVariable*, llvm::GlobalVariable*>> split_thread_local_guard(
+    llvm::Module& module, const std::function<bool(const llvm::GlobalVariable&)>& is_dynamic);
+
+/// Passes, to each call that registers a destructor, the variable that it belongs to.
+void attribute_destructors(llvm::Module& module);
+
+/// Makes code ask the player for the address of each thread-local, which becomes an ordinary variable.
+void route_thread_locals(llvm::Module& module);
+
+/// The named variables that a function refers to, in order.
+std::vector<llvm::GlobalVariable*> variables_in(llvm::Function& function);
+
+}  // namespace ara::worker

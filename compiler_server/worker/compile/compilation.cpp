@@ -1,0 +1,359 @@
+#include "compiler_server/worker/compile/compilation.hpp"
+
+#include <clang/Basic/TargetInfo.h>
+#include <clang/Sema/Sema.h>
+#include <llvm/Support/SaveAndRestore.h>
+
+#include "compiler_server/worker/frontend/preload.hpp"
+#include "compiler_server/worker/identity/closures.hpp"
+#include "compiler_server/worker/outline/constant_reads.hpp"
+#include "compiler_server/worker/reflect/reflection.hpp"
+#include "runtime/base/trace/trace.hpp"
+
+namespace ara::worker {
+using namespace clang;
+
+namespace {
+
+constexpr int most_rounds = 32;
+
+FreshFacts facts_for(const std::vector<NodeId>& nodes) {
+  FreshFacts facts;
+  for (NodeId node : nodes) facts[node].node = node;
+  return facts;
+}
+
+/// Whether an instantiation is part of the program although no code may use it.
+bool is_emitted_unused(const Decl* decl) {
+  if (const auto* function = dyn_cast<FunctionDecl>(decl))
+    return function->getTemplateSpecializationKind() == TSK_ExplicitInstantiationDefinition;
+  const auto* variable = dyn_cast<VarDecl>(decl);
+  return variable && isTemplateInstantiation(variable->getTemplateSpecializationKind()) &&
+         !variable->isConstexpr() && variable->getASTContext().DeclMustBeEmitted(variable);
+}
+
+class FunctionFinder : public DynamicRecursiveASTVisitor {
+ public:
+  bool VisitDeclRefExpr(DeclRefExpr* reference) override {
+    found = dyn_cast<FunctionDecl>(reference->getDecl());
+    return !found;
+  }
+  FunctionDecl* found = nullptr;
+};
+
+/// Drops what neither a root nor a symbol that the unit had leads to.
+void keep_reachable(Symbols& symbols, const KnownSymbols& known, const FreshFacts& facts) {
+  std::vector<SymbolId> open;
+  for (const auto& [node, own] : facts) llvm::append_range(open, own.needs);
+  for (const auto& [id, symbol] : symbols) {
+    if (symbol.root || known.unit_has(id)) open.push_back(id);
+  }
+  std::unordered_set<SymbolId> reached;
+  while (!open.empty()) {
+    auto symbol = symbols.find(open.back());
+    open.pop_back();
+    if (symbol != symbols.end() && reached.insert(symbol->first).second)
+      llvm::append_range(open, symbol->second.uses);
+  }
+  std::erase_if(symbols, [&](const auto& entry) { return !reached.contains(entry.first); });
+}
+
+}  // namespace
+
+Compilation::Compilation(const CompileSetup& setup, Purpose purpose)
+    : session(setup, purpose), purpose_(purpose) {
+  if (session.failed()) return;
+  prints.emplace(session);
+  outliner.emplace(session);
+  take_parsed();
+  outliner->sections(/*file_has_ended=*/true);  // Before reflection parses text of its own.
+}
+
+Compilation::Compilation(const OpenJob& job) : session(job) {
+  if (session.failed()) return;
+  prints.emplace(session);
+  outliner.emplace(session);
+  instantiate_on_demand();
+  finished_fed_ = session.finished.size();
+}
+
+void Compilation::take_parsed() {
+  name_closures();
+  outliner->extend();
+}
+
+void Compilation::take_bodies() {
+  for (const auto& [node, function, tokens] : std::exchange(outliner->parsed_bodies, {}))
+    constants_read_[node] = read_constants_at_run_time(session, function, tokens);
+}
+
+void Compilation::name_closures() {
+  if (purpose_ == Purpose::ship || types_numbered_ == session.types.size()) return;
+  const std::size_t first = std::exchange(types_numbered_, session.types.size());
+  number_closures(session, *prints, ArrayRef(session.types).drop_front(first).vec());
+}
+
+void Compilation::instantiate_on_demand() {
+  if (!instantiator_) instantiator_.emplace(session);
+}
+
+void Compilation::preload(const PreloadJob& job) {
+  const llvm::SaveAndRestore sections(session.log().sections);  // No file has this text.
+  preloaded_.insert_range(worker::preload(session, job.use));
+  if (session.failed()) return;
+  instantiator_->take_pending();
+  // The code that is running describes them in full.
+  session.external_source().is_described_elsewhere = [this](const CXXRecordDecl* record) {
+    return preloaded_.contains(record->getCanonicalDecl());
+  };
+  // LLVM builds its tables for a processor when it first compiles a function.
+  const std::string text = "int ara_first_" + std::to_string(session.finished.size()) + "() { return 0; }";
+  Generator generator(session, *prints, Flavor::plain);
+  for (Decl* decl :
+       session.parse_in(session.context().getTranslationUnitDecl(), session.add_buffer(text, "<first>")))
+    generator.feed({Finished::declaration, decl});
+  if (llvm::Module* module = generator.finish())
+    ObjectWriter(module->getTargetTriple(), /*optimized=*/false).write(*module);
+  finished_fed_ = session.finished.size();
+}
+
+void Compilation::prepare() {
+  writer_.emplace(session.context().getTargetInfo().getTriple(), /*optimized=*/false);
+  generator_.reset();
+  prints->forget_local_numbers();
+}
+
+/// Names the instantiations that no parsed code of the file does. One that no longer compiles is let go.
+std::vector<const FunctionDecl*> Compilation::revive(const GenerateJob& job) {
+  std::vector<const FunctionDecl*> revived;
+  const bool had_access_control = session.compiler().getLangOpts().AccessControl;
+  DiagnosticsEngine& engine = session.compiler().getDiagnostics();
+  LangOptions& language = session.compiler().getLangOpts();
+  for (const auto& [id, instantiation] : job.named) {
+    if (instantiation.empty()) continue;
+    engine.setSuppressAllDiagnostics(true);
+    language.AccessControl = false;
+    const std::string text = "inline void ara_named_" + std::to_string(session.finished.size()) +
+                             "() { (void)" + instantiation + "; }";
+    FunctionFinder finder;
+    for (Decl* decl :
+         session.parse_in(session.context().getTranslationUnitDecl(), session.add_buffer(text, "<named>")))
+      finder.TraverseDecl(decl);
+    language.AccessControl = had_access_control;
+    if (instantiator_) instantiator_->take_pending();
+    if (instantiator_ && finder.found) instantiator_->instantiate(finder.found);
+    if (!instantiator_) session.instantiate_pending();
+    engine.setSuppressAllDiagnostics(false);
+    if (finder.found && !finder.found->isInvalidDecl() && finder.found->hasBody())
+      revived.push_back(finder.found);
+  }
+  return revived;
+}
+
+/// Objects of a class can outlive the last code that makes one, and their vtable still has to follow edits.
+std::vector<CXXRecordDecl*> Compilation::stale_vtables(const KnownSymbols& known) {
+  std::vector<CXXRecordDecl*> classes;
+  for (TagDecl* type : std::vector(session.types)) {
+    auto* record = dyn_cast<CXXRecordDecl>(type);
+    if (!record || record->isDependentContext() || !record->isDynamicClass() || outermost_function(record))
+      continue;
+    const std::string name = "_ZTV" + prints->mangled(session.context().getCanonicalTagType(record));
+    if (!known.is_stale(hash_of(record->isExternallyVisible() ? name : name + prints->file_suffix())))
+      continue;
+    const CXXMethodDecl* key = session.context().getCurrentKeyFunction(record);
+    if (key && !key->isDefined()) continue;  // It has moved to another file.
+    session.sema().MarkVTableUsed(record->getLocation(), record);
+    classes.push_back(record);
+  }
+  return classes;
+}
+
+llvm::Module* Compilation::generate_module(Generator& generator, FreshFacts& facts) {
+  facts = facts_for(outliner->all_nodes());
+  const std::vector<const FunctionDecl*> needed = reflect(session, *prints, *outliner, facts);
+  if (!session.failed()) session.instantiate_pending();
+  if (session.failed()) return nullptr;
+  name_closures();
+  generator.feed_all();
+  for (const FunctionDecl* function : needed) generator.require(function);
+  return generator.finish();
+}
+
+Generated Compilation::generate_whole(const GenerateJob& job) {
+  KnownSymbols known(job, *prints);
+  take_bodies();
+  revive(job);
+  const std::vector<CXXRecordDecl*> vtables = stale_vtables(known);
+  for (CXXRecordDecl* record : vtables) session.finished.push_back({Finished::vtable, record});
+  prepare();
+  Generator& generator =
+      generator_.emplace(session, *prints, Flavor::plain, [&](SymbolId id) { return known.is_stale(id); });
+  std::set<std::string> standard_types;
+  session.external_source().is_described_elsewhere = [&](const CXXRecordDecl* record) {
+    const auto* instance = dyn_cast<ClassTemplateSpecializationDecl>(record);
+    if (instance && is_standard_type(instance))
+      standard_types.insert(
+          QualType(session.context().getCanonicalTagType(record)).getAsString(prints->policy()));
+    return false;
+  };
+  FreshFacts facts;
+  llvm::Module* module = generate_module(generator, facts);
+  session.external_source().is_described_elsewhere = nullptr;
+  if (!module) return {};
+
+  NamedModule named(session, *prints, generator, *module, [&](SymbolId id) { return known.unit_has(id); });
+  Dependencies dependencies(session, *outliner);
+  std::vector<const Decl*> decls(session.written.begin(), session.written.end());
+  for (const Finished& item : session.finished) {
+    if (isa<FunctionDecl, VarDecl>(item.decl) && session.log().in_project(item.decl) &&
+        is_instantiated(item.decl))
+      decls.push_back(item.decl);
+  }
+  Generated generated = emit(named, dependencies, known, std::move(facts));
+  generated.positional = dependencies.positional(decls);
+  generated.library_use = library_use(session, std::move(standard_types));
+  llvm::append_range(decls, session.types);
+  generated.instances = list_instances(session, *prints, decls);
+  types_described_ = session.types.size();
+  finished_fed_ = session.finished.size();
+  return generated;
+}
+
+Generated Compilation::generate_edit(const GenerateJob& job) {
+  KnownSymbols known(job, *prints);
+  take_bodies();
+  FreshFacts facts = facts_for(job.fresh);
+  Demand demand(session, *instantiator_, known, [this] { name_closures(); });
+  std::vector<const FunctionDecl*> needed;
+  std::vector<CXXRecordDecl*> vtables;
+  {
+    const trace::Span span("instantiate");
+    needed = reflect(session, *prints, *outliner, facts);
+    if (session.failed()) return {};
+    llvm::append_range(needed, revive(job));
+    vtables = stale_vtables(known);
+    instantiator_->take_pending();
+    name_closures();
+    for (NodeId node : job.fresh) {
+      for (Decl* decl : outliner->declarations_of(node)) demand.add_written(decl);
+    }
+    for (const FunctionDecl* function : needed) {
+      // A default argument's thunk is parsed anew, and has no node to say whether it is stale.
+      const bool has_no_node = !session.log().in_project(function) && !function->isTemplateInstantiation();
+      has_no_node ? void(demand.add_missing(function)) : demand.add_used(function);
+    }
+    do {
+      for (; finished_fed_ < session.finished.size(); ++finished_fed_) {
+        const Finished item = session.finished[finished_fed_];
+        if (is_emitted_unused(item.decl)) demand.add_used(cast<ValueDecl>(item.decl));
+        if (item.kind == Finished::vtable && facts.contains(outliner->node_at(item.decl->getLocation())))
+          vtables.push_back(cast<CXXRecordDecl>(item.decl));
+        const auto* method = dyn_cast<CXXMethodDecl>(item.decl);
+        if (method && method->isVirtual() && method->isOutOfLine() &&
+            facts.contains(outliner->node_at(method->getLocation())) &&
+            session.context().getCurrentKeyFunction(method->getParent()) == method->getCanonicalDecl())
+          vtables.push_back(const_cast<CXXRecordDecl*>(method->getParent()));
+      }
+      demand.follow();
+    } while (finished_fed_ < session.finished.size());
+  }
+
+  // What the walk through the AST has missed shows only once the code is generated. Each round adds it.
+  for (int round = 0; round < most_rounds && !session.failed(); ++round) {
+    std::optional<trace::Span> span(std::in_place, "generate IR");
+    Generator& generator =
+        generator_.emplace(session, *prints, Flavor::plain, [&](SymbolId id) { return known.is_stale(id); });
+    generator.leave_out([&](const FunctionDecl* function) {
+      // A virtual function's thunks are generated with it, and may not be live.
+      const auto* method = dyn_cast<CXXMethodDecl>(function);
+      return known.is_live(function) &&
+             !(method && method->isVirtual() && !instantiator_->is_waiting(function));
+    });
+    for (Decl* decl : demand.definitions) generator.feed({Finished::declaration, decl});
+    for (CXXRecordDecl* record : vtables) generator.feed({Finished::vtable, record});
+    for (const FunctionDecl* function : needed) generator.require(function);
+    llvm::Module* module = generator.finish();
+    if (!module) return {};
+
+    NamedModule named(session, *prints, generator, *module, [&](SymbolId id) { return known.unit_has(id); });
+    if (named.numbers_unnamed_types()) throw Declined{"the new code uses a type with no name"};
+    if (named.initializes_thread_locals()) throw Declined{"the new code uses a thread-local"};
+    // Clang generates a method that is defined in its class unasked, which instantiates a deferred body.
+    bool incomplete = types_numbered_ != session.types.size();
+    instantiator_->take_pending();
+    std::vector<SymbolId> borrowed;
+    for (auto [id, decl] : named.references()) {
+      if (known.can_borrow(id)) borrowed.push_back(id);
+      if (isa_and_nonnull<FunctionDecl, VarDecl>(decl) &&
+          (!known.is_live(id) || decl->hasAttr<AlwaysInlineAttr>()) &&
+          demand.add_missing(cast<ValueDecl>(decl))) {
+        if (trace::enabled()) trace::note("missed by the walk", prints->spelling(decl));
+        incomplete = true;
+      }
+    }
+    for (const auto& [node, own] : facts)
+      std::ranges::copy_if(own.needs, std::back_inserter(borrowed),
+                           [&](SymbolId id) { return known.can_borrow(id); });
+    span.reset();
+    if (incomplete) {
+      demand.follow();
+      continue;
+    }
+
+    Dependencies dependencies(session, *outliner);
+    std::vector<const Decl*> decls(demand.definitions.begin(), demand.definitions.end());
+    for (NodeId node : job.fresh) llvm::append_range(decls, outliner->declarations_of(node));
+    std::vector<NodeId> positional = dependencies.positional(decls);
+    for (std::size_t i = 0; i < session.types.size(); ++i) {
+      const auto is_fresh = [&](NodeId node) { return facts.contains(node); };
+      const TagDecl* type = session.types[i];
+      if (is_instantiated(type) &&
+          (i >= types_described_ || std::ranges::any_of(dependencies.of(type), is_fresh)))
+        decls.push_back(type);
+    }
+    types_described_ = session.types.size();
+    Generated generated = emit(named, dependencies, known, std::move(facts));
+    generated.borrowed = std::move(borrowed);
+    generated.positional = std::move(positional);
+    generated.instances = list_instances(session, *prints, decls);
+    return generated;
+  }
+  if (session.failed()) return {};
+  throw Declined{"the new code needs definitions that cannot be generated alone"};
+}
+
+Generated Compilation::emit(NamedModule& named, Dependencies& dependencies, const KnownSymbols& known,
+                            FreshFacts facts) {
+  std::optional<trace::Span> span(std::in_place, "describe");
+  list_declarations(session, *prints, *outliner, facts);
+  Symbols symbols = named.describe(dependencies);
+  keep_reachable(symbols, known, facts);
+
+  std::vector<CompiledSymbol*> changed;
+  for (auto& [id, symbol] : symbols) {
+    if (!known.has_code(symbol)) changed.push_back(&symbol);
+    auto home = symbol.root && symbol.anchor ? facts.find(symbol.depends.front()) : facts.end();
+    if (home == facts.end()) continue;
+    home->second.per_file |= symbol.strong || symbol.name.find(prints->file_suffix()) != std::string::npos;
+    if (!symbol.strong) home->second.needs.push_back(id);
+  }
+  span.emplace("machine code", trace::enabled() ? std::to_string(changed.size()) + " symbols" : "");
+  if (!writer_) writer_.emplace(session.context().getTargetInfo().getTriple(), /*optimized=*/false);
+  named.emit(changed, *writer_);
+  span.reset();
+
+  Generated generated;
+  for (auto& [id, symbol] : symbols) {
+    if (symbol.object || known.is_stale(id)) generated.symbols.push_back(std::move(symbol));
+  }
+  for (auto& [node, own] : facts) {
+    own.reads = constants_read_.lookup(node);
+    if (own.declarations.empty() && own.needs.empty() && own.reads.empty() && !own.per_file) continue;
+    std::ranges::sort(own.needs);
+    own.id = content_hash(own);
+    generated.facts.push_back(std::move(own));
+  }
+  return generated;
+}
+
+}  // namespace ara::worker

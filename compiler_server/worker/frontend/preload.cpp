@@ -1,0 +1,146 @@
+#include "compiler_server/worker/frontend/preload.hpp"
+
+#include <clang/Serialization/ASTReader.h>
+
+#include "compiler_server/worker/frontend/hash_tables.hpp"
+
+namespace ara::worker {
+using namespace clang;
+
+namespace {
+
+/// A type that has several parts is of the last of their origins.
+enum class Origin : std::uint8_t { standard, unknown, other };
+
+Origin origin_of(ArrayRef<TemplateArgument> arguments);
+
+bool is_in_std(const Decl* decl) {
+  const NamespaceDecl* outermost = nullptr;
+  for (const DeclContext* context = decl->getDeclContext(); context; context = context->getParent()) {
+    if (const auto* space = dyn_cast<NamespaceDecl>(context)) outermost = space;
+  }
+  return outermost && (outermost->getName() == "std" || outermost->getName() == "__gnu_cxx");
+}
+
+Origin origin_of(const TagDecl* tag) {
+  if (!is_in_std(tag)) return Origin::other;
+  const auto* instance = dyn_cast<ClassTemplateSpecializationDecl>(tag);
+  const TagDecl* pattern = instance ? instance->getSpecializedTemplate()->getTemplatedDecl() : tag;
+  if (const CXXRecordDecl* chosen = instance ? instance->getTemplateInstantiationPattern() : nullptr)
+    pattern = chosen;
+  const bool is_at_hand = tag->getDeclContext()->isFileContext() && pattern->getDefinition() &&
+                          pattern->getDefinition()->isFromASTFile();
+  return std::max(is_at_hand ? Origin::standard : Origin::unknown,
+                  instance ? origin_of(instance->getTemplateArgs().asArray()) : Origin::standard);
+}
+
+Origin origin_of(QualType qualified) {
+  const clang::Type* type = qualified.getCanonicalType()->getBaseElementTypeUnsafe();
+  if (type->isPointerType() || type->isReferenceType()) return origin_of(type->getPointeeType());
+  if (const auto* function = dyn_cast<FunctionProtoType>(type)) {
+    Origin origin = origin_of(function->getReturnType());
+    for (QualType parameter : function->param_types()) origin = std::max(origin, origin_of(parameter));
+    return origin;
+  }
+  if (const auto* pattern = dyn_cast<TemplateSpecializationType>(type)) {
+    const auto* name = dyn_cast_or_null<ClassTemplateDecl>(pattern->getTemplateName().getAsTemplateDecl());
+    return std::max(name && !is_in_std(name) ? Origin::other : Origin::unknown,
+                    origin_of(pattern->template_arguments()));
+  }
+  if (const TagDecl* tag = type->getAsTagDecl()) return origin_of(tag);
+  return type->isBuiltinType() ? Origin::standard : Origin::unknown;
+}
+
+Origin origin_of(ArrayRef<TemplateArgument> arguments) {
+  Origin origin = Origin::standard;
+  for (const TemplateArgument& argument : arguments) {
+    const TemplateArgument::ArgKind kind = argument.getKind();
+    origin = std::max(origin, kind == TemplateArgument::Pack       ? origin_of(argument.pack_elements())
+                              : kind == TemplateArgument::Type     ? origin_of(argument.getAsType())
+                              : kind == TemplateArgument::Integral ? origin_of(argument.getIntegralType())
+                                                                   : Origin::unknown);
+  }
+  return origin;
+}
+
+bool redefines_standard_types(Session& session) {
+  bool found = false;
+  for (Decl* written : session.written) {
+    for_each_flattened(written, [&](const Decl* decl) {
+      if (!is_in_std(decl)) return;
+      const FunctionDecl* function = decl->getAsFunction();
+      const auto* type = dyn_cast<ClassTemplateSpecializationDecl>(
+          isa<CXXMethodDecl>(decl) ? cast<CXXMethodDecl>(decl)->getParent() : decl);
+      found |= (type       ? origin_of(type->getTemplateArgs().asArray())
+                : function ? origin_of(function->getType())
+                           : Origin::unknown) != Origin::other;
+    });
+  }
+  return found;
+}
+
+GlobalDeclID precompiled_id(unsigned index) { return GlobalDeclID(/*ModuleFileIndex=*/1, index); }
+
+class SizedTypes : public DynamicRecursiveASTVisitor {
+ public:
+  bool VisitUnaryExprOrTypeTraitExpr(UnaryExprOrTypeTraitExpr* size) override {
+    if (const TagDecl* type = size->getTypeOfArgument()->getAsTagDecl())
+      found.push_back(type->getCanonicalDecl());
+    return true;
+  }
+
+  std::vector<const Decl*> found;
+};
+
+}  // namespace
+
+bool is_standard_type(const ClassTemplateSpecializationDecl* type) {
+  return type->hasDefinition() && origin_of(type) == Origin::standard;
+}
+
+std::optional<LibraryUse> library_use(Session& session, std::set<std::string> standard_types) {
+  if (redefines_standard_types(session)) return std::nullopt;
+  LibraryUse use{.types = std::move(standard_types)};
+  const IntrusiveRefCntPtr<ASTReader> reader = session.compiler().getASTReader();
+  if (!reader) return use;
+  use.declarations.resize(reader->getTotalNumDecls());
+  for (unsigned i = 0; i < use.declarations.size(); ++i)
+    use.declarations[i] = reader->GetExistingDecl(precompiled_id(i)) != nullptr;
+  for (const Finished& item : session.finished) {
+    const auto* function = dyn_cast<FunctionDecl>(item.decl);
+    const FunctionDecl* pattern = function ? function->getTemplateInstantiationPattern() : nullptr;
+    if (pattern && pattern->isFromASTFile()) use.bodies.insert(pattern->getGlobalID().getLocalDeclIndex());
+  }
+  return use;
+}
+
+std::vector<const Decl*> preload(Session& session, const LibraryUse& use) {
+  const IntrusiveRefCntPtr<ASTReader> reader = session.compiler().getASTReader();
+  // They differ if the header has been precompiled anew since.
+  const bool is_same_header = reader && reader->getTotalNumDecls() == use.declarations.size();
+  for (unsigned i = 0; is_same_header && i < use.declarations.size(); ++i) {
+    const Decl* decl = use.declarations[i] ? reader->GetDecl(precompiled_id(i)) : nullptr;
+    if (decl && use.bodies.contains(i)) decl->getBody();
+  }
+  std::string text;
+  for (const std::string& type : use.types) {
+    text += "static_assert(sizeof(" + type + ") > 0);\n";
+    // As a class with such a member asks.
+    text += "static_assert(__is_nothrow_constructible(" + type + ") + __is_nothrow_destructible(" + type +
+            ") >= 0);\n";
+  }
+  session.compiler().getDiagnostics().setIgnoreAllWarnings(true);
+  SizedTypes sized;
+  for (Decl* decl : session.parse_in(session.context().getTranslationUnitDecl(),
+                                     session.add_buffer(text, std::string(preload_buffer))))
+    sized.TraverseDecl(decl);
+  session.compiler().getDiagnostics().setIgnoreAllWarnings(
+      session.compiler().getDiagnosticOpts().IgnoreWarnings);
+  reserve_type_tables(session.sema());
+  for (unsigned i = 0; reader && i < reader->getTotalNumDecls(); ++i) {
+    if (const Decl* decl = reader->GetExistingDecl(precompiled_id(i))) reserve_specializations(decl);
+  }
+  return std::move(sized.found);
+}
+
+}  // namespace ara::worker

@@ -1,0 +1,143 @@
+#include "compiler_server/worker/identity/value_hashes.hpp"
+
+namespace ara::worker {
+using namespace clang;
+
+namespace {
+
+/// An assert holds its own line number, which is no part of the value.
+struct SkipAsserts : PrinterHelper {
+  bool handledStmt(Stmt* statement, llvm::raw_ostream&) override {
+    const auto* call = dyn_cast<CallExpr>(statement);
+    const FunctionDecl* callee = call ? call->getDirectCallee() : nullptr;
+    return callee && callee->getIdentifier() && callee->getName() == "__assert_fail";
+  }
+};
+
+bool is_constant(const VarDecl* variable) {
+  return !isa<ParmVarDecl>(variable) && variable->getType().isConstant(variable->getASTContext());
+}
+
+}  // namespace
+
+class ValueHashes::ConstantFinder : public ConstDynamicRecursiveASTVisitor {
+ public:
+  ConstantFinder(ValueHashes& values, Hasher& hasher) : values_(values), hasher_(hasher) {}
+
+  bool VisitDeclRefExpr(const DeclRefExpr* reference) override { return use(reference->getDecl()); }
+  bool VisitMemberExpr(const MemberExpr* member) override { return use(member->getMemberDecl()); }
+
+  bool VisitCXXDefaultArgExpr(const CXXDefaultArgExpr* argument) override {
+    if (in_project(argument->getParam())) hasher_.add(values_.of(argument->getExpr()));
+    return true;
+  }
+
+  bool VisitCXXConstructExpr(const CXXConstructExpr* construction) override {
+    const FunctionDecl* definition = nullptr;
+    const CXXConstructorDecl* constructor = construction->getConstructor();
+    if (constructor->isConstexpr() && constructor->isUserProvided() && in_project(constructor) &&
+        constructor->hasBody(definition)) {
+      hasher_.add(values_.of(cast<CXXConstructorDecl>(definition)));
+    }
+    return true;
+  }
+
+  bool VisitUnaryExprOrTypeTraitExpr(const UnaryExprOrTypeTraitExpr* trait) override {
+    add_number(trait);
+    return true;
+  }
+
+ private:
+  bool in_project(const Decl* decl) const { return values_.session_.log().in_project(decl); }
+
+  void add_number(const Expr* expression) {
+    if (!expression || expression->isValueDependent()) return;
+    if (auto number = expression->getIntegerConstantExpr(values_.session_.context()))
+      hasher_.add(number->getLimitedValue());
+  }
+
+  bool use(const ValueDecl* decl) {
+    const auto* variable = dyn_cast<VarDecl>(decl);
+    if (const auto* enumerator = dyn_cast<EnumConstantDecl>(decl)) {
+      hasher_.add(enumerator->getInitVal().getLimitedValue());
+    } else if (!in_project(decl)) {
+      // Such as std::tuple_size_v of one of the project's types.
+      if (variable && is_constant(variable)) add_number(variable->getAnyInitializer());
+    } else if (variable && is_constant(variable)) {
+      hasher_.add(values_.of(variable));
+    } else if (const auto* function = dyn_cast<FunctionDecl>(decl)) {
+      for (const ParmVarDecl* parameter : function->parameters())
+        hasher_.add(parameter->getType().getCanonicalType().getAsString(values_.policy_));
+      if (function->isConstexpr()) hasher_.add(values_.of(function->getBody()));
+    }
+    return true;
+  }
+
+  ValueHashes& values_;
+  Hasher& hasher_;
+};
+
+/// Finds the defaults of the fields that an initializer leaves out.
+class ValueHashes::DefaultFinder : public ConstDynamicRecursiveASTVisitor {
+ public:
+  DefaultFinder(ValueHashes& values, Hasher& hasher) : values_(values), hasher_(hasher) {
+    ShouldVisitImplicitCode = true;
+  }
+
+  bool TraverseLambdaExpr(const LambdaExpr*) override { return true; }
+  bool TraverseCXXNewExpr(const CXXNewExpr*) override { return true; }  // What it makes is no constant.
+  bool VisitInitListExpr(const InitListExpr* list) override { return TraverseStmt(list->getArrayFiller()); }
+
+  bool VisitCXXDefaultInitExpr(const CXXDefaultInitExpr* field) override {
+    if (values_.session_.log().in_project(field->getField())) hasher_.add(values_.of(field->getExpr()));
+    return true;
+  }
+
+  bool VisitCXXConstructExpr(const CXXConstructExpr* construction) override {
+    const FunctionDecl* definition = nullptr;
+    const CXXConstructorDecl* constructor = construction->getConstructor();
+    if (!values_.session_.log().in_project(constructor) || !constructor->hasBody(definition) ||
+        !seen_.insert(definition).second)
+      return true;
+    for (const CXXCtorInitializer* member : cast<CXXConstructorDecl>(definition)->inits())
+      TraverseStmt(member->getInit());
+    return true;
+  }
+
+ private:
+  ValueHashes& values_;
+  Hasher& hasher_;
+  std::set<const Decl*> seen_;
+};
+
+Hash ValueHashes::of(const Stmt* code) {
+  if (!code) return 0;
+  if (auto [known, is_new] = known_.try_emplace(code); !is_new)
+    return known->second;  // 0 within a recursion.
+  std::string text;
+  llvm::raw_string_ostream stream(text);
+  SkipAsserts skip_asserts;
+  code->printPretty(stream, &skip_asserts, policy_);
+  Hasher hasher;
+  hasher.add(text);
+  ConstantFinder(*this, hasher).TraverseStmt(code);
+  return known_[code] = hasher.value();
+}
+
+Hash ValueHashes::of(const VarDecl* variable) {
+  Hasher hasher;
+  hasher.add(of(variable->getAnyInitializer()));
+  if (is_constant(variable)) DefaultFinder(*this, hasher).TraverseStmt(variable->getAnyInitializer());
+  return hasher.value();
+}
+
+Hash ValueHashes::of(const CXXConstructorDecl* constructor) {
+  Hasher hasher;
+  hasher.add(of(constructor->getBody()));
+  for (const CXXCtorInitializer* initializer : constructor->inits()) {
+    if (initializer->isWritten()) hasher.add(of(initializer->getInit()));
+  }
+  return hasher.value();
+}
+
+}  // namespace ara::worker

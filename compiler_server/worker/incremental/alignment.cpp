@@ -1,0 +1,137 @@
+#include "compiler_server/worker/incremental/alignment.hpp"
+
+namespace ara::worker {
+namespace {
+
+class Aligner {
+ public:
+  Aligner(const SourceText& before, Revision& after)
+      : before_(before), after_(after.source), old_(after.first), old_end_(after.last) {}
+
+  Alignment run() {
+    while (true) {
+      const Piece& was = before_.pieces[old_];
+      if (was.gap && (!gap_ || gap_->old_index != old_)) {
+        gap_ = Gap{old_, new_, found_.stretches.size(), found_.shifts.size(), shift_, false};
+      }
+      const Piece& is = after_.pieces[new_];
+      if (old_ == old_end_ ? is.kind != Piece::end : !same(was, is)) {
+        take_insertion();
+        continue;
+      }
+      if (was.uses_line && !was.body_of && was.line != is.line) {
+        throw Declined{"a declaration that uses its line number has moved"};
+      }
+      carry(old_, new_);
+      if (old_ == old_end_) break;
+      if (was.body_of) {
+        take_body();
+      } else {
+        ++old_, ++new_;
+      }
+    }
+    std::ranges::reverse(found_.shifts);
+    return std::move(found_);
+  }
+
+ private:
+  /// The last place where a declaration could have been inserted, and how to go back to it.
+  struct Gap {
+    std::size_t old_index, new_index, stretches, shifts;
+    int shift;
+    bool used;
+  };
+
+  bool same(const Piece& was, const Piece& is) const {
+    return was.kind == is.kind && before_.spelling(was) == after_.spelling(is) &&
+           (was.spaced == is.spaced || was.gap || was.body_of);
+  }
+
+  void carry(std::size_t from, std::size_t to) {
+    const Piece& was = before_.pieces[from];
+    Piece& is = after_.pieces[to];
+    is.uses_line = was.uses_line;
+    is.body_of = was.body_of;
+    is.body_order = was.body_order;
+    is.gap = was.gap;
+    is.order = was.order;
+    int shift = int(is.line) - int(was.line);
+    if (shift != shift_) found_.shifts.push_back({.from = was.line, .by = shift - shift_});
+    shift_ = shift;
+  }
+
+  void take_body() {
+    const Piece& brace = before_.pieces[old_];
+    std::size_t old_last = before_.closing_brace(old_).value_or(old_);
+    std::optional<std::size_t> new_last = after_.closing_brace(new_);
+    if (!new_last) throw Declined{"a body has a directive in it, or no end"};
+
+    bool changed = *new_last - new_ != old_last - old_;
+    bool moved = false;
+    bool uses_line = false;
+    for (std::size_t i = 0; !changed && old_ + i <= old_last; ++i) {
+      const Piece& was = before_.pieces[old_ + i];
+      changed = !same(was, after_.pieces[new_ + i]);
+      moved |= was.line != after_.pieces[new_ + i].line;
+      uses_line |= was.uses_line;
+    }
+    if (changed || (moved && uses_line)) {
+      found_.stretches.push_back(
+          {.first = new_, .last = *new_last, .body_of = brace.body_of, .order = brace.body_order});
+    } else {
+      for (std::size_t i = 1; old_ + i <= old_last; ++i) carry(old_ + i, new_ + i);
+    }
+    old_ = old_last + 1;
+    new_ = *new_last + 1;
+  }
+
+  /// Goes back to the last gap, and takes the new text's next declaration to be inserted there.
+  void take_insertion() {
+    if (!gap_) throw Declined{"a declaration has changed"};
+    found_.stretches.resize(gap_->stretches);
+    found_.shifts.resize(gap_->shifts);
+    shift_ = gap_->shift;
+    std::size_t last = end_of_declaration(gap_->new_index);
+    for (std::size_t i = gap_->new_index; i <= std::max(last, new_); ++i) {
+      after_.pieces[i] = after_.pieces[i].bare();
+    }
+
+    const Piece& gap = before_.pieces[gap_->old_index];
+    if (!gap_->used)
+      found_.stretches.push_back({.first = gap_->new_index, .context = gap.gap, .order = gap.order});
+    found_.stretches.back().last = last;
+    gap_->used = true;
+    gap_->stretches = found_.stretches.size();
+    old_ = gap_->old_index;
+    new_ = gap_->new_index = last + 1;
+  }
+
+  // Only a guess, which the parser checks. A wrong one just makes the next part another insertion.
+  std::size_t end_of_declaration(std::size_t first) const {
+    int depth = 0;
+    for (std::size_t i = first;; ++i) {
+      const Piece& piece = after_.pieces[i];
+      depth += (piece.kind == Piece::opening) - (piece.kind == Piece::closing);
+      if (depth < 0 || piece.kind == Piece::end || piece.is_directive())
+        throw Declined{"a declaration has changed"};
+      if (depth == 0 && piece.kind == Piece::semicolon) return i;
+      if (depth == 0 && piece.kind == Piece::closing && after_.pieces[i + 1].kind != Piece::semicolon)
+        return i;
+    }
+  }
+
+  const SourceText& before_;
+  SourceText& after_;
+  std::size_t old_;
+  std::size_t old_end_;
+  std::size_t new_ = 0;
+  int shift_ = 0;
+  std::optional<Gap> gap_;
+  Alignment found_;
+};
+
+}  // namespace
+
+Alignment align(const SourceText& before, Revision& after) { return Aligner(before, after).run(); }
+
+}  // namespace ara::worker

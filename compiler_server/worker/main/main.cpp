@@ -1,0 +1,79 @@
+// ara-worker: runs Clang for the compile server, one file or checkpoint to a process.
+#include <clang/Basic/Stack.h>
+
+#include "compiler_server/worker/compile/jobs.hpp"
+#include "compiler_server/worker/main/spare.hpp"
+#include "runtime/base/ipc/channel.hpp"
+#include "runtime/base/trace/trace.hpp"
+
+namespace ara::worker {
+namespace {
+
+using server::JobResult;
+using server::JobStatus;
+
+/// Forks for each ForkJob on the way, so it also returns in those forks.
+server::Job next_job(Worker& worker) {
+  while (true) {
+    Received received = receive_job();
+    server::Job job = server::decode_job(received.bytes);
+    const auto* fork = std::get_if<server::ForkJob>(&job);
+    if (!fork || !received.socket) return job;
+    const Instant began = Clock::now();
+    if (!fork_worker(std::move(received.socket))) {
+      trace::span_since(began, "fork");
+      continue;
+    }
+    trace::name_process("ara-worker");
+    if (!fork->warm_up) continue;
+    let_patch_pass();
+    map_code();
+    worker.prepare();
+    own_free_memory();
+    if (fork->unshare) own_all_memory();
+  }
+}
+
+void answer(const JobResult& result) {
+  if (!send_frame(parent_descriptor, server::encode(result))) leave();
+}
+
+/// Each job gets exactly one answer: from this process, or from its spare if this one gives up or crashes.
+[[noreturn]] void serve_edits(Worker& worker) {
+  for (bool is_being_edited = false;; is_being_edited = true) {
+    std::optional<Spare> spare(std::in_place);
+    if (spare->has_taken_over()) {
+      trace::name_process("ara-worker");
+      answer({.status = JobStatus::declined, .why_declined = spare->why()});
+      continue;
+    }
+    worker.prepare();
+    own_free_memory();
+    if (is_being_edited) own_all_memory();
+    // An EditJob, and the GenerateJob that follows it.
+    for (int step = 0; step < 2; ++step) {
+      const JobResult result = worker.run(next_job(worker));
+      if (result.status != JobStatus::done) spare->hand_over(result.why_declined);
+      answer(result);
+    }
+    let_patch_pass();
+    spare.reset();
+    worker.settle();
+  }
+}
+
+}  // namespace
+}  // namespace ara::worker
+
+int main() {
+  using namespace ara::worker;
+  end_with_server();
+  ara::trace::name_process("ara-worker");
+  clang::noteBottomOfStack();
+  Worker worker;
+  while (!worker.is_resident()) answer(worker.run(next_job(worker)));
+  let_patch_pass();
+  worker.settle();
+  release_free_memory();
+  serve_edits(worker);
+}

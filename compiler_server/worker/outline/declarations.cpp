@@ -1,0 +1,212 @@
+#include "compiler_server/worker/outline/declarations.hpp"
+
+#include <clang/AST/DeclFriend.h>
+#include <clang/AST/StmtCXX.h>
+
+namespace ara::worker {
+using namespace clang;
+
+namespace {
+
+bool is_coroutine(const FunctionDecl* function) {
+  return function && function->doesThisDeclarationHaveABody() &&
+         isa_and_nonnull<CoroutineBodyStmt>(function->getBody());
+}
+
+class Lister {
+ public:
+  Lister(Session& session, Fingerprints& prints, Declarations& found)
+      : session_(session), prints_(prints), found_(found) {}
+
+  /// Leaves out the members that are nodes of their own.
+  void add_written(Decl* decl, const Outliner& outliner, NodeId node) {
+    if (decl->isImplicit()) return;
+    if (auto* befriended = dyn_cast<FriendDecl>(decl)) decl = befriended->getFriendDecl();
+    if (auto* pattern = dyn_cast_or_null<TemplateDecl>(decl); pattern && pattern->getTemplatedDecl()) {
+      decl = pattern->getTemplatedDecl();
+    }
+    if (!decl || outliner.node_at(decl->getLocation()) != node) return;
+    if (auto* function = dyn_cast<FunctionDecl>(decl)) {
+      if (isa<CXXDeductionGuideDecl>(function)) return;
+      add_function(function);
+      if (outliner.body_of(function) == 0) add_body(function);
+    } else if (auto* variable = dyn_cast<VarDecl>(decl)) {
+      // Its type is compared through its symbol: here it may still be incomplete.
+      entry(variable, DeclarationKind::variable);
+    } else if (auto* record = dyn_cast<CXXRecordDecl>(decl)) {
+      if (!record->isThisDeclarationADefinition() || record->isLambda()) return;
+      if (isTemplateInstantiation(record->getTemplateSpecializationKind())) return;
+      for (Decl* member : record->decls()) add_written(member, outliner, node);
+    } else if (isa<TypedefNameDecl, ConceptDecl>(decl)) {
+      entry(cast<NamedDecl>(decl), DeclarationKind::other);
+    }
+  }
+
+  void add_type(const TagDecl* tag) {
+    const auto* record = dyn_cast<CXXRecordDecl>(tag);
+    const FunctionDecl* owner = outermost_function(tag);
+    bool closure = record && record->isLambda();
+    if (tag->isDependentContext() && (owner || closure)) return;
+
+    Declaration& type = entry(tag, closure ? DeclarationKind::closure : DeclarationKind::type);
+    type.implicit = owner || closure || is_instantiated(tag);
+    type.owner = owner ? prints_.id(owner) : 0;
+    type.pinned = marker(tag, "ara.pinned") != nullptr;
+    if (closure) {
+      type.name = owner ? "a lambda in " + prints_.spelling(owner) : "a lambda";
+    } else if (!tag->isDependentContext()) {
+      type.name = prints_.spelling(session_.context().getCanonicalTagType(tag));
+    }
+    if (record) {
+      describe_record(record, type);
+    } else if (const auto* enumeration = dyn_cast<EnumDecl>(tag); !tag->isDependentContext()) {
+      describe_enum(enumeration, type);
+    }
+  }
+
+  /// Objects are made from the body of a constructor or a coroutine, so that counts as part of it.
+  void add_body(const FunctionDecl* function) {
+    const auto* constructor = dyn_cast<CXXConstructorDecl>(function);
+    if (is_coroutine(function)) {
+      Declaration& declaration = add_function(function);
+      declaration.recipe = prints_.values().of(cast<CoroutineBodyStmt>(function->getBody())->getBody());
+      declaration.coroutine = true;
+      declaration.implicit = function->isTemplateInstantiation();
+    } else if (constructor && function->doesThisDeclarationHaveABody() && !function->isDefaulted()) {
+      add_function(function).recipe = prints_.values().of(constructor);
+    }
+  }
+
+ private:
+  Declaration& entry(const NamedDecl* decl, DeclarationKind kind) {
+    Declaration& declaration = found_[prints_.id(decl)];
+    declaration.kind = kind;
+    declaration.name = prints_.spelling(decl);
+    return declaration;
+  }
+
+  Declaration& add_function(const FunctionDecl* function) {
+    Declaration& declaration = entry(function, DeclarationKind::function);
+    // A deduced type is only known where the function is defined.
+    bool deduced = function->getDeclaredReturnType()->getContainedDeducedType() != nullptr;
+    Hasher shape;
+    shape.add(prints_.spelling(function->getDeclaredReturnType()));
+    if (function->isExternC()) shape.add(prints_.spelling(function->getType()));
+    declaration.shape = shape.value();
+    declaration.deduced = deduced;
+    if (const auto* constructor = dyn_cast<CXXConstructorDecl>(function))
+      declaration.owner = prints_.id(constructor->getParent());
+    if (deduced && !function->isTemplated() && !function->getReturnType()->isUndeducedType()) {
+      declaration.recipe = hash_of(prints_.mangled(function->getReturnType()));
+    }
+
+    const auto* method = dyn_cast<CXXMethodDecl>(function);
+    if (function->isThisDeclarationADefinition() && function->isExternallyVisible() &&
+        !function->isInlined() && function->getTemplatedKind() == FunctionDecl::TK_NonTemplate &&
+        !function->isTemplated() && (!method || method->isStatic())) {
+      QualType type = session_.context().getFunctionTypeWithExceptionSpec(function->getType(), EST_None);
+      declaration.exported = Export{declaration.name, prints_.mangled(type), prints_.linker_name(function)};
+    }
+    return declaration;
+  }
+
+  void describe_record(const CXXRecordDecl* record, Declaration& type) {
+    bool dependent = record->isDependentContext();
+    Hasher pattern;
+    Hasher defaults;
+    std::set<DeclarationId> leads_to;
+    auto reach = [&](QualType member, DeclarationId except = 0) {
+      pattern.add(prints_.spelling(member));
+      if (dependent) return;
+      for (DeclarationId id : prints_.leads_to(member)) {
+        if (id != except) leads_to.insert(id);
+      }
+    };
+    for (const CXXBaseSpecifier& base : record->bases()) {
+      if (!dependent) type.bases.push_back(prints_.id(base.getType()->getAsCXXRecordDecl()));
+      reach(base.getType(), dependent ? 0 : type.bases.back());
+    }
+    type.fields.clear();
+    for (const FieldDecl* field : record->fields()) {
+      reach(field->getType());
+      pattern.add(field->getName());
+      type.fields.push_back(field->getNameAsString());
+      if (!type.implicit && field->hasInClassInitializer()) {
+        defaults.add(field->getName()).add(prints_.values().of(field->getInClassInitializer()));
+      }
+    }
+    // A lambda's number already covers its captures.
+    if (!record->isLambda()) {
+      type.shape =
+          dependent ? pattern.value() : prints_.layout(session_.context().getCanonicalTagType(record));
+      type.recipe = defaults.add(type.pinned).value();
+    }
+    if (const CXXRecordDecl* from = record->getTemplateInstantiationPattern(); from && !record->isLambda()) {
+      leads_to.insert(prints_.id(from));
+    }
+    type.leads_to.assign(leads_to.begin(), leads_to.end());
+  }
+
+  void describe_enum(const EnumDecl* enumeration, Declaration& type) {
+    // Enumerators with no enum's name to go by are plain constants.
+    type.implicit |= !enumeration->hasNameForLinkage();
+    type.shape = enumeration->isFixed() ? hash_of(prints_.spelling(enumeration->getIntegerType())) : 0;
+    if (type.implicit) {
+      Hasher values;
+      for (const EnumConstantDecl* enumerator : enumeration->enumerators()) {
+        values.add(enumerator->getName()).add(enumerator->getInitVal().getLimitedValue());
+      }
+      if (enumeration->hasNameForLinkage()) type.shape = values.add(type.shape).value();
+      return;
+    }
+    DeclarationId owner = prints_.id(enumeration);
+    for (const EnumConstantDecl* enumerator : enumeration->enumerators()) {
+      found_[Hasher().add(owner).add(enumerator->getName()).value()] = {
+          .name = prints_.spelling(enumerator),
+          .kind = DeclarationKind::enumerator,
+          .shape = enumerator->getInitVal().getLimitedValue(),
+          .owner = owner};
+    }
+  }
+
+  Session& session_;
+  Fingerprints& prints_;
+  Declarations& found_;
+};
+
+}  // namespace
+
+void list_declarations(Session& session, Fingerprints& prints, const Outliner& outliner, FreshFacts& facts) {
+  for (auto& [node, own] : facts) {
+    Lister lister(session, prints, own.declarations);
+    for (Decl* decl : outliner.declarations_of(node)) {
+      const auto* function = dyn_cast<FunctionDecl>(decl);
+      if (function && outliner.body_of(function) == node) {
+        lister.add_body(function);
+      } else {
+        lister.add_written(decl, outliner, node);
+      }
+    }
+  }
+  // By index: reading the precompiled header can add to the list.
+  for (std::size_t i = 0; i < session.types.size(); ++i) {
+    const TagDecl* type = session.types[i];
+    auto own = facts.find(outliner.node_at(type->getLocation()));
+    if (own != facts.end() && !is_instantiated(type))
+      Lister(session, prints, own->second.declarations).add_type(type);
+  }
+}
+
+Declarations list_instances(Session& session, Fingerprints& prints, ArrayRef<const Decl*> decls) {
+  Declarations found;
+  Lister lister(session, prints, found);
+  for (const Decl* decl : decls) {
+    const auto* function = dyn_cast<FunctionDecl>(decl);
+    if (!session.log().in_project(decl) || !is_instantiated(decl)) continue;
+    if (const auto* type = dyn_cast<TagDecl>(decl)) lister.add_type(type);
+    if (is_coroutine(function)) lister.add_body(function);
+  }
+  return found;
+}
+
+}  // namespace ara::worker

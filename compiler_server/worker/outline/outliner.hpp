@@ -1,0 +1,97 @@
+// Cuts the project's tokens into the nodes of an outline, and knows which node each declaration stands in.
+#pragma once
+
+#include "compiler_server/worker/frontend/session.hpp"
+
+namespace ara::worker {
+
+/// A top-level declaration, or the brace that opens or closes a namespace.
+struct Item {
+  std::size_t last_token = 0;
+  const clang::DeclContext* context = nullptr;  // Of whatever comes next.
+  std::vector<std::pair<clang::FunctionDecl*, TokenSpan>> bodies;
+};
+
+class Outliner {
+ public:
+  explicit Outliner(Session& session) : session_(session), log_(session.log()) {}
+
+  /// Takes in all that the session has parsed since the last call.
+  void extend();
+  /// After extend(). The last section is left out while the file goes on.
+  std::vector<SectionPtr> sections(bool file_has_ended);
+
+  // For text that is parsed after the end of the file. Its tokens are the log's last, from `first_token` on.
+  // These return the nodes, for the caller to put into its outline.
+  std::vector<Node> add_insertion(llvm::ArrayRef<clang::Decl*> parsed, std::size_t first_token);
+  Node replace_body(clang::FunctionDecl* function, std::size_t first_token);
+
+  /// 0 outside the project.
+  NodeId node_at(clang::SourceLocation location) const;
+  /// Of a function's definition, or of one instantiated from it. 0 if its body is no node of its own.
+  NodeId body_of(const clang::FunctionDecl* definition) const;
+  /// What a node declares. A body has its function.
+  llvm::ArrayRef<clang::Decl*> declarations_of(NodeId node) const;
+  /// Where a node that is no member, body or directive begins.
+  clang::SourceLocation start_of(NodeId node) const { return starts_.lookup(node); }
+  std::vector<NodeId> skipped_bodies() const;
+  std::vector<NodeId> all_nodes() const;
+
+  struct ParsedBody {
+    NodeId node = 0;
+    clang::FunctionDecl* function = nullptr;
+    TokenSpan tokens;
+  };
+  // These two are for the caller to take.
+  std::vector<Item> items;
+  std::vector<ParsedBody> parsed_bodies;
+
+  llvm::DenseSet<Key> template_lookups;  // The names that the project's templates and its libraries use.
+
+ private:
+  struct Part;
+  struct Body {
+    NodeId node = 0;
+    Hash turn = 0;  // Among its parent's bodies.
+    TokenSpan tokens;
+  };
+
+  void index_new_tokens();
+  std::optional<std::size_t> index_of(clang::SourceLocation location) const;
+  std::size_t find(std::size_t from, clang::tok::TokenKind kind) const;
+  std::size_t section_of(std::size_t token) const;
+
+  void add_all(llvm::ArrayRef<clang::Decl*> decls);
+  void add_scope(clang::Decl* scope);
+  void add_stray_tokens(std::size_t end);
+  void add_item(llvm::ArrayRef<clang::Decl*> decls, TokenSpan tokens);
+  void add_members(clang::CXXRecordDecl* record, Part& owner, bool split);
+  void add_body(clang::FunctionDecl* function, Part& owner);
+  std::optional<TokenSpan> body_span(const clang::FunctionDecl* function) const;
+  std::optional<TokenSpan> member_span(const clang::Decl* member) const;
+  std::size_t end_of(const clang::Decl* decl, std::size_t name) const;
+  void finish(Part& part, NodeId parent, Hash scope, std::size_t section);
+  NodeId unique_id(Hash content, std::size_t section);
+  std::vector<SectionPtr> build_section(std::size_t index);
+
+  Session& session_;
+  SourceLog& log_;
+  std::size_t next_token_ = 0;
+  std::size_t next_written_ = 0;
+  llvm::DenseMap<clang::SourceLocation, std::uint32_t> indexes_;  // Without skipped bodies.
+  std::vector<NodeId> owners_;                                    // By token.
+  llvm::DenseSet<std::size_t> declared_names_;                    // Tokens that are no lookup.
+  llvm::DenseMap<clang::SourceLocation, Body> bodies_;            // By their function's name.
+  llvm::DenseMap<NodeId, llvm::SmallVector<clang::Decl*, 1>> declarations_;
+  llvm::DenseMap<NodeId, clang::SourceLocation> starts_;
+  llvm::DenseMap<Hash, std::uint32_t> occurrences_;
+  std::map<std::size_t, std::vector<PlacedNode>> unbuilt_;  // By the log's section.
+  std::set<std::size_t> entangled_;
+  std::vector<SectionPtr> built_;
+  std::size_t next_section_ = 0;
+};
+
+/// Sets a section's id, once it is complete.
+SectionPtr seal(Section section);
+
+}  // namespace ara::worker

@@ -1,0 +1,332 @@
+#include "compiler_server/worker/reflect/data_types.hpp"
+
+#include <clang/AST/CXXInheritance.h>
+#include <clang/AST/RawCommentList.h>
+#include <clang/Sema/Sema.h>
+
+namespace ara::worker {
+using namespace clang;
+
+namespace {
+
+constexpr std::uint64_t bits_per_byte = 8;
+
+template <class Found>
+Found* look_up(const DeclContext* context, StringRef name) {
+  if (!context) return nullptr;
+  return context->lookup(&context->getParentASTContext().Idents.get(name)).find_first<Found>();
+}
+
+bool is_pointer_free(QualType type) {
+  const clang::Type* element = type->getBaseElementTypeUnsafe();
+  const CXXRecordDecl* record = element->getAsCXXRecordDecl();
+  if (!record) return element->isArithmeticType() || element->isEnumeralType() || element->isVectorType();
+  return record->hasDefinition() && !record->isPolymorphic() &&
+         std::ranges::all_of(record->bases(),
+                             [](const auto& base) { return is_pointer_free(base.getType()); }) &&
+         std::ranges::all_of(record->getDefinition()->fields(),
+                             [](const FieldDecl* field) { return is_pointer_free(field->getType()); });
+}
+
+std::uint64_t behaviour_offset(const ASTContext& context, const CXXRecordDecl* record) {
+  for (const CXXBaseSpecifier& base : record->bases()) {
+    const CXXRecordDecl* parent = base.getType()->getAsCXXRecordDecl();
+    if (parent->getQualifiedNameAsString() != "ara::Behaviour" && !is_behaviour(parent)) continue;
+    return context.getASTRecordLayout(record).getBaseClassOffset(parent).getQuantity() +
+           behaviour_offset(context, parent);
+  }
+  return 0;
+}
+
+}  // namespace
+
+std::string doc_of(const Decl* decl) {
+  const ASTContext& context = decl->getASTContext();
+  const RawComment* comment = context.getRawCommentForAnyRedecl(decl);
+  if (!comment) return "";
+  return StringRef(comment->getFormattedText(context.getSourceManager(), context.getDiagnostics()))
+      .trim()
+      .str();
+}
+
+std::vector<std::string> former_names_of(const Decl* decl) {
+  std::vector<std::string> names;
+  for (const AnnotateAttr* attribute : decl->specific_attrs<AnnotateAttr>()) {
+    if (attribute->getAnnotation() != "ara.formerly") continue;
+    if (const auto* text = dyn_cast<StringLiteral>((*attribute->args_begin())->IgnoreParenImpCasts())) {
+      names.push_back(text->getString().str());
+    }
+  }
+  return names;
+}
+
+TypeRole role_of(const CXXRecordDecl* record) {
+  if (marker(record, "ara.component")) return TypeRole::component;
+  if (marker(record, "ara.resource")) return TypeRole::resource;
+  bool made_by_ara = is_behaviour(record) && !record->isAbstract() && record->hasDefaultConstructor();
+  return made_by_ara ? TypeRole::behaviour : TypeRole::plain;
+}
+
+bool is_at_top(const CXXRecordDecl* record) {
+  return !record->isDependentContext() && !record->getTemplateInstantiationPattern() &&
+         !outermost_function(record);
+}
+
+std::string ThunkMaker::make(StringRef thunk, QualType type, SourceLocation cause) {
+  ASTContext& context = session_.context();
+  auto* ara = look_up<NamespaceDecl>(context.getTranslationUnitDecl(), "ara");
+  auto* pattern = look_up<FunctionTemplateDecl>(look_up<NamespaceDecl>(ara, "detail"), thunk);
+  if (!pattern) {
+    session_.error(cause, "Ara's markers need #include <ara/ara.hpp>");
+    return "";
+  }
+  Sema& sema = session_.compiler().getSema();
+  TemplateArgument argument(type.getCanonicalType());
+  FunctionDecl* function = sema.InstantiateFunctionDeclaration(
+      pattern, TemplateArgumentList::CreateCopy(context, argument), cause);
+  if (!function) {
+    session_.error(cause, "Ara cannot handle a " + prints_.spelling(type));
+    return "";
+  }
+  sema.MarkFunctionReferenced(cause, function);
+  return keep(function);
+}
+
+std::string ThunkMaker::keep(FunctionDecl* function) {
+  needed.push_back(function);
+  return prints_.linker_name(function);
+}
+
+void DataTypes::add_with_role(const CXXRecordDecl* record, TypeRole role) {
+  ASTContext& context = session_.context();
+  QualType type = context.getCanonicalTagType(record);
+  SourceLocation place = record->getLocation();
+  std::string name = prints_.spelling(type);
+  if (role != TypeRole::behaviour && !record->hasDefaultConstructor()) {
+    return session_.error(place,
+                          name + " needs a default constructor: Ara makes new values from its defaults");
+  }
+
+  // Entered before its fields are, which may lead back to it.
+  Type& described = schema_.types[name] = {.name = name, .kind = TypeKind::record, .role = role};
+  try {
+    describe(type, described, place);
+  } catch (const NotData& problem) {
+    return report(problem, name, place);
+  }
+  described.module = session_.log().module_at(place);
+  described.thunks.construct = thunks_.make("construct", type, place);
+  if (!record->hasTrivialDestructor()) described.thunks.destroy = thunks_.make("destroy", type, place);
+  if (role == TypeRole::behaviour) described.behaviour_offset = behaviour_offset(context, record);
+  if (role == TypeRole::component && !type.isTriviallyCopyableType(session_.context())) {
+    described.thunks.relocate = thunks_.make("relocate", type, place);
+  }
+}
+
+void DataTypes::report(const NotData& problem, const std::string& owner, SourceLocation fallback) {
+  if (!problem.field) return session_.error(fallback, owner + " is not data: " + problem.why);
+  session_.error(problem.field->getLocation(), "the field " + prints_.spelling(problem.field) +
+                                                   " is not data, so " + owner +
+                                                   " cannot be migrated or saved: " + problem.why +
+                                                   ". Change its type, or mark it ARA_TRANSIENT (back to its "
+                                                   "default at L3) or ARA_NATIVE (kept at L3)");
+}
+
+std::string DataTypes::add(QualType type, SourceLocation cause, const std::string& name_if_unnamed) {
+  Qualifiers dropped;
+  type = session_.context().getUnqualifiedArrayType(type.getCanonicalType(), dropped).getUnqualifiedType();
+  const TagDecl* tag = type->getBaseElementTypeUnsafe()->getAsTagDecl();
+  std::string name = prints_.spelling(type);
+  if (tag && !tag->hasNameForLinkage()) name = "decltype(" + name_if_unnamed + ")";
+  if (schema_.types.contains(name)) return name;
+  const CXXRecordDecl* record = type->getAsCXXRecordDecl();
+  if (record && record->hasDefinition() && session_.log().in_project(record->getDefinition()) &&
+      is_at_top(record) && role_of(record->getDefinition()) != TypeRole::plain)
+    return name;
+
+  Type& described = schema_.types[name] = {.name = name};
+  try {
+    describe(type, described, cause);
+  } catch (const NotData&) {
+    schema_.types.erase(name);
+    throw;
+  }
+  return name;
+}
+
+void DataTypes::describe(QualType type, Type& described, SourceLocation cause) {
+  ASTContext& context = session_.context();
+  if (type->isPointerType() || type->isReferenceType() || type->isMemberPointerType()) {
+    throw NotData{described.name + (type->isReferenceType() ? " is a reference" : " is a pointer")};
+  }
+  if (!session_.compiler().getSema().isCompleteType(cause, type))
+    throw NotData{described.name + " is incomplete"};
+  described.size = context.getTypeSizeInChars(type).getQuantity();
+  described.alignment = context.getTypeAlignInChars(type).getQuantity();
+  if (const TagDecl* tag = type->getAsTagDecl(); tag && session_.log().in_project(tag)) {
+    described.doc = doc_of(tag);
+    described.former_names = former_names_of(tag);
+  }
+
+  if (const EnumDecl* enumeration = type->getAsEnumDecl()) {
+    described.kind = TypeKind::enumeration;
+    described.elements = {add(enumeration->getIntegerType(), cause)};
+    for (const EnumConstantDecl* enumerator : enumeration->enumerators()) {
+      const llvm::APSInt& value = enumerator->getInitVal();
+      described.enumerators.push_back(
+          {enumerator->getNameAsString(), former_names_of(enumerator),
+           value.isSigned() ? value.getSExtValue() : std::int64_t(value.getZExtValue())});
+    }
+  } else if (type->isBooleanType()) {
+    described.kind = TypeKind::boolean;
+  } else if (type->isIntegerType() && described.size <= sizeof(std::int64_t)) {
+    described.kind = type->isSignedIntegerType() ? TypeKind::signed_integer : TypeKind::unsigned_integer;
+  } else if (type == context.FloatTy || type == context.DoubleTy || type == context.LongDoubleTy) {
+    described.kind = TypeKind::floating;
+  } else if (const ConstantArrayType* array = context.getAsConstantArrayType(type)) {
+    described.kind = TypeKind::array;
+    described.count = array->getZExtSize();
+    described.elements = {add(array->getElementType(), cause, described.name + "[]")};
+  } else if (const CXXRecordDecl* record = type->getAsCXXRecordDecl()) {
+    describe_record(record->getDefinition(), described, cause);
+  } else {
+    describe_opaque(type, described, "Ara cannot save it");
+  }
+}
+
+void DataTypes::describe_record(const CXXRecordDecl* record, Type& described, SourceLocation cause) {
+  QualType type = session_.context().getCanonicalTagType(record);
+  std::string qualified = record->getQualifiedNameAsString();
+  const CXXDestructorDecl* destructor = record->getDestructor();
+  if (qualified == "ara::Entity") {
+    described.kind = TypeKind::entity;
+  } else if (qualified == "ara::Handle") {
+    described.kind = TypeKind::handle;
+  } else if (described.name == "std::string") {
+    described.kind = TypeKind::string;
+  } else if (qualified.starts_with("std::") && qualified != "std::pair" && qualified != "std::monostate") {
+    if (!describe_standard(record, described, cause)) describe_opaque(type, described, "Ara cannot save it");
+  } else if (record->isUnion()) {
+    describe_opaque(type, described, "it is a union that holds a pointer or needs a destructor");
+  } else if (described.role != TypeRole::behaviour && destructor && destructor->isUserProvided()) {
+    throw NotData{described.name + " has a hand-written destructor"};
+  } else {
+    described.kind = TypeKind::record;
+    add_fields(record, 0, described);
+  }
+}
+
+bool DataTypes::describe_standard(const CXXRecordDecl* record, Type& described, SourceLocation cause) {
+  static const std::map<StringRef, TypeKind> containers = {
+      {"array", TypeKind::array},       {"vector", TypeKind::sequence},
+      {"deque", TypeKind::sequence},    {"list", TypeKind::sequence},
+      {"optional", TypeKind::optional}, {"variant", TypeKind::variant},
+      {"set", TypeKind::set},           {"multiset", TypeKind::set},
+      {"unordered_set", TypeKind::set}, {"unordered_multiset", TypeKind::set},
+      {"map", TypeKind::map},           {"multimap", TypeKind::map},
+      {"unordered_map", TypeKind::map}, {"unordered_multimap", TypeKind::map}};
+  const auto* instance = dyn_cast<ClassTemplateSpecializationDecl>(record);
+  auto container = instance ? containers.find(instance->getName()) : containers.end();
+  if (container == containers.end()) return false;
+
+  described.kind = container->second;
+  llvm::ArrayRef<TemplateArgument> arguments = instance->getTemplateArgs().asArray();
+  if (described.kind == TypeKind::array) described.count = arguments[1].getAsIntegral().getZExtValue();
+  arguments = described.kind == TypeKind::variant
+                  ? arguments[0].pack_elements()
+                  : arguments.take_front(described.kind == TypeKind::map ? 2 : 1);
+  for (const TemplateArgument& argument : arguments) {
+    described.elements.push_back(add(argument.getAsType(), cause, described.name + "[]"));
+    const CXXRecordDecl* element = argument.getAsType()->getAsCXXRecordDecl();
+    if (described.kind != TypeKind::array && element && !element->hasDefaultConstructor()) {
+      throw NotData{described.elements.back() + " has no default constructor, which an element of " +
+                    described.name + " needs"};
+    }
+  }
+  if (described.kind == TypeKind::array) return true;
+  QualType type = session_.context().getCanonicalTagType(record);
+  described.thunks.visit = thunks_.make("visit", type, cause);
+  described.thunks.clear = thunks_.make("clear", type, cause);
+  described.thunks.put = thunks_.make("put", type, cause);
+  return true;
+}
+
+void DataTypes::describe_opaque(QualType type, Type& described, const std::string& otherwise) {
+  if (!type.isTriviallyCopyableType(session_.context()) || !is_pointer_free(type))
+    throw NotData{described.name + ": " + otherwise};
+  described.kind = TypeKind::opaque;
+  described.definition = prints_.layout(type);
+}
+
+void DataTypes::add_fields(const CXXRecordDecl* record, std::uint64_t bit_offset, Type& owner) {
+  const ASTRecordLayout& layout = session_.context().getASTRecordLayout(record);
+  for (const CXXBaseSpecifier& base : record->bases()) {
+    if (base.isVirtual()) throw NotData{owner.name + " has a virtual base"};
+    const CXXRecordDecl* parent = base.getType()->getAsCXXRecordDecl();
+    if (owner.role != TypeRole::behaviour) {
+      // A library base is data only if it is so field by field: else its insides would be taken apart.
+      auto found = schema_.types.find(add(base.getType(), record->getLocation()));
+      if (found != schema_.types.end() && found->second.kind != TypeKind::record && !parent->isEmpty()) {
+        const Type& inherited = found->second;
+        owner.fields.push_back(
+            {.name = "base",
+             .type = inherited.name,
+             .offset = bit_offset / bits_per_byte + layout.getBaseClassOffset(parent).getQuantity(),
+             .size = inherited.size});
+        continue;
+      }
+    }
+    add_fields(parent, bit_offset + layout.getBaseClassOffset(parent).getQuantity() * bits_per_byte, owner);
+  }
+  for (const FieldDecl* field : record->fields()) {
+    std::uint64_t offset = bit_offset + layout.getFieldOffset(field->getFieldIndex());
+    if (field->isAnonymousStructOrUnion()) {
+      add_fields(field->getType()->getAsCXXRecordDecl(), offset, owner);
+    } else if (!field->isUnnamedBitField()) {
+      add_field(field, offset, owner);
+    }
+    if (record->isUnion()) break;
+  }
+}
+
+void DataTypes::add_field(const FieldDecl* field, std::uint64_t bit_offset, Type& owner) {
+  ASTContext& context = session_.context();
+  QualType type = field->getType();
+  bool own = session_.log().in_project(field);
+  Field described{.name = field->getNameAsString(),
+                  .former_names = former_names_of(field),
+                  .type = prints_.spelling(type),
+                  .offset = bit_offset / bits_per_byte,
+                  .size = std::uint64_t(context.getTypeSizeInChars(type).getQuantity()),
+                  .doc = own ? doc_of(field) : ""};
+  if (field->isBitField()) {
+    described.bit_offset = bit_offset % bits_per_byte;
+    described.bit_width = field->getBitWidthValue();
+  }
+
+  if (marker(field, "ara.native")) {
+    described.storage = FieldStorage::native;
+    described.leads_to = prints_.leads_to(type);
+    std::erase(described.leads_to, any_type);
+    if (!type.isTriviallyCopyableType(context))
+      described.exchange = thunks_.make("exchange", type, field->getLocation());
+  } else if (owner.role == TypeRole::behaviour && !marker(field, "ara.property")) {
+    return;
+  } else if (marker(field, "ara.transient")) {
+    described.storage = FieldStorage::transient;
+  } else {
+    try {
+      described.type = add(type, field->getLocation(), owner.name + "::" + described.name);
+    } catch (NotData& problem) {
+      if (own && !problem.field) problem.field = field;
+      throw;
+    }
+  }
+  // A derived class's field hides a base's of the same name; both are data.
+  for (Field& earlier : owner.fields) {
+    if (earlier.name == described.name) earlier.name = "base." + earlier.name;
+  }
+  owner.fields.push_back(std::move(described));
+}
+
+}  // namespace ara::worker

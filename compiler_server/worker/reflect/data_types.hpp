@@ -1,0 +1,61 @@
+// Describes C++ types as data that the runtime can migrate and save, and says why one is not.
+#pragma once
+
+#include "compiler_server/worker/identity/fingerprints.hpp"
+
+namespace ara::worker {
+
+/// Instantiates the templates of <ara/detail/thunks.hpp>.
+class ThunkMaker {
+ public:
+  ThunkMaker(Session& session, Fingerprints& prints) : session_(session), prints_(prints) {}
+
+  /// The thunk's linker name. `cause` is where a failure is reported.
+  std::string make(llvm::StringRef thunk, clang::QualType type, clang::SourceLocation cause);
+  std::string keep(clang::FunctionDecl* function);
+
+  std::vector<const clang::FunctionDecl*> needed;  // Functions that the schema names.
+
+ private:
+  Session& session_;
+  Fingerprints& prints_;
+};
+
+class DataTypes {
+ public:
+  DataTypes(Session& session, Fingerprints& prints, ThunkMaker& thunks, Schema& schema)
+      : session_(session), prints_(prints), thunks_(thunks), schema_(schema) {}
+
+  /// Adds a component, resource or behaviour, and reports the first field that is not data.
+  void add_with_role(const clang::CXXRecordDecl* record, TypeRole role);
+
+  struct NotData {
+    std::string why;
+    const clang::FieldDecl* field = nullptr;  // The innermost of the project's on the way to the cause.
+  };
+  /// Adds a type and all that it is made of, and returns its key. A type with a role is left to the node that
+  /// defines it. Throws NotData.
+  std::string add(clang::QualType type, clang::SourceLocation cause, const std::string& name_if_unnamed = "");
+
+ private:
+  void describe(clang::QualType type, Type& described, clang::SourceLocation cause);
+  bool describe_standard(const clang::CXXRecordDecl* record, Type& described, clang::SourceLocation cause);
+  void describe_record(const clang::CXXRecordDecl* record, Type& described, clang::SourceLocation cause);
+  void describe_opaque(clang::QualType type, Type& described, const std::string& otherwise);
+  void add_fields(const clang::CXXRecordDecl* record, std::uint64_t bit_offset, Type& owner);
+  void add_field(const clang::FieldDecl* field, std::uint64_t bit_offset, Type& owner);
+  void report(const NotData& problem, const std::string& owner, clang::SourceLocation fallback);
+
+  Session& session_;
+  Fingerprints& prints_;
+  ThunkMaker& thunks_;
+  Schema& schema_;
+};
+
+std::string doc_of(const clang::Decl* decl);
+std::vector<std::string> former_names_of(const clang::Decl* decl);
+TypeRole role_of(const clang::CXXRecordDecl* record);
+/// Neither a template nor local to a function, as a type with a role has to be.
+bool is_at_top(const clang::CXXRecordDecl* record);
+
+}  // namespace ara::worker

@@ -1,0 +1,32 @@
+// The player's end of its socket to the supervisor.
+#pragma once
+
+#include <functional>
+#include <mutex>
+#include <thread>
+
+#include "runtime/base/support/descriptor.hpp"
+#include "runtime/protocol/player.hpp"
+
+namespace ara::host {
+
+class Connection {
+ public:
+  explicit Connection(Descriptor socket) : socket_(std::move(socket)) {}
+  ~Connection() { stop_listening(); }
+
+  /// Waits for the supervisor's first message. Throws if it has gone.
+  Launch receive_launch();
+  /// Calls both on a thread of its own; `closed` last.
+  void listen(std::function<void(ToPlayer)> received, std::function<void()> closed);
+  void stop_listening();
+  /// On any thread.
+  void send(const FromPlayer& message);
+
+ private:
+  Descriptor socket_;
+  std::mutex sending_;
+  std::thread listener_;
+};
+
+}  // namespace ara::host

@@ -1,0 +1,36 @@
+// The player's guard around module code: it survives crashes and hangs, and says where they happened.
+#pragma once
+
+#include <filesystem>
+
+#include "host/linker/linker.hpp"
+#include "runtime/base/support/guard.hpp"
+
+namespace ara::host {
+
+struct FaultPolicy {
+  bool signal_handlers = true;
+  double hang_seconds = 5;
+};
+
+class ModuleGuard final : public Guard {
+ public:
+  /// `blocked` is called on another thread, for a hung call that cannot be interrupted.
+  ModuleGuard(const Linker& linker, std::filesystem::path root, FaultPolicy policy,
+              std::function<bool()> interruptible, std::function<void(const Fault&)> blocked);
+
+  std::optional<Fault> run(const std::function<void()>& work) override;
+  std::optional<Fault> run_in_background(const std::function<void()>& work) override;
+
+ private:
+  std::optional<Fault> explain(const std::optional<CaughtFault>& caught) const;
+
+  const Linker& linker_;
+  std::filesystem::path root_;
+  CallGuard guard_;
+};
+
+/// An error at the innermost place in the project that the fault passed through.
+Diagnostic diagnose(const std::string& subject, const Fault& fault);
+
+}  // namespace ara::host

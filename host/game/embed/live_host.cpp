@@ -1,0 +1,132 @@
+// ara::Host with live reloading. host/game/shipped/shipped_host.cpp is the same class without it.
+#include <ara/host.hpp>
+#include <atomic>
+
+#include "host/game/driver/session.hpp"
+#include "host/game/embed/supervisor_process.hpp"
+#include "host/game/events/events.hpp"
+
+namespace ara {
+namespace {
+
+/// Signal handlers, and the destructors of module variables, belong to the whole process.
+class OnlyHost {
+ public:
+  OnlyHost() {
+    if (exists.exchange(true)) throw std::runtime_error("a process can have only one ara::Host at a time");
+  }
+  ~OnlyHost() { exists = false; }
+  OnlyHost(const OnlyHost&) = delete;
+  OnlyHost& operator=(const OnlyHost&) = delete;
+
+ private:
+  static inline std::atomic<bool> exists = false;
+};
+
+}  // namespace
+
+struct Host::Parts {
+  explicit Parts(const HostOptions& options)
+      : supervisor(host::find_project(options.project)),
+        session(supervisor.take_socket(), {options.signal_handlers, options.hang_seconds}, hooks()) {}
+
+  host::SessionHooks hooks() {
+    return {.before_swap = [this](const Patch& patch) { return objection_to(patch); },
+            .after_swap = [this](const ReloadReport& report) { finish_swap(report); },
+            .on_reload = [this](const ReloadReport& report) { record(report); },
+            .on_fault =
+                [this](const FaultEvent& fault) {
+                  events.add(host::fault_event(fault.tick, {fault.name, fault.message, fault.backtrace}));
+                },
+            .on_asset =
+                [this](const AssetEvent& asset) {
+                  events.add(host::asset_event(asset.tick, {asset.path, asset.applied, asset.diagnostics}));
+                }};
+  }
+
+  std::optional<std::string> objection_to(const Patch& patch) const {
+    if (!patch.changed_pinned.empty()) {
+      return "this edit changes the layout of " + patch.changed_pinned.front() +
+             ", which is ARA_PINNED: the engine holds objects of it. Undo that, or build the engine again";
+    }
+    try {
+      if (!before_swap || before_swap(host::to_reload(patch.report))) return std::nullopt;
+      return "the engine refused this reload";
+    } catch (const std::exception& error) {
+      return std::string("the engine refused this reload: ") + error.what();
+    } catch (...) {
+      return "the engine refused this reload by throwing";
+    }
+  }
+
+  /// The supervisor must get its verdict, so what the listener throws waits for the end of poll().
+  void finish_swap(const ReloadReport& report) {
+    try {
+      if (after_swap) after_swap(host::to_reload(report));
+    } catch (...) {
+      thrown_after_swap = std::current_exception();
+    }
+  }
+
+  void record(const ReloadReport& report) {
+    Game* game = session.game();
+    if (game == nullptr)
+      throw std::runtime_error("the first load failed:\n" + host::to_text(report.diagnostics));
+    events.add(host::reload_event(game->ticks(), report));
+  }
+
+  OnlyHost only_host;
+  std::function<bool(const Reload&)> before_swap;
+  std::function<void(const Reload&)> after_swap;
+  std::exception_ptr thrown_after_swap;
+  host::EventQueue events;
+  host::SupervisorProcess supervisor;
+  host::Session session;  // Last: its hooks use the rest, and the supervisor ends when it closes the socket.
+};
+
+Host::Host(const HostOptions& options) : parts_(std::make_unique<Parts>(options)) {
+  host::Session& session = parts_->session;
+  while (session.game() == nullptr) {
+    if (session.exit_status())
+      throw std::runtime_error("`ara play` ended before the first load; see its output");
+    session.wait_until(Clock::now() + std::chrono::seconds(1));
+    session.poll();
+  }
+}
+
+Host::~Host() = default;
+
+bool Host::running() const { return !parts_->session.exit_status(); }
+
+void Host::poll() {
+  parts_->session.poll();
+  parts_->events.deliver();
+  if (parts_->thrown_after_swap) std::rethrow_exception(std::exchange(parts_->thrown_after_swap, nullptr));
+}
+
+void Host::tick() {
+  if (running() && !paused()) parts_->session.tick();
+  parts_->events.deliver();
+}
+
+bool Host::paused() const { return parts_->session.paused(); }
+
+World& Host::world() { return parts_->session.game()->world(); }
+
+void Host::on_event(std::function<void(const Event&)> listener) {
+  parts_->events.listen(std::move(listener));
+}
+
+void Host::before_swap(std::function<bool(const Reload&)> listener) {
+  parts_->before_swap = std::move(listener);
+}
+
+void Host::after_swap(std::function<void(const Reload&)> listener) {
+  parts_->after_swap = std::move(listener);
+}
+
+void* Host::bind(std::string_view name, std::string_view signature) {
+  return parts_->session.bind(name, signature);
+}
+
+}  // namespace ara

@@ -1,0 +1,32 @@
+// The `ara play` that an embedding engine runs as its child, to watch and compile for it.
+#pragma once
+
+#include <sys/types.h>
+
+#include <ara/detail/embedded_project.hpp>
+
+#include "runtime/base/support/descriptor.hpp"
+
+namespace ara::host {
+
+/// By the name that ara_add_project was given, or by folder.
+detail::EmbeddedProject find_project(const std::string& project);
+
+/// Not libuv's Process, which would take over the engine's SIGCHLD.
+class SupervisorProcess {
+ public:
+  /// Throws std::system_error.
+  explicit SupervisorProcess(const detail::EmbeddedProject& project);
+  /// Waits for it to end, which it does once the socket is closed.
+  ~SupervisorProcess();
+  SupervisorProcess(const SupervisorProcess&) = delete;
+  SupervisorProcess& operator=(const SupervisorProcess&) = delete;
+
+  Descriptor take_socket() { return std::move(socket_); }
+
+ private:
+  Descriptor socket_;
+  pid_t pid_ = 0;
+};
+
+}  // namespace ara::host

@@ -1,0 +1,28 @@
+// Shows and edits resources and entities. It goes through the same actions as `ara ctl`, so a value is
+// checked in the same way, and it holds nothing that a reload could invalidate.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "runtime/engine/game/game.hpp"
+
+namespace ara {
+
+class Inspector {
+ public:
+  void draw_resources(Game& game);
+  void draw_entities(Game& game);
+
+ private:
+  void draw_component_choice(const Schema& schema);
+  void draw_pages(std::uint64_t total, std::uint64_t last_id);
+  void draw_failure() const;
+
+  std::string component_;                   // Lists the entities that have it; all of them if empty.
+  std::vector<std::uint64_t> pages_ = {0};  // The id after which each page so far begins.
+  std::string failure_;                     // Why the last edit was refused.
+};
+
+}  // namespace ara

@@ -1,0 +1,48 @@
+// What the overlay shows unasked: a brief notice for each change, and the problems that have not been fixed.
+#pragma once
+
+#include <imgui.h>
+
+#include <chrono>
+#include <deque>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "runtime/protocol/player.hpp"
+
+namespace ara {
+
+class Notices {
+ public:
+  void add(const ReloadReport& report);
+  void add(const FaultEvent& fault);
+  void add(const AssetEvent& asset);
+
+  /// Keeps to the part of the window that is left of `right`.
+  void draw(float right, float height);
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  struct Brief {
+    ImVec4 color;
+    std::string heading;
+    std::string detail;
+    Clock::time_point made = Clock::now();
+  };
+
+  void add_brief(Brief brief);
+  void draw_briefs(float right);
+  void draw_problems(float right, float height) const;
+
+  std::deque<Brief> briefs_;
+  std::vector<Diagnostic> errors_;
+  std::vector<FaultEvent> faults_;
+  std::map<std::string, std::vector<Diagnostic>> refused_assets_;
+};
+
+/// "L1  12.5 ms"
+std::string heading_of(const ReloadReport& report);
+void draw_diagnostic(const Diagnostic& diagnostic);
+
+}  // namespace ara

@@ -1,0 +1,95 @@
+#include "host/game/player/autosave.hpp"
+
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <system_error>
+#include <thread>
+
+#include "host/game/driver/environment.hpp"
+#include "host/process/faults/tracer.hpp"
+#include "runtime/base/support/files.hpp"
+#include "runtime/base/trace/trace.hpp"
+
+namespace ara::host {
+namespace {
+
+constexpr unsigned writer_limit_seconds = 120;
+constexpr int writer_niceness = 10;
+/// A new process often starts on the processor of the tick thread, which is still in its pause.
+constexpr std::chrono::milliseconds writer_delay{10};
+
+/// In the forked process. It exits with an errno value.
+[[noreturn]] void write_and_exit(Game& game, const std::string& file, const Descriptor& lock) {
+  constexpr int kept = STDERR_FILENO + 1;
+  dup2(lock.get(), kept);
+  close_range(kept + 1, ~0U, 0);
+  alarm(writer_limit_seconds);  // It could be waiting for a lock that another thread held at the fork.
+  setpriority(PRIO_PROCESS, 0, writer_niceness);
+  std::this_thread::sleep_for(writer_delay);
+  trace::name_process("snapshot writer");
+  try {
+    const Instant start = Clock::now();
+    game.save_snapshot(file);
+    trace::span_since(start, "write snapshot", file);
+    _exit(0);
+  } catch (const std::system_error& error) {
+    _exit(error.code().value());
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "ara: %s\n", error.what());
+    _exit(ECANCELED);
+  }
+}
+
+}  // namespace
+
+Autosave::Autosave(std::string file, std::function<void(const std::string&)> failed)
+    : file_(std::move(file)), failed_(std::move(failed)), period_(autosave_seconds()) {}
+
+Autosave::~Autosave() {
+  if (writer_ != 0) waitpid(writer_, nullptr, 0);
+}
+
+void Autosave::save_if_due(Game& game) {
+  if (!writer_busy() && period_.count() > 0 && Clock::now() - saved_at_ >= period_) save(game);
+}
+
+void Autosave::save(Game& game) {
+  if (file_.empty() || writer_busy()) return;
+  saved_at_ = Clock::now();
+  if (debugger_attached()) return;  // It would announce every fork, or follow one.
+  const trace::Span span("autosave fork");
+  // The writer inherits the lock, for which the supervisor waits before it names the file to the user.
+  const std::filesystem::path folder = std::filesystem::path(file_).parent_path();
+  std::error_code error;
+  std::filesystem::create_directories(folder, error);
+  if (error) return record_result(error.message());
+  const Descriptor lock = lock_folder(folder, WhenLocked::give_up);
+  if (!lock) return;
+  const pid_t child = fork();
+  if (child == 0) write_and_exit(game, file_, lock);
+  if (child < 0) return record_result(std::generic_category().message(errno));
+  writer_ = child;
+}
+
+bool Autosave::writer_busy() {
+  if (writer_ == 0) return false;
+  int status = 0;
+  if (waitpid(writer_, &status, WNOHANG) == 0) return true;
+  writer_ = 0;
+  if (WIFSIGNALED(status)) {
+    record_result("its writer was ended by signal " + std::to_string(WTERMSIG(status)));
+  } else {
+    record_result(WEXITSTATUS(status) == 0 ? "" : std::generic_category().message(WEXITSTATUS(status)));
+  }
+  return false;
+}
+
+void Autosave::record_result(const std::string& error) {
+  if (!error.empty() && !failing_) failed_("cannot write the automatic snapshot " + file_ + ": " + error);
+  failing_ = !error.empty();
+}
+
+}  // namespace ara::host

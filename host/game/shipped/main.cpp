@@ -1,0 +1,99 @@
+// The main function of an exported game.
+#include <CLI/CLI.hpp>
+#include <atomic>
+#include <csignal>
+#include <iostream>
+#include <thread>
+
+#include "host/game/events/events.hpp"
+#include "host/game/shipped/shipped_game.hpp"
+#include "host/game/window/window.hpp"
+#include "runtime/base/support/count.hpp"
+#include "runtime/base/support/files.hpp"
+#include "runtime/base/support/pacer.hpp"
+
+namespace ara::host {
+namespace {
+
+constexpr int wrong_usage = 2;
+
+struct Arguments {
+  bool headless = false;
+  std::optional<std::uint64_t> ticks;
+  std::string snapshot;
+  std::string restore;
+};
+
+std::atomic<bool> interrupted = false;
+
+std::unique_ptr<Window> open_window() {
+  try {
+    return std::make_unique<Window>(std::string(detail::shipped_program().name));
+  } catch (const std::runtime_error& error) {
+    std::cerr << "playing headless: " << error.what() << '\n';
+    return nullptr;
+  }
+}
+
+std::optional<std::string> read_snapshot(const std::string& file) {
+  return file.empty() ? std::nullopt : std::optional(read_needed_file(file));
+}
+
+void run_ticks(Game& game, const Arguments& arguments) {
+  const std::unique_ptr<Window> window = arguments.headless ? nullptr : open_window();
+  const bool paced = window || !arguments.ticks;
+  Pacer pacer;
+  std::uint64_t left = arguments.ticks.value_or(UINT64_MAX);
+  while (left > 0 && !interrupted && !game.quit_requested() && (!window || window->poll())) {
+    if (paced && !pacer.take_tick(Clock::now(), detail::shipped_program().tick_rate)) {
+      std::this_thread::sleep_until(pacer.next_tick());
+      continue;
+    }
+    game.poll_assets();
+    game.tick(window ? window->take_controls() : Controls{});
+    --left;
+    if (window) window->show(game.draw(window->width(), window->height()));
+  }
+}
+
+int play(const Arguments& arguments) {
+  bool faulted = false;
+  const auto on_fault = [&](const Fault& fault) {
+    faulted = true;
+    std::cerr << "fault in " << fault.name << ": " << fault.message << '\n';
+  };
+  const auto on_asset = [](const AssetReport& report) {
+    if (!report.applied) std::cerr << to_text(report.diagnostics) << '\n';
+  };
+  ShippedGame shipped({.on_fault = on_fault, .on_asset = on_asset}, read_snapshot(arguments.restore));
+  for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, [](int /*signal*/) { interrupted = true; });
+  run_ticks(shipped.game(), arguments);
+  if (!arguments.snapshot.empty()) shipped.game().save_snapshot(arguments.snapshot);
+  shipped.game().stop();
+  return faulted ? 1 : 0;
+}
+
+}  // namespace
+}  // namespace ara::host
+
+int main(int argc, char** argv) {
+  ara::host::Arguments arguments;
+  CLI::App app{std::string(ara::detail::shipped_program().name)};
+  app.add_flag("--headless", arguments.headless, "Open no window");
+  const auto set_ticks = [&](const std::string& count) { arguments.ticks = ara::parse_count(count); };
+  app.add_option_function<std::string>("--ticks", set_ticks,
+                                       "Exit after so many ticks, which are unpaced if headless")
+      ->type_name("N")
+      ->check(ara::check_count);
+  app.add_option("--snapshot", arguments.snapshot, "Save the world to this file at exit");
+  app.add_option("--restore", arguments.restore, "Start from this snapshot");
+  try {
+    app.parse(argc, argv);
+    return ara::host::play(arguments);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : ara::host::wrong_usage;
+  } catch (const std::exception& error) {
+    std::cerr << "error: " << error.what() << '\n';
+    return 1;
+  }
+}

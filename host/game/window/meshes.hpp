@@ -1,0 +1,20 @@
+// Draws Dear ImGui's triangle lists with an SDL renderer. A texture id is an SDL_Texture*, or null for none.
+#pragma once
+
+#include <imgui.h>
+
+#include "host/game/window/sdl.hpp"
+
+namespace ara {
+
+bool is_software(SDL_Renderer* renderer);
+
+/// From red, green, blue and alpha bytes. Null if the renderer cannot hold an image of that size.
+sdl::Owner<SDL_Texture> upload_texture(SDL_Renderer* renderer, const void* pixels, int width, int height);
+
+/// Builds the atlas and gives it the texture's id. The texture must outlive its use.
+sdl::Owner<SDL_Texture> upload_fonts(SDL_Renderer* renderer, ImFontAtlas& fonts);
+
+void draw_mesh(SDL_Renderer* renderer, const ImDrawList& mesh, SDL_BlendMode blend);
+
+}  // namespace ara

@@ -1,0 +1,17 @@
+// Pictures of the game, drawn in software: they need no display, and are the same on every machine.
+#pragma once
+
+#include <string>
+
+#include "runtime/engine/game/draw_list.hpp"
+
+namespace ara {
+
+/// The size of a new window, and of the canvas when there is no window.
+inline constexpr int default_canvas_width = 1280;
+inline constexpr int default_canvas_height = 720;
+
+/// The bytes of a PNG file. Throws std::runtime_error.
+std::string render_png(const DrawList& list);
+
+}  // namespace ara

@@ -1,0 +1,47 @@
+// The game's window: shows a DrawList, and gathers the keyboard and the mouse. For the main thread only.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "runtime/engine/game/game.hpp"
+
+struct SDL_Renderer;
+union SDL_Event;
+
+namespace ara {
+
+/// Something that is drawn over the game, and sees input before the game does.
+class Layer {
+ public:
+  virtual ~Layer() = default;
+  /// True if the game should not see the event.
+  virtual bool take(const SDL_Event& event) = 0;
+  virtual void draw(float width, float height) = 0;
+};
+
+class Window {
+ public:
+  /// Throws std::runtime_error, with the reason, if there is no display.
+  explicit Window(const std::string& title);
+  ~Window();
+
+  void set_title(const std::string& title);
+  float width() const;
+  float height() const;
+  SDL_Renderer* renderer() const;
+
+  /// Takes in what has happened since the last call. False once the user has closed the window.
+  bool poll(Layer* layer = nullptr);
+  /// For one tick. A key that went down and up again since the last tick counts as held in this one.
+  Controls take_controls();
+
+  /// Does not wait for the display, so that a slow one cannot delay a tick or a reload.
+  void show(const DrawList& list, Layer* layer = nullptr);
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace ara

@@ -1,0 +1,40 @@
+// Shows linked code to gdb and lldb, through gdb's JIT interface.
+#pragma once
+
+#include <list>
+#include <string>
+
+#include "host/linker/staging.hpp"
+
+namespace ara::host {
+
+/// Writes into the object's file the addresses at which its sections and variables really are.
+void write_addresses(LinkedObject& object, const SymbolTable& table, const StagedPatch& staged);
+
+/// The files that a debugger can see. They must outlive this.
+class DebuggerFiles {
+ public:
+  /// Presents the stubs as a procedure linkage table, which `step` knows to pass through.
+  explicit DebuggerFiles(AddressRange stubs);
+  ~DebuggerFiles();
+  DebuggerFiles(const DebuggerFiles&) = delete;
+  DebuggerFiles& operator=(const DebuggerFiles&) = delete;
+
+  void add(const LinkedObject& object);
+
+  /// As the interface lays it out.
+  struct Entry {
+    Entry* next = nullptr;
+    Entry* previous = nullptr;
+    const char* bytes = nullptr;
+    std::uint64_t size = 0;
+  };
+
+ private:
+  void publish(const std::string& file);
+
+  std::list<std::string> own_files_;
+  std::list<Entry> entries_;
+};
+
+}  // namespace ara::host

@@ -1,0 +1,42 @@
+// One object file, in memory and ready to run. Linking it gives no name a meaning: a patch's definitions do.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "host/linker/symbol_table.hpp"
+
+namespace ara::host {
+
+/// A place in an object that refers to a name.
+struct Reference {
+  Address place = 0;
+  Slot* target = nullptr;
+  std::int64_t addend = 0;
+  bool pointer = false;  // The place is to hold the address itself; otherwise it leads to a stub or a cell.
+  bool weak = false;
+};
+
+struct LinkedObject {
+  std::shared_ptr<CodeObject> file;                       // Kept for debuggers and backtraces.
+  std::unordered_map<unsigned, Address> sections;         // By their index in the file.
+  std::unordered_map<const Slot*, AddressRange> symbols;  // The global ones that it could define.
+  std::vector<Reference> references;                      // By place.
+  AddressRange code;
+  AddressRange data;
+
+  bool optimized = false;
+  std::size_t first_line_shift = 0;  // The shifts before this one are already in its line table.
+  std::size_t in_use = 0;            // How many names it gives their meaning.
+  std::size_t most_in_use = 0;
+
+  std::span<const Reference> references_in(AddressRange range) const;
+};
+
+/// Lays the object out and points its code at the table's slots. Its `pointer` references are left for the
+/// caller to fill in. Throws LinkError.
+LinkedObject link_object(std::shared_ptr<CodeObject> file, CodeSpace& space, SymbolTable& table);
+
+}  // namespace ara::host

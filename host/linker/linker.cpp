@@ -1,0 +1,134 @@
+#include "host/linker/linker.hpp"
+
+#include <pthread.h>
+
+#include <algorithm>
+
+namespace ara::host {
+namespace {
+
+void count_use(const Binding& binding, bool begins) {
+  for (LinkedObject* object : {binding.object, binding.overlay.object}) {
+    if (object == nullptr) continue;
+    object->in_use = begins ? object->in_use + 1 : object->in_use - 1;
+    object->most_in_use = std::max(object->most_in_use, object->in_use);
+  }
+}
+
+void rebind(Slot& slot, const Binding& binding) {
+  count_use(slot.binding, false);
+  count_use(binding, true);
+  slot.binding = binding;
+}
+
+std::size_t footprint(const LinkedObject& object) {
+  return (object.code.end - object.code.begin) + page_size + (object.data.end - object.data.begin) +
+         object.file->bytes.size() + object.references.size() * sizeof(Reference);
+}
+
+}  // namespace
+
+StagedPatch Linker::stage(const Patch& patch) {
+  for (const std::string& library : patch.libraries) program_.native.load(library);
+  StagedPatch staged;
+  link_objects(patch, staged);
+  stage_definitions(patch, optimized_allowed_, program_, staged);
+  program_.space.code.seal();
+  if (!staged.undefined.empty()) return staged;
+
+  for (const auto& [id, object] : staged.objects) {
+    write_addresses(*object, program_.table, staged);
+    debugger_.add(*object);
+  }
+  return staged;
+}
+
+void Linker::link_objects(const Patch& patch, StagedPatch& staged) {
+  for (const std::shared_ptr<CodeObject>& file : patch.objects) {
+    if (program_.objects.contains(file->id) || staged.objects.contains(file->id)) continue;
+    LinkedObject object = link_object(file, program_.space, program_.table);
+    object.optimized = std::ranges::count(patch.optimized, file->id, &OptimizedCode::object) > 0 &&
+                       std::ranges::count(patch.definitions, file->id, &Definition::object) == 0;
+    const std::lock_guard lock(mutex_);
+    object.first_line_shift = line_shifts_.size() + patch.line_shifts.size();
+    staged.objects[file->id] = &objects_.emplace_back(std::move(object));
+  }
+}
+
+void Linker::accept(const Patch& patch, const StagedPatch& staged) {
+  for (const auto& [id, object] : staged.objects) {
+    program_.objects[id] = object;
+    for (const Reference& reference : object->references) reference.target->pointed_to |= reference.pointer;
+    perf_map_.add(*object);
+  }
+  for (const Hash unit : patch.withdrawn) program_.overlaid.erase(unit);
+  for (const auto& [slot, binding] : staged.bindings) {
+    if (binding.overlay.entry != 0) program_.overlaid[binding.overlay.unit].push_back(slot);
+    rebind(*slot, binding);
+  }
+}
+
+void Linker::shift_lines(const std::vector<LineShift>& shifts) {
+  const std::lock_guard lock(mutex_);
+  line_shifts_.insert(line_shifts_.end(), shifts.begin(), shifts.end());
+}
+
+void Linker::allow_optimized(bool allowed) {
+  optimized_allowed_ = allowed;
+  if (allowed) return;
+  for (const auto& [unit, slots] : program_.overlaid) {
+    for (Slot* slot : slots) {
+      Binding plain = slot->binding;
+      plain.overlay = {};
+      rebind(*slot, plain);
+      exchange_cell(slot->jump_cell, plain.code);
+    }
+  }
+  program_.overlaid.clear();
+}
+
+std::size_t Linker::retired_bytes() const {
+  std::size_t bytes = 0;
+  for (const LinkedObject& object : objects_) {
+    const std::size_t whole = footprint(object);
+    bytes += object.in_use == 0 ? whole : whole - whole * object.in_use / object.most_in_use;
+  }
+  return bytes;
+}
+
+void Linker::claim_tick_thread() const { exchange_cell(program_.tick_thread_cell, pthread_self()); }
+
+std::vector<StackFrame> Linker::backtrace(std::span<const Address> addresses,
+                                          const std::filesystem::path& root) const {
+  const std::lock_guard lock(mutex_);
+  std::vector<StackFrame> frames;
+  // Reading an object's debug information is the slow part, so neighbours in one object go together.
+  for (auto first = addresses.begin(); first != addresses.end();) {
+    const auto object =
+        std::ranges::find_if(objects_, [&](const auto& o) { return o.code.contains(*first); });
+    if (object == objects_.end()) {
+      ++first;
+      continue;
+    }
+    const auto last =
+        std::find_if(first, addresses.end(), [&](Address a) { return !object->code.contains(a); });
+    for (StackFrame& frame : describe_addresses(*object, {first, last})) {
+      follow_line_shifts(*object, root, frame);
+      const auto relative = std::filesystem::path(frame.where.file).lexically_relative(root);
+      if (!relative.empty() && *relative.begin() != "..") frame.where.file = relative;
+      frames.push_back(std::move(frame));
+    }
+    first = last;
+  }
+  return frames;
+}
+
+void Linker::follow_line_shifts(const LinkedObject& object, const std::filesystem::path& root,
+                                StackFrame& frame) const {
+  for (std::size_t i = object.first_line_shift; i < line_shifts_.size(); ++i) {
+    const LineShift& shift = line_shifts_[i];
+    if (frame.where.line >= shift.from && root / shift.file == frame.where.file) frame.where.line += shift.by;
+  }
+}
+
+}  // namespace ara::host

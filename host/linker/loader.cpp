@@ -1,0 +1,105 @@
+#include "host/linker/loader.hpp"
+
+#include "host/process/faults/tracer.hpp"
+#include "runtime/base/support/clock.hpp"
+#include "runtime/base/trace/trace.hpp"
+
+namespace ara::host {
+namespace {
+
+constexpr std::chrono::milliseconds debugger_period{100};
+
+std::string_view describe(const Patch& patch) {
+  return patch.silent ? std::string_view("in the background") : patch.report.reason;
+}
+
+}  // namespace
+
+Loader::Loader(Linker& linker, std::size_t retired_budget, Listener listener)
+    : linker_(linker),
+      retired_budget_(retired_budget),
+      listener_(std::move(listener)),
+      thread_([this] { work(); }) {}
+
+Loader::~Loader() {
+  {
+    const std::lock_guard lock(mutex_);
+    stopping_ = true;
+  }
+  changed_.notify_one();
+  thread_.join();
+}
+
+void Loader::submit(Patch patch) {
+  {
+    const std::lock_guard lock(mutex_);
+    waiting_.push_back(std::move(patch));
+  }
+  changed_.notify_one();
+}
+
+void Loader::finish() {
+  {
+    const std::lock_guard lock(mutex_);
+    lent_ = false;
+  }
+  changed_.notify_one();
+}
+
+void Loader::work() {
+  while (true) {
+    look_for_debugger();
+    std::unique_lock lock(mutex_);
+    if (!changed_.wait_for(lock, debugger_period, [this] { return stopping_ || !waiting_.empty(); }))
+      continue;
+    if (stopping_) return;
+    Patch patch = std::move(waiting_.front());
+    waiting_.pop_front();
+    lent_ = true;
+    lock.unlock();
+
+    LinkedPatch linked = link(std::move(patch));
+    linked.linked_at = Clock::now();
+    listener_.linked(linked);
+
+    lock.lock();
+    changed_.wait(lock, [this] { return stopping_ || !lent_; });
+    if (stopping_) return;
+    lock.unlock();
+    if (linked.verdict.outcome == Outcome::applied) linker_.accept(linked.patch, linked.staged);
+  }
+}
+
+LinkedPatch Loader::link(Patch patch) {
+  const trace::Span span("link", describe(patch));
+  const auto start = Clock::now();
+  LinkedPatch linked{.patch = std::move(patch)};
+  Verdict& verdict = linked.verdict;
+  verdict.report = linked.patch.report;
+  // A restart must answer an edit: the user would not expect one from work in the background.
+  const bool is_edit = !linked.patch.silent && verdict.report.level != Level::load;
+  if (is_edit && linker_.retired_bytes() > retired_budget_) {
+    verdict.outcome = Outcome::over_budget;
+    return linked;
+  }
+  try {
+    linked.staged = linker_.stage(linked.patch);
+    verdict.undefined = linked.staged.undefined;
+    if (!verdict.undefined.empty()) verdict.outcome = Outcome::undefined_symbols;
+  } catch (const LinkError& error) {
+    verdict.outcome = Outcome::link_failed;
+    verdict.report.diagnostics.push_back({.message = error.what()});
+  }
+  verdict.report.ms.link = milliseconds_since(start);
+  return linked;
+}
+
+void Loader::look_for_debugger() {
+  const bool attached = debugger_attached();
+  if (attached == debugger_attached_) return;
+  debugger_attached_ = attached;
+  linker_.allow_optimized(!attached);
+  listener_.debugger_changed(attached);
+}
+
+}  // namespace ara::host

@@ -1,0 +1,56 @@
+// The thread that links patches while the game goes on ticking. Between patches it looks out for a debugger.
+#pragma once
+
+#include <condition_variable>
+#include <deque>
+#include <functional>
+#include <mutex>
+#include <optional>
+#include <thread>
+
+#include "host/linker/linker.hpp"
+#include "runtime/base/support/clock.hpp"
+
+namespace ara::host {
+
+struct LinkedPatch {
+  Patch patch;
+  StagedPatch staged;
+  Verdict verdict;  // So far. It can be committed only if the outcome is still `applied`.
+  Instant linked_at;
+};
+
+class Loader {
+ public:
+  /// Both are called on the loader's thread.
+  struct Listener {
+    std::function<void(LinkedPatch&)> linked;  // The patch is lent until `finish`.
+    std::function<void(bool attached)> debugger_changed;
+  };
+
+  Loader(Linker& linker, std::size_t retired_budget, Listener listener);
+  ~Loader();
+
+  void submit(Patch patch);
+  /// Hands back the patch, with its verdict's last word.
+  void finish();
+
+ private:
+  void work();
+  LinkedPatch link(Patch patch);
+  void look_for_debugger();
+
+  Linker& linker_;
+  std::size_t retired_budget_;
+  Listener listener_;
+  bool debugger_attached_ = false;
+
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::deque<Patch> waiting_;
+  bool lent_ = false;
+  bool stopping_ = false;
+  std::thread thread_;
+};
+
+}  // namespace ara::host

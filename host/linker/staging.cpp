@@ -1,0 +1,324 @@
+#include "host/linker/staging.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <set>
+#include <unordered_set>
+#include <utility>
+
+#include "host/process/image/machine_code.hpp"
+#include "host/process/image/thread_storage.hpp"
+
+namespace ara::host {
+namespace {
+
+using State = Binding::State;
+
+void call_trapped(const char* name) {
+  fail_guarded_call("called " + display_name(name) +
+                    ", which a reload has removed or whose types have changed");
+}
+
+void call_through_old_vtable() {
+  fail_guarded_call("called a virtual function of an object made before its class was changed");
+}
+
+bool is_vtable(const Slot& slot) { return slot.name.starts_with("_ZTV") || slot.name.starts_with("_ZTC"); }
+
+void write_pointer(std::byte* place, Address value) { std::memcpy(place, &value, sizeof value); }
+
+class Stager {
+ public:
+  Stager(const Patch& patch, Program& program, StagedPatch& staged)
+      : patch_(patch), program_(program), staged_(staged) {}
+
+  void stage(bool allow_optimized) {
+    for (const Hash unit : patch_.withdrawn) withdraw(unit);
+    for (const std::string& name : patch_.trapped) trap(name);
+    for (const auto& [from, to] : patch_.forwarded)
+      forward(program_.table.slot(from), program_.table.slot(to));
+    for (const Definition& definition : patch_.definitions) define(definition);
+    for (const OptimizedCode& code : patch_.optimized) {
+      if (allow_optimized) overlay(code);
+    }
+    resolve_references();
+    if (!staged_.undefined.empty()) return;
+
+    // Every name now has its address.
+    for (const auto& [id, object] : staged_.objects) fill_pointers(*object);
+    for (const Definition& definition : patch_.definitions) {
+      if (definition.kind != SymbolKind::function && definition.storage_of.empty())
+        fill_storage(program_.table.slot(definition.name));
+    }
+    follow_moved_names();
+    swap_cells();
+    list_lifetimes();
+  }
+
+ private:
+  const Binding& planned(Slot& slot) const {
+    const auto found = staged_.bindings.find(&slot);
+    return found == staged_.bindings.end() ? slot.binding : found->second;
+  }
+
+  Binding& change(Slot& slot) { return staged_.bindings.try_emplace(&slot, slot.binding).first->second; }
+
+  Address pointer_value(const Reference& reference) const {
+    return planned(*reference.target).address + reference.addend;
+  }
+
+  LinkedObject& object(Hash id) const {
+    for (const auto* objects : {&staged_.objects, &program_.objects}) {
+      if (const auto found = objects->find(id); found != objects->end()) return *found->second;
+    }
+    throw LinkError("the patch refers to code that this player was never sent");
+  }
+
+  static AddressRange image_in(const LinkedObject& object, const Slot& slot) {
+    const auto found = object.symbols.find(&slot);
+    if (found == object.symbols.end()) throw LinkError("the compiled code lacks " + slot.name);
+    return found->second;
+  }
+
+  void withdraw(Hash unit) {
+    const auto found = program_.overlaid.find(unit);
+    if (found == program_.overlaid.end()) return;
+    for (Slot* slot : found->second) {
+      if (slot->binding.overlay.entry != 0 && slot->binding.overlay.unit == unit) change(*slot).overlay = {};
+    }
+  }
+
+  void trap(const std::string& name) {
+    Slot* slot = program_.table.find(name);
+    if (slot == nullptr || slot->binding.state != State::defined) return;
+    if (slot->binding.kind != SymbolKind::function) return;
+    // Code that is still current may mean a library's function of the same name.
+    const Address native = program_.native.find(name.c_str()).address;
+    change(*slot) = {
+        .state = native != 0 ? State::native : State::trapped,
+        .address = slot->stub,
+        .code = native != 0 ? native : write_trap(program_.space.code, call_trapped, slot->name.c_str())};
+  }
+
+  /// As with a trap, only what already points to the old name can reach it.
+  void forward(Slot& from, const Slot& to) {
+    change(from) = {.state = State::trapped, .address = from.stub, .code = to.stub};
+  }
+
+  void define(const Definition& definition) {
+    Slot& slot = program_.table.slot(definition.name);
+    LinkedObject& source = object(definition.object);
+    Binding binding{
+        .state = State::defined, .kind = definition.kind, .object = &source, .image = image_in(source, slot)};
+    if (definition.kind == SymbolKind::function) {
+      binding.address = slot.stub;
+      binding.code = binding.image.begin;
+    } else if (!definition.storage_of.empty()) {
+      take_over_storage(program_.table.slot(definition.storage_of), binding);
+    } else {
+      place_data(definition, slot.binding, binding);
+    }
+    change(slot) = binding;
+    needed_.emplace_back(&source, binding.image);
+    alignments_[&slot] = definition.alignment;
+  }
+
+  /// Retired code still reaches the storage by its old name, but a new variable of that name gets other
+  /// storage.
+  void take_over_storage(Slot& old_name, Binding& binding) {
+    if (old_name.binding.state != State::defined)
+      throw LinkError("the player has no variable " + old_name.name);
+    binding.address = old_name.binding.address;
+    binding.capacity = std::exchange(change(old_name).capacity, 0);
+  }
+
+  void place_data(const Definition& definition, const Binding& before, Binding& binding) {
+    const std::size_t size = std::max<std::size_t>(binding.image.end - binding.image.begin, 1);
+    const bool per_thread = definition.kind == SymbolKind::per_thread;
+    const bool fits = before.state == State::defined && size <= before.capacity &&
+                      before.address % definition.alignment == 0 &&
+                      per_thread == (before.kind == SymbolKind::per_thread);
+    const bool stays = fits && !definition.moves;
+    binding.capacity = stays ? before.capacity : size;
+    binding.address = stays ? before.address : take_storage(size, definition.alignment, per_thread);
+    binding.code = before.code;
+  }
+
+  Address take_storage(std::size_t size, std::size_t alignment, bool with_header) {
+    alignment = std::max(alignment, alignof(std::max_align_t));
+    const std::size_t lead = with_header ? (sizeof(PerThreadHeader) / alignment + 1) * alignment : 0;
+    return program_.space.storage.take(lead + size, alignment) + lead;
+  }
+
+  void overlay(const OptimizedCode& code) {
+    LinkedObject& source = object(code.object);
+    for (const std::string& name : code.functions) {
+      Slot& slot = program_.table.slot(name);
+      if (planned(slot).state != State::defined) continue;
+      const AddressRange image = image_in(source, slot);
+      Binding& binding = change(slot);
+      const Address entry = code.any_thread ? image.begin
+                                            : write_gate(program_.space.code, program_.tick_thread_cell,
+                                                         image.begin, binding.code);
+      binding.overlay = {code.unit, &source, entry};
+      needed_.emplace_back(&source, image);
+    }
+  }
+
+  /// Looks for every name that new code mentions, but misses only those that a definition needs: an object
+  /// can hold functions that are no part of the program.
+  void resolve_references() {
+    for (const auto& [id, object] : staged_.objects) {
+      for (const Reference& reference : object->references) resolve(*reference.target);
+    }
+    std::set<std::string> undefined;
+    for (const auto& [object, image] : needed_) {
+      for (const Reference& reference : object->references_in(image)) {
+        if (!resolve(*reference.target) && !reference.weak) undefined.insert(reference.target->name);
+      }
+    }
+    for (const std::string& name : patch_.still_called) {
+      if (!resolve(program_.table.slot(name))) undefined.insert(name);
+    }
+    staged_.undefined.assign(undefined.begin(), undefined.end());
+  }
+
+  bool resolve(Slot& slot) {
+    if (planned(slot).usable()) return true;
+    if (!searched_.insert(&slot).second) return false;
+
+    const bool per_thread = slot.name.starts_with(thread_local_prefix);
+    const char* name = slot.name.c_str() + (per_thread ? thread_local_prefix.size() : 0);
+    auto [address, library] = program_.native.find(name);
+    if (address == 0) return false;
+    if (per_thread) {
+      address = take_storage(1, 1, true);
+      at<PerThreadHeader>(address)[-1] = {
+          .id = next_per_thread_id(), .library = library, .native_name = name};
+    }
+    change(slot) = {.state = State::native, .address = address, .code = address};
+    return true;
+  }
+
+  void fill_pointers(const LinkedObject& object) const {
+    for (const Reference& reference : object.references) {
+      if (reference.pointer) write_pointer(at(reference.place), pointer_value(reference));
+    }
+  }
+
+  /// New storage is written at once. Storage that is in use changes with the swaps.
+  void fill_storage(Slot& slot) {
+    const Binding& binding = planned(slot);
+    const std::size_t size = binding.image.end - binding.image.begin;
+    const std::size_t lead = binding.kind == SymbolKind::per_thread ? sizeof(PerThreadHeader) : 0;
+    const bool in_use = binding.address == slot.binding.address;
+    std::vector<std::byte> replacement(in_use ? lead + size : 0);
+    std::byte* target = in_use ? replacement.data() + lead : at(binding.address);
+
+    if (lead != 0) {
+      const PerThreadHeader header{next_per_thread_id(), size, alignments_.at(&slot)};
+      std::memcpy(target - lead, &header, lead);
+    }
+    // The target starts as zeros: a large array that is still all zeros need not be given pages.
+    const std::span image(at(binding.image.begin), size);
+    if (std::ranges::any_of(image, [](std::byte value) { return value != std::byte{}; })) {
+      std::ranges::copy(image, target);
+    }
+    for (const Reference& reference : binding.object->references_in(binding.image)) {
+      if (reference.pointer) {
+        write_pointer(target + (reference.place - binding.image.begin), pointer_value(reference));
+      }
+    }
+    if (in_use) staged_.swaps.add_bytes(binding.address - lead, std::move(replacement));
+    if (!in_use && slot.binding.state == State::defined && is_vtable(slot)) trap_vtable(slot.binding);
+    if (binding.kind != SymbolKind::constant) staged_.defined_variables.push_back(at(binding.address));
+  }
+
+  void trap_vtable(const Binding& vtable) {
+    for (const Reference& entry : vtable.object->references_in(vtable.image)) {
+      if (entry.target->name.starts_with("_ZTI")) continue;
+      staged_.swaps.add_cell(vtable.address + (entry.place - vtable.image.begin),
+                             address_of(call_through_old_vtable));
+    }
+  }
+
+  bool moves(Slot& slot) const { return planned(slot).address != slot.binding.address; }
+
+  /// Constants and anonymous data that stay must point to where names are now. Variables keep their values.
+  void follow_moved_names() {
+    const auto matters = [&](const auto& entry) { return entry.first->pointed_to && moves(*entry.first); };
+    if (std::ranges::none_of(staged_.bindings, matters)) return;
+
+    for (const auto& [id, object] : program_.objects) repoint(*object, object->data, object->data.begin);
+    for (Slot& slot : program_.table.slots()) {
+      const Binding& binding = slot.binding;
+      if (binding.state == State::defined && binding.kind == SymbolKind::constant &&
+          !staged_.bindings.contains(&slot)) {
+        repoint(*binding.object, binding.image, binding.address);
+      }
+    }
+  }
+
+  void repoint(const LinkedObject& object, AddressRange image, Address copy) {
+    for (const Reference& reference : object.references_in(image)) {
+      if (reference.pointer && moves(*reference.target)) {
+        staged_.swaps.add_pointer(copy + (reference.place - image.begin), pointer_value(reference));
+      }
+    }
+  }
+
+  /// In three rounds, so that another thread can enter new code only when all that it needs is in place.
+  void swap_cells() {
+    for (const auto& [slot, binding] : staged_.bindings) {
+      if (moves(*slot)) staged_.swaps.add_cell(slot->address_cell, binding.address);
+    }
+    for (const bool reachable : {false, true}) {
+      for (const auto& [slot, binding] : staged_.bindings) {
+        if (slot->binding.usable() == reachable && binding.call_target() != slot->binding.call_target()) {
+          staged_.swaps.add_cell(slot->jump_cell, binding.call_target());
+        }
+      }
+    }
+  }
+
+  void list_lifetimes() {
+    for (const std::string& name : patch_.initializers) {
+      Slot& slot = program_.table.slot(name);
+      if (!planned(slot).usable()) throw LinkError("the compiled code lacks " + name);
+      staged_.initializers.push_back(at<void()>(slot.stub));
+    }
+    staged_.destroyed = variables(patch_.destroyed);
+    staged_.destroyed_first = variables(patch_.destroyed_first);
+  }
+
+  std::vector<Variable> variables(const std::vector<std::string>& names) const {
+    std::vector<Variable> found;
+    for (const std::string& name : names) {
+      const Slot* slot = program_.table.find(name);
+      if (slot != nullptr && slot->binding.state == State::defined) {
+        found.push_back({name, at(slot->binding.address), &slot->binding});
+      }
+    }
+    return found;
+  }
+
+  const Patch& patch_;
+  Program& program_;
+  StagedPatch& staged_;
+  std::vector<std::pair<const LinkedObject*, AddressRange>>
+      needed_;  // The images that the patch puts to use.
+  std::unordered_map<const Slot*, std::uint64_t> alignments_;
+  std::unordered_set<const Slot*> searched_;
+};
+
+}  // namespace
+
+void Variable::restore_image() const {
+  std::memcpy(address, at(binding->image.begin), binding->image.end - binding->image.begin);
+}
+
+void stage_definitions(const Patch& patch, bool allow_optimized, Program& program, StagedPatch& staged) {
+  Stager(patch, program, staged).stage(allow_optimized);
+}
+
+}  // namespace ara::host

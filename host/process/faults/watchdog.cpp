@@ -1,0 +1,73 @@
+#include "host/process/faults/watchdog.hpp"
+
+#include <unistd.h>
+
+#include <csignal>
+#include <utility>
+
+#include "host/process/faults/signals.hpp"
+#include "host/process/faults/tracer.hpp"
+
+namespace ara::host {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr auto period = 100ms;
+constexpr auto patience = 2s;
+
+/// Must not allocate: the heap is what is locked.
+void end_deadlocked_process() {
+  constexpr std::string_view message = "ara: a crash inside a library has left the heap locked\n";
+  [[maybe_unused]] const auto written = write(STDERR_FILENO, message.data(), message.size());
+  std::raise(SIGKILL);
+}
+
+}  // namespace
+
+Watchdog::Watchdog(std::chrono::milliseconds limit, std::function<void(const CaughtFault&)> blocked)
+    : limit_(limit), blocked_(std::move(blocked)), thread_([this] { watch(); }) {}
+
+Watchdog::~Watchdog() {
+  {
+    const std::lock_guard lock(mutex_);
+    stopping_ = true;
+  }
+  wake_.notify_one();
+  thread_.join();
+}
+
+bool Watchdog::rest() {
+  std::unique_lock lock(mutex_);
+  return !wake_.wait_for(lock, period, [this] { return stopping_; });
+}
+
+// Time is counted in this thread's own periods, so that a suspended process does not seem to hang.
+void Watchdog::watch() {
+  std::uint64_t watched = 0;
+  std::uint64_t reported = 0;
+  auto running = 0ms;
+  auto recovering = 0ms;
+  while (rest()) {
+    recovering = progress.recovering ? recovering + period : 0ms;
+    if (recovering > patience) end_deadlocked_process();
+
+    const std::uint64_t call = progress.call;
+    running = call == watched && call != 0 ? running + period : 0ms;
+    watched = call;
+    if (running < limit_ || progress.recovering) continue;
+    if (debugger_attached()) {
+      running = 0ms;
+      continue;
+    }
+    progress.overdue = call;
+    if (running > limit_ + patience) progress.blocked = call;
+    interrupt(progress.thread);
+    if (progress.located == call && std::exchange(reported, call) != call && blocked_) {
+      blocked_(
+          {"hang: blocked outside module code, where it cannot be interrupted", progress.frames.to_vector()});
+    }
+  }
+}
+
+}  // namespace ara::host

@@ -1,0 +1,63 @@
+// The one stretch of addresses that holds all module code and data, so that any part reaches any other with
+// a 32-bit offset. It is never unmapped: a thread or the engine may hold a pointer into it until exit.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <stdexcept>
+
+#include "host/process/faults/call_guard.hpp"
+
+namespace ara::host {
+
+using Address = std::uintptr_t;
+
+template <class T = std::byte>
+T* at(Address address) {
+  return reinterpret_cast<T*>(address);
+}
+
+template <class T>
+Address address_of(T* pointer) {
+  return reinterpret_cast<Address>(pointer);
+}
+
+struct LinkError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+inline constexpr std::size_t page_size = 4096;
+
+/// Hands out zeroed, writable memory in order, and takes none back.
+class Arena {
+ public:
+  Arena(Address begin, std::size_t size) : range_{begin, begin + size}, next_(begin), writable_end_(begin) {}
+
+  /// Throws LinkError when it is full.
+  Address take(std::size_t size, std::size_t alignment);
+  /// Makes all that was taken executable and read-only. What is taken next starts on a new page.
+  void seal();
+  AddressRange range() const { return range_; }
+
+ private:
+  AddressRange range_;
+  Address next_;
+  Address writable_end_;
+  Address sealed_end_ = range_.begin;
+};
+
+class CodeSpace {
+  Address base_;
+
+ public:
+  CodeSpace();
+
+  Arena stubs;
+  Arena cells;
+  Arena code;
+  Arena images;   // The objects' own writable sections.
+  Arena storage;  // The lasting home of named data. Reached through cells alone, so it may lie far away.
+};
+
+}  // namespace ara::host

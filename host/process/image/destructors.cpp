@@ -1,0 +1,135 @@
+#include "host/process/image/destructors.hpp"
+
+#include <cxxabi.h>
+
+#include <algorithm>
+#include <atomic>
+#include <iterator>
+#include <mutex>
+#include <utility>
+
+#include "host/process/faults/call_guard.hpp"
+#include "host/process/image/thread_storage.hpp"
+
+namespace ara::host {
+namespace {
+
+std::atomic<std::uint64_t> next_sequence = 0;
+std::mutex shared_mutex;
+std::vector<Destructor> shared_destructors;
+
+thread_local void (*running_initializer)() = nullptr;
+
+struct ThreadRecord {
+  std::vector<Destructor> destructors;
+  std::vector<std::int64_t*> guards;  // Held, innermost last.
+};
+
+// A plain pointer, because an ara::Host that is a global is destroyed after its thread's own variables.
+thread_local ThreadRecord* record = nullptr;
+
+struct ThreadEnd {
+  ~ThreadEnd() {
+    while (!record->destructors.empty()) {
+      const Destructor last = record->destructors.back();
+      record->destructors.pop_back();
+      // The code that could destroy a value from before the variable was redefined is gone.
+      if (header_of(last.variable).id == last.per_thread_id) last.function(last.argument);
+    }
+    release_thread_copies();
+    delete std::exchange(record, nullptr);
+  }
+};
+
+ThreadRecord& this_thread() {
+  if (record == nullptr) record = new ThreadRecord();
+  thread_local const ThreadEnd end;
+  return *record;
+}
+
+void move_matching(std::vector<Destructor>& from, std::vector<Destructor>& to,
+                   const std::function<bool(const Destructor&)>& matches) {
+  std::ranges::copy_if(from, std::back_inserter(to), matches);
+  std::erase_if(from, matches);
+}
+
+__cxxabiv1::__guard* native(std::int64_t* guard) { return reinterpret_cast<__cxxabiv1::__guard*>(guard); }
+
+void abort_native_guard(void* erased) {
+  auto* guard = static_cast<std::int64_t*>(erased);
+  std::erase(this_thread().guards, guard);
+  abi::__cxa_guard_abort(native(guard));
+}
+
+}  // namespace
+
+std::uint64_t next_destructor_sequence() { return next_sequence; }
+
+std::vector<Destructor> take_destructors(const std::function<bool(const Destructor&)>& matches) {
+  std::vector<Destructor> taken;
+  move_matching(this_thread().destructors, taken, matches);
+  {
+    const std::lock_guard lock(shared_mutex);
+    move_matching(shared_destructors, taken, matches);
+  }
+  // As at exit, a thread's own variables go before the shared ones.
+  std::ranges::sort(taken, std::greater(),
+                    [](const Destructor& d) { return std::pair(d.per_thread, d.sequence); });
+  return taken;
+}
+
+void set_running_initializer(void (*initializer)()) { running_initializer = initializer; }
+
+void clean_up_when_thread_ends() { this_thread(); }
+
+int register_destructor(void (*function)(void*), void* argument, void* variable) {
+  const auto& guards = this_thread().guards;
+  const std::lock_guard lock(shared_mutex);
+  shared_destructors.push_back({.function = function,
+                                .argument = argument,
+                                .variable = variable,
+                                .sequence = next_sequence++,
+                                .initializer = running_initializer,
+                                .guard = guards.empty() ? nullptr : guards.back()});
+  return 0;
+}
+
+int register_thread_destructor(void (*function)(void*), void* argument, void* variable) {
+  void* image = image_of(variable);
+  this_thread().destructors.push_back({.function = function,
+                                       .argument = argument,
+                                       .variable = image,
+                                       .sequence = next_sequence++,
+                                       .per_thread_id = header_of(image).id,
+                                       .per_thread = true});
+  return 0;
+}
+
+int register_exit_function(void (*function)()) {
+  const auto call = [](void* erased) { reinterpret_cast<void (*)()>(erased)(); };
+  return register_destructor(call, reinterpret_cast<void*>(function), nullptr);
+}
+
+int acquire_static_guard(std::int64_t* guard) {
+  auto& guards = this_thread().guards;
+  if (std::ranges::find(guards, guard) != guards.end()) {
+    fail_guarded_call("a static variable's initializer needs that same variable");
+  }
+  if (abi::__cxa_guard_acquire(native(guard)) == 0) return 0;
+  guards.push_back(guard);
+  hold_until_fault(guard, abort_native_guard);
+  return 1;
+}
+
+void release_static_guard(std::int64_t* guard) {
+  release_held(guard);
+  std::erase(this_thread().guards, guard);
+  abi::__cxa_guard_release(native(guard));
+}
+
+void abort_static_guard(std::int64_t* guard) {
+  release_held(guard);
+  abort_native_guard(guard);
+}
+
+}  // namespace ara::host

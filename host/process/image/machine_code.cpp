@@ -1,0 +1,62 @@
+#include "host/process/image/machine_code.hpp"
+
+#include <cstring>
+#include <initializer_list>
+
+namespace ara::host {
+namespace {
+
+class Assembler {
+ public:
+  Assembler(Arena& arena, std::size_t size) : start_(arena.take(size, size)), next_(start_) {}
+
+  Assembler& bytes(std::initializer_list<std::uint8_t> values) {
+    for (const std::uint8_t value : values) put(value);
+    return *this;
+  }
+  /// An offset from the end of the instruction, which it must finish.
+  Assembler& relative(Address target) {
+    return put(static_cast<std::int32_t>(target - (next_ + sizeof(std::int32_t))));
+  }
+  Assembler& absolute(Address value) { return put(value); }
+  Address start() const { return start_; }
+
+ private:
+  template <class T>
+  Assembler& put(T value) {
+    std::memcpy(at(next_), &value, sizeof value);
+    next_ += sizeof value;
+    return *this;
+  }
+
+  Address start_;
+  Address next_;
+};
+
+}  // namespace
+
+Address write_stub(Arena& arena, Address cell) {
+  Assembler code(arena, stub_size);
+  code.bytes({0xff, 0x25}).relative(cell);  // jmp *cell(%rip)
+  code.bytes({0xcc, 0xcc});                 // int3
+  return code.start();
+}
+
+Address write_gate(Arena& arena, Address thread_cell, Address fast, Address plain) {
+  Assembler code(arena, 32);
+  code.bytes({0x64, 0x4c, 0x8b, 0x1c, 0x25, 0, 0, 0, 0});  // mov %fs:0, %r11
+  code.bytes({0x4c, 0x3b, 0x1d}).relative(thread_cell);    // cmp thread_cell(%rip), %r11
+  code.bytes({0x0f, 0x84}).relative(fast);                 // je fast
+  code.bytes({0xe9}).relative(plain);                      // jmp plain
+  return code.start();
+}
+
+Address write_trap(Arena& arena, void (*handler)(const char*), const char* name) {
+  Assembler code(arena, 32);
+  code.bytes({0x48, 0xbf}).absolute(address_of(name));     // movabs $name, %rdi
+  code.bytes({0x48, 0xb8}).absolute(address_of(handler));  // movabs $handler, %rax
+  code.bytes({0xff, 0xe0});                                // jmp *%rax
+  return code.start();
+}
+
+}  // namespace ara::host

@@ -1,0 +1,62 @@
+#include "host/tool/cli/ctl.hpp"
+
+#include <iomanip>
+#include <iostream>
+#include <sstream>
+
+#include "host/tool/control/actions.hpp"
+#include "host/tool/control/remote.hpp"
+
+namespace ara::cli {
+namespace {
+
+using control::Answer;
+using control::Json;
+
+Json arguments_from(std::string text) {
+  if (text == "-") {
+    std::ostringstream input;
+    input << std::cin.rdbuf();
+    text = std::move(input).str();
+  }
+  return text.empty() ? Json::object() : control::parse_json(text);
+}
+
+Answer ask(const std::string& folder, const std::string& action, const Json& arguments) {
+  Loop loop;
+  control::Remote remote(loop, folder, "ctl", control::Remote::Launched::plays_on);
+  Answer result;
+  remote.call(action, arguments, [&](const Answer& answer) {
+    result = answer;
+    loop.stop();
+  });
+  loop.run();
+  return result;
+}
+
+}  // namespace
+
+int run_action(const std::string& folder, const std::string& action, const std::string& arguments) {
+  Answer answer;
+  try {
+    answer = ask(folder, action, arguments_from(arguments));
+  } catch (const std::exception& error) {
+    answer = Answer::failure(error.what());
+  }
+  std::cout << answer.json << '\n';
+  return answer.failed() ? 1 : 0;
+}
+
+std::string actions_help() {
+  std::ostringstream help;
+  help << "Actions (? marks what is optional):\n";
+  for (const control::ActionSpec& action : control::all_actions()) {
+    help << "  " << control::signature_of(action) << "\n      " << action.doc << '\n';
+    for (const control::Parameter& parameter : action.parameters) {
+      help << "        " << std::left << std::setw(12) << parameter.name << parameter.doc << '\n';
+    }
+  }
+  return std::move(help).str();
+}
+
+}  // namespace ara::cli

@@ -1,0 +1,112 @@
+#include "host/tool/control/actions.hpp"
+
+namespace ara::control {
+namespace {
+
+using enum ValueKind;
+
+std::vector<Parameter> write_parameters() {
+  std::vector<Parameter> parameters = edit_parameters();
+  parameters.front().need = Need::optional;  // `files` may stand in for `path`.
+  parameters.push_back({"files", edits, "Several edits, written all or none, as one reload."});
+  parameters.push_back({"wait", boolean, "Wait for the reload, and return its report."});
+  return parameters;
+}
+
+std::vector<ActionSpec> make_table() {
+  const Parameter resource{"resource", text, "A resource's name."};
+  const Parameter entity{"entity", count, "An entity's id."};
+  const Parameter component{"component", text, "The name of one of the entity's components or behaviours."};
+  const Parameter file{"path", text, "A file, from the project's root.", Need::required};
+  return {
+      {"start",
+       "Start the game, unless it is playing, and wait for the first load. Gives what status and sync give.",
+       {{"headless", boolean, "Open no window."}, {"paused", boolean, "Do not tick until step or resume."}}},
+      {"stop", "End the game.", {}},
+      {"status",
+       "The tick, whether paused, process ids, each module's files, and what a fault has disabled.",
+       {}},
+      {"sync",
+       "Wait until every file change so far is applied or refused. Gives up_to_date and diagnostics.",
+       {}},
+      {"pause", "Stop ticking. Edits still apply.", {}},
+      {"resume", "Tick again.", {}},
+      {"step",
+       "Pause, then run some ticks. Gives the tick and any faults.",
+       {{"ticks", count, "How many; 1 by default."},
+        {"keys", names, R"(Keys held down meanwhile, such as ["left", "space", "mouse_left"].)"},
+        {"mouse", object, R"(Where the mouse is, in pixels: {"x": 10, "y": 20, "buttons": ["left"]}.)"}}},
+      {"reset", "Make a fresh world: the scene is loaded and the startups run again.", {}},
+      {"spawn",
+       "Make an entity. Gives its id as entity.",
+       {{"components", object,
+         R"(Fields by component, such as {"Ship": {"fuel": 5}}; the rest are defaults.)"}}},
+      {"despawn", "Remove an entity.", {{entity.name, count, entity.doc, Need::required}}},
+      {"call",
+       "Run an ARA_COMMAND function between ticks. Gives its result.",
+       {{"command", text, "The function's name.", Need::required},
+        {"args", object, "Its arguments, by name."}}},
+      {"query",
+       "List the entities that have all of some components, by id. Gives total and a page of entities.",
+       {{"components", names, "Names of components or behaviours."},
+        {"limit", count, "The most entities to give; 100 by default."},
+        {"after", count, "For the next page: the last id of this one."}}},
+      {"get", "Read the fields of a resource, or of an entity's component.", {resource, entity, component}},
+      {"set",
+       "Change some fields of a resource, or of an entity's component.",
+       {resource, entity, component, {"fields", object, "New values, by field.", Need::required}}},
+      {"schema",
+       "Components, resources, behaviours, systems and commands, with types, defaults and docs.",
+       {}},
+      {"read",
+       "Read a project file. Gives text, and the whole file's hash and total_lines.",
+       {file,
+        {"line", count, "The first line to give, from 1."},
+        {"limit", count, "The most lines to give."}}},
+      {"write",
+       "Edit files in a module's folder or assets/, or the scene: path with text, path with old and new, or "
+       "files. "
+       "The game reloads and keeps its state. Text that does not compile stays on disk, and the last good "
+       "code "
+       "runs on.",
+       write_parameters()},
+      {"events",
+       "Reloads, faults and asset changes since the last call. Gives events, cursor, more and dropped.",
+       {{"after", count, "Give those after this seq instead; 0 for all."},
+        {"limit", count, "The most events to give."}}},
+      {"snapshot", "Save the world as JSON.", {file}},
+      {"restore", "Replace the world with a snapshot.", {file}},
+      {"screenshot",
+       "Draw the current frame to a PNG, with or without a window.",
+       {{"path", text, "A file, from the project's root; .ara/screenshot.png by default."}}},
+  };
+}
+
+}  // namespace
+
+const std::vector<Parameter>& edit_parameters() {
+  static const std::vector<Parameter> parameters = {
+      {"path", text, "A file, from the project's root.", Need::required},
+      {"text", text_or_null, "The file's whole new text. In files, null deletes it."},
+      {"old", text, "Text that stands exactly once in the file."},
+      {"new", text, "What replaces old."},
+      {"hash", text, "From read or write: refuse if the file has changed since."},
+  };
+  return parameters;
+}
+
+const std::vector<ActionSpec>& all_actions() {
+  static const std::vector<ActionSpec> table = make_table();
+  return table;
+}
+
+std::string signature_of(const ActionSpec& action) {
+  std::string list;
+  for (const Parameter& parameter : action.parameters) {
+    list.append(list.empty() ? "" : ", ").append(parameter.name);
+    if (parameter.need == Need::optional) list += '?';
+  }
+  return std::string(action.name) + "(" + list + ")";
+}
+
+}  // namespace ara::control

@@ -1,0 +1,42 @@
+// The one table of actions. Validation, `ara ctl --help` and the MCP tool's schema are all made from it.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "host/tool/control/json.hpp"
+
+namespace ara::control {
+
+enum class ValueKind : std::uint8_t { boolean, count, text, text_or_null, names, object, edits };
+enum class Need : std::uint8_t { optional, required };
+
+struct Parameter {
+  std::string_view name;
+  ValueKind kind;
+  std::string_view doc;
+  Need need = Need::optional;
+};
+
+struct ActionSpec {
+  std::string_view name;
+  std::string_view doc;
+  std::vector<Parameter> parameters;
+};
+
+inline constexpr const char* default_screenshot = ".ara/screenshot.png";
+
+const std::vector<ActionSpec>& all_actions();
+
+/// The parameters of one entry of `write`'s `files`.
+const std::vector<Parameter>& edit_parameters();
+
+/// "step(ticks?, keys?, mouse?)"
+std::string signature_of(const ActionSpec& action);
+
+/// The arguments without those that are null, and with 3.0 as 3. Throws std::invalid_argument, with a message
+/// that says how to do better, for an unknown action or argument, a missing one, or one of the wrong type.
+Json checked_arguments(std::string_view action, const Json& arguments);
+
+}  // namespace ara::control

@@ -1,0 +1,98 @@
+// Checks an action's arguments against the table.
+#include <algorithm>
+#include <cmath>
+#include <stdexcept>
+
+#include "host/tool/control/actions.hpp"
+#include "runtime/base/support/suggest.hpp"
+
+namespace ara::control {
+namespace {
+
+template <class Named>
+const Named& find_named(std::string_view kind, std::string_view name, const std::vector<Named>& all) {
+  std::vector<std::string> known;
+  for (const Named& candidate : all) {
+    if (candidate.name == name) return candidate;
+    known.emplace_back(candidate.name);
+  }
+  throw std::invalid_argument(unknown_name(kind, name, std::move(known)));
+}
+
+void expect(bool holds, std::string_view name, std::string_view what, const Json& value) {
+  if (holds) return;
+  throw std::invalid_argument(std::string(name) + " must be " + std::string(what) + ", not " +
+                              to_text(value).substr(0, 80));
+}
+
+bool is_count(const Json& value) {
+  if (!value.is_number_float()) return value.is_number_unsigned();
+  const auto number = value.get<double>();
+  return number >= 0 && number <= 0x1p53 && std::trunc(number) == number;
+}
+
+bool is_names(const Json& value) {
+  return value.is_array() && std::all_of(value.begin(), value.end(), std::mem_fn(&Json::is_string));
+}
+
+Json checked_object(std::string_view name, const std::vector<Parameter>& parameters, const Json& object);
+
+Json checked_edits(const Json& list) {
+  expect(list.is_array() && !list.empty(), "files", "a list of one or more edits", list);
+  Json edits = Json::array();
+  for (const Json& edit : list) edits.push_back(checked_object("each of files", edit_parameters(), edit));
+  return edits;
+}
+
+Json checked_value(const Parameter& parameter, const Json& value) {
+  switch (parameter.kind) {
+    case ValueKind::boolean:
+      expect(value.is_boolean(), parameter.name, "true or false", value);
+      break;
+    case ValueKind::count:
+      expect(is_count(value), parameter.name, "a whole number, 0 or more", value);
+      return value.get<std::uint64_t>();
+    case ValueKind::text:
+    case ValueKind::text_or_null:
+      expect(value.is_string() || value.is_null(), parameter.name, "a string", value);
+      break;
+    case ValueKind::names:
+      expect(is_names(value), parameter.name, "a list of strings", value);
+      break;
+    case ValueKind::object:
+      expect(value.is_object(), parameter.name, "an object", value);
+      break;
+    case ValueKind::edits:
+      return checked_edits(value);
+  }
+  return value;
+}
+
+Json checked_object(std::string_view name, const std::vector<Parameter>& parameters, const Json& object) {
+  expect(object.is_object(), name, "an object", object);
+  Json checked = Json::object();
+  for (const auto& entry : object.items()) {
+    const Parameter& parameter = find_named("argument", entry.key(), parameters);
+    if (entry.value().is_null() && parameter.kind != ValueKind::text_or_null) continue;
+    checked[entry.key()] = checked_value(parameter, entry.value());
+  }
+  for (const Parameter& parameter : parameters) {
+    const std::string key(parameter.name);
+    if (parameter.need == Need::required && !checked.contains(key))
+      throw std::invalid_argument(key + " is missing");
+  }
+  return checked;
+}
+
+}  // namespace
+
+Json checked_arguments(std::string_view action, const Json& arguments) {
+  const ActionSpec& spec = find_named("action", action, all_actions());
+  try {
+    return checked_object("the arguments", spec.parameters, arguments);
+  } catch (const std::invalid_argument& error) {
+    throw std::invalid_argument(std::string(error.what()) + ". Usage: " + signature_of(spec));
+  }
+}
+
+}  // namespace ara::control

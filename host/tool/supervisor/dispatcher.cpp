@@ -1,0 +1,210 @@
+#include "host/tool/supervisor/dispatcher.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <stdexcept>
+
+#include "host/tool/control/actions.hpp"
+#include "host/tool/supervisor/event_format.hpp"
+
+namespace ara::supervisor {
+namespace {
+
+using control::Answer;
+
+constexpr std::uint64_t unlimited = std::numeric_limits<std::uint64_t>::max();
+
+Answer success(const Json& result) { return {control::to_text(result)}; }
+
+Json status_json(const Status& status) {
+  Json modules = Json::array();
+  for (const ModuleStatus& module : status.modules) {
+    modules.push_back({{"name", module.name}, {"hot", module.hot}, {"files", module.files}});
+  }
+  return {
+      {"root", status.root},       {"loaded", status.loaded},
+      {"tick", status.state.tick}, {"paused", status.state.paused},
+      {"pid", status.pid},         {"server_pid", status.server_pid == 0 ? Json() : Json(status.server_pid)},
+      {"modules", modules},        {"disabled", status.state.disabled}};
+}
+
+Json sync_json(const Synced& synced) {
+  return {{"up_to_date", synced.up_to_date}, {"diagnostics", json_of(synced.diagnostics)}};
+}
+
+/// Some of a file's lines, with their line ends.
+Json page_of(const ReadReply& file, std::uint64_t first_line, std::uint64_t limit) {
+  std::string page;
+  std::uint64_t line = 0;
+  for (std::string_view rest = file.text; !rest.empty();) {
+    const std::size_t length = std::min(rest.find('\n'), rest.size() - 1) + 1;
+    if (++line >= first_line && line - first_line < limit) page += rest.substr(0, length);
+    rest.remove_prefix(length);
+  }
+  const bool more = line >= first_line && line - first_line >= limit;
+  return {{"text", page}, {"hash", file.hash}, {"total_lines", line}, {"more", more}};
+}
+
+FileEdit edit_of(const Json& json) {
+  if (!json.contains("path")) throw std::invalid_argument("write needs path, or files");
+  FileEdit edit{.path = json.at("path")};
+  if (json.contains("hash")) edit.hash = json.at("hash").get<std::string>();
+  const bool has_text = json.contains("text") && !json.at("text").is_null();
+  const int halves = static_cast<int>(json.count("old") + json.count("new"));
+  if (halves == 2 && !has_text) {
+    edit.kind = FileEdit::Kind::replace;
+    edit.old = json.at("old");
+    edit.text = json.at("new");
+  } else if (halves == 0 && has_text) {
+    edit.text = json.at("text");
+  } else if (halves == 0 && json.contains("text")) {
+    edit.kind = FileEdit::Kind::remove;
+  } else {
+    throw std::invalid_argument(edit.path + ": give either text, or both old and new");
+  }
+  return edit;
+}
+
+WriteRequest write_request_of(const Json& arguments) {
+  WriteRequest request{.wait = arguments.value("wait", false)};
+  if (!arguments.contains("files")) {
+    request.files.push_back(edit_of(arguments));
+    if (request.files.front().kind != FileEdit::Kind::remove) return request;
+    throw std::invalid_argument(
+        R"(text must be a string; to delete, use files: [{"path": ..., "text": null}])");
+  }
+  for (const char* key : {"path", "old", "new", "hash"}) {
+    if (arguments.contains(key))
+      throw std::invalid_argument(std::string("with files, ") + key + " goes in each entry");
+  }
+  for (const Json& file : arguments.at("files")) request.files.push_back(edit_of(file));
+  return request;
+}
+
+}  // namespace
+
+std::function<void()> Dispatcher::dispatch(std::string_view text, const OnAnswer& answer) {
+  try {
+    const Json request = control::parse_json(text);
+    const std::string action = request.at("action");
+    const Json arguments = control::checked_arguments(action, request.value("arguments", Json::object()));
+    if (action == "stop") {
+      stop(answer);
+    } else if (action == "events") {
+      answer(success(events(request.value("client", ""), arguments)));
+    } else if (session_.stopping()) {
+      answer(Answer::failure("the game is stopping"));
+    } else if (action == "status") {
+      answer(success(status_json(session_.status())));
+    } else if (action == "start") {
+      start(answer);
+    } else if (action == "sync") {
+      session_.sync([answer](const Synced& synced) { answer(success(sync_json(synced))); });
+    } else if (action == "read") {
+      read(arguments, answer);
+    } else if (action == "write") {
+      write(arguments, answer);
+    } else {
+      return forward(action, arguments, answer);
+    }
+  } catch (const std::exception& error) {
+    answer(Answer::failure(error.what()));
+  }
+  return {};
+}
+
+std::function<void()> Dispatcher::forward(const std::string& action, Json arguments, const OnAnswer& answer) {
+  if (action == "screenshot") arguments.emplace("path", control::default_screenshot);
+  const std::uint64_t id = session_.act(action, control::to_text(arguments), [answer](const Reply& reply) {
+    answer(reply.failed ? Answer::failure(reply.text) : Answer{reply.text});
+  });
+  return [this, id] { session_.cancel(id); };
+}
+
+void Dispatcher::start(const OnAnswer& answer) {
+  session_.sync([this, answer](const Synced& synced) {
+    Json result = status_json(session_.status());
+    result.update(sync_json(synced));
+    answer(success(result));
+  });
+}
+
+void Dispatcher::stop(const OnAnswer& answer) {
+  stoppers_.push_back(answer);
+  if (!session_.stopping()) session_.stop();
+}
+
+void Dispatcher::on_session_end() {
+  for (const OnAnswer& answer : std::exchange(stoppers_, {})) answer(success({{"stopped", true}}));
+}
+
+void Dispatcher::read(const Json& arguments, const OnAnswer& answer) {
+  const std::uint64_t line = std::max<std::uint64_t>(arguments.value("line", 1ULL), 1);
+  const std::uint64_t limit = arguments.value("limit", unlimited);
+  session_.server().read(arguments.at("path"), [=](const ReadReply& reply) {
+    answer(reply.error.empty() ? success(page_of(reply, line, limit)) : Answer::failure(reply.error));
+  });
+}
+
+void Dispatcher::write(const Json& arguments, const OnAnswer& answer) {
+  WriteRequest request = write_request_of(arguments);
+  auto on_reply = [this, answer, wait = request.wait, path = request.files.back().path,
+                   listed = arguments.contains("files"),
+                   before = events_.last_seq()](const WriteReply& reply) {
+    if (!reply.error.empty()) return answer(Answer::failure(reply.error));
+    Json result = {{"hash", reply.hashes.back()}};
+    if (listed) result["hashes"] = reply.hashes;
+    if (!wait) return answer(success(result));
+    if (reply.report) result["report"] = report_of(*reply.report);
+    session_.sync([this, answer, path, before, result](const Synced&) mutable {  // For assets and the scene.
+      if (!result.contains("report")) result["report"] = asset_report(path, before);
+      answer(success(result));
+    });
+  };
+  session_.server().write(std::move(request), std::move(on_reply));
+}
+
+/// With its `seq` and `tick`, if it is the latest reload event.
+Json Dispatcher::report_of(const ReloadReport& report) const {
+  const auto& history = events_.history();
+  const auto latest = std::find_if(history.rbegin(), history.rend(), [](const Event& event) {
+    return std::holds_alternative<ReloadReport>(event.what);
+  });
+  if (latest != history.rend()) {
+    Json published = json_of(*latest);
+    if (published == json_of(Event{latest->seq, latest->tick, report})) return published;
+  }
+  return json_of(Event{.tick = session_.status().state.tick, .what = report});
+}
+
+/// The first failure among the asset events after a `seq`, or else the last of them. A file that nothing has
+/// loaded makes no event.
+Json Dispatcher::asset_report(const std::string& path, std::uint64_t after) const {
+  Event covering{.tick = session_.status().state.tick, .what = AssetEvent{.path = path, .applied = true}};
+  for (const Event& event : events_.history()) {
+    const auto* asset = std::get_if<AssetEvent>(&event.what);
+    if (event.seq <= after || asset == nullptr) continue;
+    covering = event;
+    if (!asset->applied) break;
+  }
+  return json_of(covering);
+}
+
+Json Dispatcher::events(const std::string& client, const Json& arguments) {
+  const std::deque<Event>& history = events_.history();
+  const std::uint64_t last = events_.last_seq();
+  const std::uint64_t forgotten = last - history.size();
+  const std::uint64_t after = std::min(arguments.value("after", cursors_[client]), last);
+  const std::uint64_t limit = arguments.value("limit", unlimited);
+
+  Json page = Json::array();
+  std::uint64_t cursor = std::max(after, forgotten);
+  for (; cursor < last && page.size() < limit; ++cursor) page.push_back(json_of(history[cursor - forgotten]));
+  cursors_[client] = cursor;
+  return {{"events", std::move(page)},
+          {"cursor", cursor},
+          {"more", cursor < last},
+          {"dropped", std::max(after, forgotten) - after}};
+}
+
+}  // namespace ara::supervisor

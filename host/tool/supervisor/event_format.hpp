@@ -1,0 +1,18 @@
+// Events as JSON, for clients and the log; and from that as text, for the terminal and `ara logs`.
+#pragma once
+
+#include "host/tool/control/json.hpp"
+#include "host/tool/supervisor/event.hpp"
+
+namespace ara::supervisor {
+
+using control::Json;
+
+Json json_of(const std::vector<Diagnostic>& diagnostics);
+/// Without `seq` if it has none: a report that was not published.
+Json json_of(const Event& event);
+
+/// A headline, then a line for each diagnostic or stack frame. Throws if the JSON is not an event's.
+std::string text_of(const Json& event);
+
+}  // namespace ara::supervisor

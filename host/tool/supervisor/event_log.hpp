@@ -1,0 +1,40 @@
+// Numbers a session's events, keeps the latest, and writes each to the terminal and the log on disk.
+#pragma once
+
+#include <deque>
+#include <filesystem>
+#include <memory>
+
+#include "host/tool/supervisor/event.hpp"
+
+namespace spdlog {
+class logger;
+}
+
+namespace ara::supervisor {
+
+class EventLog {
+ public:
+  static constexpr std::size_t capacity = 10'000;
+
+  /// With an empty path, nothing goes to disk.
+  explicit EventLog(const std::filesystem::path& file);
+
+  void publish(std::uint64_t tick, Happening what);
+  /// For the terminal alone.
+  void say(const std::string& line);
+
+  /// Oldest first, with no gaps in `seq`.
+  const std::deque<Event>& history() const { return history_; }
+  std::uint64_t last_seq() const { return history_.empty() ? 0 : history_.back().seq; }
+
+ private:
+  std::deque<Event> history_;
+  std::shared_ptr<spdlog::logger> terminal_;
+  std::shared_ptr<spdlog::logger> disk_;
+};
+
+/// The files that a log may have been rotated into, oldest first, and then the log itself.
+std::vector<std::filesystem::path> rotated_files(const std::filesystem::path& file);
+
+}  // namespace ara::supervisor

@@ -1,0 +1,82 @@
+#include "host/tool/supervisor/player_link.hpp"
+#include "runtime/base/support/perf_map_file.hpp"
+
+namespace ara::supervisor {
+namespace {
+
+ProcessOptions player_program(PlayerKind kind) {
+  ProcessOptions options = helper_program("ara-player");
+  if (kind == PlayerKind::under_gdb) {
+    options.arguments.insert(options.arguments.begin(),
+                             {"gdb", "-q", "-ex", "set breakpoint pending on", "--args"});
+    options.descriptors.front() = STDIN_FILENO;
+    options.own_session = false;
+  }
+  return options;
+}
+
+}  // namespace
+
+PlayerLink::PlayerLink(Loop& loop, PlayerKind kind, const Launch& launch, Callbacks callbacks)
+    : callbacks_(std::move(callbacks)), state_{.paused = launch.paused} {
+  Child::Callbacks from_child{[this](const std::string& bytes) { receive(bytes); },
+                              [this](ExitStatus status) { on_exit(status); }};
+  if (kind == PlayerKind::engine) {
+    child_.emplace(loop, std::move(from_child));
+  } else {
+    child_.emplace(loop, player_program(kind), std::move(from_child));
+  }
+  if (kind == PlayerKind::child) own_player_ = pid();
+  send(launch);
+}
+
+PlayerLink::~PlayerLink() {
+  child_.reset();
+  if (own_player_ != 0) discard_perf_map(own_player_);  // One that was killed has left it.
+}
+
+void PlayerLink::send(const ToPlayer& message) {
+  if (std::holds_alternative<AssetChanged>(message) || std::holds_alternative<SceneChanged>(message))
+    ++changes_sent_;
+  child_->send(encode_to_player(message));
+}
+
+void PlayerLink::act(const Action& action, std::function<void(const Reply&)> on_reply) {
+  actions_.emplace(action.id, std::move(on_reply));
+  send(action);
+}
+
+void PlayerLink::cancel(std::uint64_t id) {
+  if (actions_.erase(id) > 0) send(Cancel{id});
+}
+
+void PlayerLink::flush(std::function<void()> on_flushed) {
+  if (changes_settled_ == changes_sent_) return on_flushed();
+  flushes_.emplace(changes_sent_, std::move(on_flushed));
+  send(Flush{changes_sent_});
+}
+
+void PlayerLink::receive(std::string_view bytes) {
+  FromPlayer message = decode_from_player(bytes);
+  if (auto* state = std::get_if<PlayerState>(&message)) {
+    state_ = std::move(*state);
+  } else if (const auto* reply = std::get_if<Reply>(&message)) {
+    if (const auto action = actions_.extract(reply->id)) action.mapped()(*reply);
+  } else if (const auto* flushed = std::get_if<Flushed>(&message)) {
+    changes_settled_ = flushed->token;
+    if (const auto flush = flushes_.extract(flushed->token)) flush.mapped()();
+  } else {
+    const auto on_message = callbacks_.on_message;  // A copy, since it may destroy this object.
+    on_message(std::move(message));
+  }
+}
+
+void PlayerLink::on_exit(ExitStatus status) {
+  for (const auto& [id, on_reply] : std::exchange(actions_, {})) {
+    on_reply({id, true, "the player " + status.describe() + " before it answered"});
+  }
+  for (const auto& [count, on_flushed] : std::exchange(flushes_, {})) on_flushed();
+  std::exchange(callbacks_.on_exit, nullptr)(status);
+}
+
+}  // namespace ara::supervisor

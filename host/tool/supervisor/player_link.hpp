@@ -1,0 +1,53 @@
+// One player process: matches its replies to their requests, and remembers its last state.
+#pragma once
+
+#include <map>
+
+#include "host/tool/supervisor/child.hpp"
+#include "runtime/protocol/player.hpp"
+
+namespace ara::supervisor {
+
+enum class PlayerKind : std::uint8_t {
+  child,
+  under_gdb,
+  engine,  // Our parent, which embeds ara::Host.
+};
+
+/// May be destroyed inside its own callbacks.
+class PlayerLink {
+ public:
+  struct Callbacks {
+    std::function<void(FromPlayer)> on_message;  // All but replies and states.
+    std::function<void(ExitStatus)> on_exit;     // What was unanswered has failed by then.
+  };
+
+  PlayerLink(Loop& loop, PlayerKind kind, const Launch& launch, Callbacks callbacks);
+  ~PlayerLink();
+
+  int pid() const { return child_->pid(); }
+  const PlayerState& state() const { return state_; }
+  /// Until the player says otherwise: for one that is restoring a snapshot.
+  void assume_tick(std::uint64_t tick) { state_.tick = tick; }
+
+  void send(const ToPlayer& message);
+  void act(const Action& action, std::function<void(const Reply&)> on_reply);
+  void cancel(std::uint64_t id);
+  /// Calls once the asset and scene changes sent so far are settled: at once, if they already are.
+  void flush(std::function<void()> on_flushed);
+
+ private:
+  void receive(std::string_view bytes);
+  void on_exit(ExitStatus status);
+
+  Callbacks callbacks_;
+  std::optional<Child> child_;
+  int own_player_ = 0;  // Its process id, unless it belongs to gdb or an engine.
+  PlayerState state_;
+  std::map<std::uint64_t, std::function<void(const Reply&)>> actions_;
+  std::multimap<std::uint64_t, std::function<void()>> flushes_;  // By the count of changes that each awaits.
+  std::uint64_t changes_sent_ = 0;
+  std::uint64_t changes_settled_ = 0;
+};
+
+}  // namespace ara::supervisor

@@ -1,0 +1,216 @@
+#include "host/tool/supervisor/session.hpp"
+
+#include "runtime/base/support/files.hpp"
+#include "runtime/base/trace/trace.hpp"
+
+namespace ara::supervisor {
+namespace {
+
+/// Long enough for the player's watchdog to end an unload hook that hangs.
+constexpr std::chrono::seconds time_to_stop{8};
+
+std::string why_nothing_runs(const Synced& synced) {
+  std::string message = "the game has not loaded; `sync` lists the errors to fix";
+  const Diagnostic* error = first_error(synced.diagnostics);
+  return error == nullptr ? message : message + ". The first is: " + error->message;
+}
+
+}  // namespace
+
+Session::Session(Loop& loop, SessionOptions options, EventLog& events, std::function<void(int)> on_end)
+    : loop_(loop),
+      options_(std::move(options)),
+      events_(events),
+      on_end_(std::move(on_end)),
+      stop_deadline_(loop) {
+  options_.launch.root = options_.project.root;
+  if (!runs_once()) options_.launch.autosave = options_.project.autosave();
+
+  Start start{.root = options_.project.root,
+              .once = runs_once(),
+              .debugger_attached = options_.player == PlayerKind::under_gdb,
+              .include_dirs = options_.include_dirs,
+              .defines = options_.defines};
+  ServerLink::Callbacks callbacks{
+      [this](FromServer message) { std::visit([this](auto& content) { this->handle(content); }, message); },
+      [this](const std::string& cause) { on_server_death(cause); }};
+  server_ = std::make_unique<ServerLink>(loop_, std::move(start), std::move(callbacks));
+  start_player();
+}
+
+// What clients ask for
+
+Status Session::status() const {
+  return {.root = options_.project.root,
+          .loaded = phase_ != Phase::loading,
+          .state = player_ ? player_->state() : PlayerState{},
+          .pid = player_ ? player_->pid() : 0,
+          .server_pid = server_->pid(),
+          .modules = modules_};
+}
+
+void Session::sync(std::function<void(const Synced&)> on_synced) {
+  server_->sync([this, on_synced = std::move(on_synced)](const Synced& synced) {
+    if (phase_ != Phase::playing) return on_synced(synced);
+    player_->flush([on_synced, synced] { on_synced(synced); });
+  });
+}
+
+std::uint64_t Session::act(std::string name, std::string arguments,
+                           std::function<void(const Reply&)> on_reply) {
+  const Action action{++last_action_, std::move(name), std::move(arguments)};
+  if (phase_ == Phase::playing) {
+    player_->act(action, std::move(on_reply));
+    return action.id;
+  }
+  held_actions_.insert(action.id);
+  server_->sync([this, action, on_reply = std::move(on_reply)](const Synced& synced) {
+    if (held_actions_.erase(action.id) == 0) return;
+    if (phase_ == Phase::playing) return player_->act(action, on_reply);
+    on_reply({action.id, true, why_nothing_runs(synced)});
+  });
+  return action.id;
+}
+
+void Session::cancel(std::uint64_t id) {
+  if (held_actions_.erase(id) == 0 && player_) player_->cancel(id);
+}
+
+void Session::stop() {
+  if (phase_ == Phase::ended) return;
+  const bool has_hooks_to_run = phase_ == Phase::playing || options_.player == PlayerKind::engine;
+  if (phase_ == Phase::stopping || !has_hooks_to_run) return end(runs_once() ? 1 : 0);
+  phase_ = Phase::stopping;
+  player_->send(Stop{});
+  stop_deadline_.start(time_to_stop, [this] {
+    notify(Severity::warning, "the player did not stop when it was asked to");
+    end(0);
+  });
+}
+
+// From the compile server
+
+void Session::handle(Settings& settings) {
+  settings_ = settings;
+  tell_player(settings);
+}
+
+void Session::handle(ModulesStatus& status) { modules_ = std::move(status.modules); }
+
+void Session::handle(Progress& progress) {
+  events_.say("[" + std::to_string(progress.done) + "/" + std::to_string(progress.total) + "] " +
+              progress.file);
+}
+
+void Session::handle(Notice& notice) { events_.publish(tick(), std::move(notice.diagnostic)); }
+
+void Session::handle(PatchOffer& offer) {
+  if (stopping()) return;
+  const trace::Span span("forward patch");
+  patch_offered_at_ = Clock::now();
+  patch_is_silent_ = offer.patch.silent;
+  if (offer.patch.report.level == Level::restart) return try_restart(std::move(offer.patch));
+  if (!player_) start_player();
+  player_->send(std::move(offer.patch));
+}
+
+void Session::handle(Refusal& refusal) {
+  tell_player(refusal);
+  events_.publish(tick(), std::move(refusal.report));
+  if (phase_ != Phase::loading || options_.player == PlayerKind::engine) return;
+  if (runs_once()) return end(1);
+  events_.say("waiting for a fix");
+}
+
+void Session::handle(AssetChanged& change) { tell_player(change); }
+void Session::handle(SceneChanged& change) { tell_player(change); }
+
+void Session::on_server_death(const std::string& cause) {
+  if (stopping() || (runs_once() && phase_ != Phase::loading)) return;
+  const bool hopeless = server_->keeps_dying() && phase_ == Phase::loading;
+  notify(hopeless ? Severity::error : Severity::warning, cause + (hopeless ? "" : "; starting it again"));
+  if (hopeless) end(1);
+}
+
+// From the player
+
+void Session::handle(Verdict& verdict) {
+  trace::span_since(patch_offered_at_, phase_ == Phase::resuming ? "restart" : "wait for verdict",
+                    verdict.report.reason);
+  if (phase_ == Phase::resuming) return on_restart_verdict(verdict);
+  server_->give_verdict(verdict);
+  const bool applied = verdict.outcome == Outcome::applied;
+  if (applied && !patch_is_silent_) events_.publish(verdict.tick, verdict.report);
+  if (applied && phase_ == Phase::loading) phase_ = Phase::playing;
+
+  if (!options_.launch.check_only) return;
+  player_.reset();
+  if (applied) end(has_errors(verdict.report.diagnostics) ? 1 : 0);
+}
+
+void Session::handle(FaultEvent& fault) { events_.publish(fault.tick, fault); }
+void Session::handle(AssetEvent& asset) { events_.publish(asset.tick, asset); }
+void Session::handle(PlayerNotice& notice) { events_.publish(tick(), std::move(notice.diagnostic)); }
+void Session::handle(DebuggerChanged& debugger) { server_->set_debugger(debugger.attached); }
+
+void Session::on_player_exit(ExitStatus status) {
+  if (phase_ == Phase::saved && status.succeeded()) return resume_in_new_player();
+  if (status.succeeded()) return end(phase_ == Phase::stopping && runs_once() ? 1 : 0);
+  notify(Severity::error, "the player " + status.describe());
+  if (!runs_once()) mention_snapshot();
+  end(1);
+}
+
+// Both
+
+void Session::start_player() {
+  const trace::Span span("start player");
+  PlayerLink::Callbacks callbacks{
+      [this](FromPlayer message) { std::visit([this](auto& content) { this->handle(content); }, message); },
+      [this](ExitStatus status) { on_player_exit(status); }};
+  player_ = std::make_unique<PlayerLink>(loop_, options_.player, options_.launch, std::move(callbacks));
+  introduce_project(*player_);
+}
+
+void Session::introduce_project(PlayerLink& player) const {
+  if (settings_) player.send(*settings_);
+}
+
+void Session::tell_player(const ToPlayer& message) {
+  if (player_) player_->send(message);
+}
+
+void Session::notify(Severity severity, std::string message) {
+  events_.publish(tick(), Diagnostic{.severity = severity, .message = std::move(message)});
+}
+
+/// The newest snapshot that the game can go on from.
+void Session::mention_snapshot() {
+  lock_folder(options_.project.autosave().parent_path(),
+              WhenLocked::wait);  // Its writer outlives the player.
+  std::filesystem::path newest;
+  auto newest_time = began_;  // One from an earlier session is of another world.
+  for (const auto& path : {options_.project.autosave(), options_.project.restart_snapshot()}) {
+    std::error_code missing;
+    const auto time = std::filesystem::last_write_time(path, missing);
+    if (missing || time < newest_time) continue;
+    newest = path;
+    newest_time = time;
+  }
+  if (newest.empty()) return;
+  notify(Severity::note, "the last automatic snapshot is kept; to go on from it: ara play --restore '" +
+                             newest.string() + "'");
+}
+
+void Session::end(int exit_status) {
+  if (phase_ == Phase::ended) return;
+  phase_ = Phase::ended;
+  // On the loop's next turn, since a link's callback may be running.
+  stop_deadline_.start({}, [this, exit_status] {
+    trial_player_.reset();
+    player_.reset();
+    server_->close([this, exit_status] { on_end_(exit_status); });
+  });
+}
+
+}  // namespace ara::supervisor

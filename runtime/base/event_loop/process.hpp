@@ -1,0 +1,48 @@
+// A child process, run from an argument list and never through a shell.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "runtime/base/event_loop/loop.hpp"
+
+namespace ara {
+
+struct ProcessOptions {
+  std::vector<std::string> arguments;  // The program first; a bare name is looked for on PATH.
+  std::string folder;                  // Where it runs; empty for the same as here.
+  // Which of our descriptors become its 0, 1, 2 and so on; -1 for nothing. They stay the caller's.
+  std::vector<int> descriptors = {-1, 1, 2};
+  bool own_session = false;  // Out of the terminal's reach; kill() then reaches its children too.
+};
+
+struct ExitStatus {
+  int code = 0;
+  int signal = 0;  // Not 0 if a signal ended it.
+  bool succeeded() const { return code == 0 && signal == 0; }
+  /// "exited with status 2", or "was ended by signal 11 (Segmentation fault)".
+  std::string describe() const;
+};
+
+class Process {
+ public:
+  /// Throws std::system_error if the program cannot be started.
+  Process(Loop& loop, const ProcessOptions& options, std::function<void(ExitStatus)> on_exit);
+  /// Kills it if it still runs, and waits for it.
+  ~Process();
+
+  int pid() const;
+  void kill(int signal);
+  /// Lets it outlive this object.
+  void detach();
+
+ private:
+  struct State;
+  HandlePtr<State> state_;
+};
+
+/// Runs a program to its end, on a loop of its own.
+ExitStatus run_process(const ProcessOptions& options);
+
+}  // namespace ara

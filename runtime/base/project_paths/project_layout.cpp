@@ -1,0 +1,37 @@
+#include "runtime/base/project_paths/project_layout.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace ara {
+
+bool is_source(std::string_view path) {
+  return path.ends_with(".cpp") || path.ends_with(".cc") || path.ends_with(".cxx");
+}
+
+bool is_header(std::string_view path) {
+  return std::ranges::any_of(std::array{".h", ".hh", ".hpp", ".hxx", ".inc", ".inl", ".ipp"},
+                             [&](const char* ending) { return path.ends_with(ending); });
+}
+
+bool is_scratch_name(std::string_view name) {
+  return name.ends_with('~') || name.ends_with("___") || name.ends_with(".tmp") ||
+         name.find(".tmp.") != std::string_view::npos;
+}
+
+bool is_manifest(std::string_view path) {
+  return file_name(path) == module_manifest_name || file_name(path) == project_manifest_name;
+}
+
+bool is_left_out_name(std::string_view name) { return name.starts_with('.') || name == "node_modules"; }
+
+bool is_left_out(std::string_view root, std::string_view path) {
+  for (; is_inside(path, root); path = parent_of(path)) {
+    const std::string_view name = file_name(path);
+    if (is_left_out_name(name)) return true;
+    if (parent_of(path) == root && (name == "build" || name == "target" || name == "dist")) return true;
+  }
+  return false;
+}
+
+}  // namespace ara

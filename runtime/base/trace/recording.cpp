@@ -1,0 +1,65 @@
+#include "runtime/base/trace/recording.hpp"
+
+#include <fcntl.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <nlohmann/json.hpp>
+#include <system_error>
+
+#include "runtime/base/support/files.hpp"
+#include "runtime/base/trace/settings.hpp"
+
+namespace ara::trace {
+namespace {
+
+/// Leaves out what a process had half written when it was killed, or when the disk filled up.
+std::string whole_events(std::string_view text) {
+  std::string events;
+  while (!text.empty()) {
+    std::string_view line = text.substr(0, text.find('\n'));
+    text.remove_prefix(std::min(line.size() + 1, text.size()));
+    while (line.ends_with(',')) line.remove_suffix(1);
+    if (nlohmann::json::accept(line)) events.append(events.empty() ? "" : ",\n").append(line);
+  }
+  return events;
+}
+
+}  // namespace
+
+Recording::Recording(const Options& options) {
+  if (options.file.empty() && !options.verbose) return;
+  Settings settings{.owner = ::getpid(), .began = Clock::now(), .verbose = options.verbose};
+  if (!options.file.empty()) open(options.file, opening_of(settings));
+  settings.descriptor = descriptor_.get();
+  export_settings(settings);
+}
+
+Recording::~Recording() {
+  remove_settings();
+  if (!descriptor_) return;
+  try {
+    finish();
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "ara: the trace is left without its closing bracket: %s\n", error.what());
+  }
+}
+
+void Recording::open(const std::filesystem::path& file, std::string_view opening) {
+  const std::string failure = "cannot write the trace " + file.string();
+  std::error_code missing;
+  if (std::filesystem::is_other(file, missing)) throw std::runtime_error(failure + ": not a regular file");
+  descriptor_ = Descriptor(::open(file.c_str(), O_RDWR | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC, 0666));
+  if (!descriptor_) throw std::system_error(errno, std::generic_category(), failure);
+  if (::write(descriptor_.get(), opening.data(), opening.size()) < 0)
+    throw std::system_error(errno, std::generic_category(), failure);
+  file_ = std::filesystem::canonical(file);
+}
+
+/// Into a new file of the same name: a snapshot's writer or a worker can outlive `ara play`, and would append
+/// after the bracket.
+void Recording::finish() const {
+  write_file_atomically(file_, "[\n" + whole_events(read_needed_file(file_)) + "\n]\n");
+}
+
+}  // namespace ara::trace

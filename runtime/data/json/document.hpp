@@ -1,0 +1,31 @@
+// A JSON file that a person may have typed: parses it, and gives each problem its line and column.
+#pragma once
+
+#include "runtime/data/json/json.hpp"
+
+namespace ara {
+
+/// Room for the deepest value, with the document around it.
+inline constexpr std::size_t deepest_document = 4 * deepest_value;
+
+class Document {
+ public:
+  /// The text must outlive the document.
+  Document(std::string file, std::string_view text);
+
+  /// Null if the text is not JSON.
+  const Json* root() const { return syntax_error_ ? nullptr : &root_; }
+  /// The syntax error, or else the problems with their places, in the file's order.
+  std::vector<Diagnostic> diagnose(const std::vector<Problem>& problems) const;
+
+ private:
+  Diagnostic diagnostic_at(std::size_t offset, std::string message, Severity severity) const;
+
+  std::string file_;
+  std::string_view text_;
+  Json root_;
+  std::optional<Diagnostic> syntax_error_;
+  std::vector<Diagnostic> warnings_;
+};
+
+}  // namespace ara

@@ -1,0 +1,94 @@
+// Values as JSON, and back. Slow to compile: include it from few source files.
+#pragma once
+
+#include <nlohmann/json.hpp>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "runtime/base/support/diagnostic.hpp"
+#include "runtime/data/value/value.hpp"
+
+namespace ara {
+
+using Json = nlohmann::json;
+
+/// How deep a value may nest, to be written or read.
+inline constexpr std::size_t deepest_value = 256;
+
+/// Loses nothing: what JSON has no word for is written as {"bytes": [...]}. Throws past deepest_value.
+Json to_json(const Value& value);
+
+/// Keys and array positions, from the top of a document.
+using JsonPath = std::vector<std::string>;
+
+struct Problem {
+  JsonPath path;
+  std::string message;
+  Severity severity = Severity::error;
+};
+
+/// Reads values, and collects what is wrong with them. A part that is wrong or missing is left absent.
+class ValueReader {
+ public:
+  /// Names a step of the path for as long as it lives.
+  class Step {
+   public:
+    Step(ValueReader& reader, std::string key) : reader_(reader) { reader.path_.push_back(std::move(key)); }
+    Step(ValueReader& reader, std::size_t index) : Step(reader, std::to_string(index)) {}
+    Step(const Step&) = delete;
+    ~Step() { reader_.path_.pop_back(); }
+
+   private:
+    ValueReader& reader_;
+  };
+
+  /// A snapshot outlives fields, so an unknown one is only a warning.
+  bool reads_snapshot = false;
+  /// Each may call `complain` about an entity's id or a handle's path.
+  std::function<void(std::uint64_t)> check_entity;
+  std::function<void(const std::string&)> check_asset;
+
+  /// Messages begin with `subject`, and go on with the fields below it: "Ship.engine.fuel: ...".
+  Value read(const std::string& subject, const Layout& layout, const Json& json);
+  void complain(const std::string& message, Severity severity = Severity::error);
+  void expected(const std::string& what, const Json& got);
+
+  const std::vector<Problem>& problems() const { return problems_; }
+  /// Throws the first error's message, if there is one.
+  void require_success() const;
+
+ private:
+  Value read_any(const Layout& layout, const Json& json);
+  Value read_by_kind(const Layout& layout, const Json& json);
+  Value read_bytes(const Layout& layout, const Json& json);
+  Value read_integer(const Layout& layout, const Json& json, std::uint64_t width);
+  Value read_real(const Layout& layout, const Json& json);
+  Value read_enum(const Layout& layout, const Json& json, std::uint64_t width);
+  Value read_entity(const Layout& layout, const Json& json);
+  Value read_handle(const Layout& layout, const Json& json);
+  Value read_record(const Layout& layout, const Json& json);
+  Value read_field(const Field& field, const Layout& layout, const Json& json);
+  Value read_list(const Layout& layout, const Json& json);
+  Value read_map(const Layout& layout, const Json& json);
+  Value read_optional(const Layout& layout, const Json& json);
+  Value read_variant(const Layout& layout, const Json& json);
+  Value mismatch(const std::string& what, const Json& got);
+
+  JsonPath path_;
+  std::string subject_;
+  std::size_t subject_depth_ = 0;
+  std::size_t depth_ = 0;
+  std::vector<Problem> problems_;
+};
+
+/// A whole number from 0 up, however it is spelled: 3, 3.0 or 3e0.
+std::optional<std::uint64_t> as_count(const Json& json);
+
+/// The key that stands for a variant's alternative: its type, numbered if an earlier one has the same.
+std::string alternative_name(const Layout& variant, std::size_t index);
+
+/// On one line. Text that is not UTF-8, as in a doc comment, gets replacement characters.
+std::string to_text(const Json& json);
+
+}  // namespace ara

@@ -1,0 +1,279 @@
+#include "runtime/data/migration/assign.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <unordered_map>
+#include <utility>
+
+#include "runtime/base/support/hash.hpp"
+
+namespace ara {
+namespace {
+
+void store(void* at, const Value& value) { std::memcpy(at, value.bytes.data(), value.bytes.size()); }
+
+std::optional<long double> number_in(const Value& value) {
+  if (value.layout->kind != TypeKind::floating) {
+    if (value.layout->size > sizeof(std::uint64_t)) return std::nullopt;
+    const std::uint64_t bits = integer_bits(value);
+    if (is_signed(*value.layout)) return static_cast<std::int64_t>(bits);
+    return bits;
+  }
+  if (value.layout->size == sizeof(float)) return value.as<float>();
+  if (value.layout->size == sizeof(double)) return value.as<double>();
+  if (is_long_double(*value.layout)) return value.as<long double>();
+  return std::nullopt;
+}
+
+template <class Real>
+void store_real(const Layout& to, void* at, long double real) {
+  if (!std::isfinite(real) || std::fabs(real) <= std::numeric_limits<Real>::max())
+    store(at, Value::of(to, static_cast<Real>(real)));
+}
+
+/// As a cast would, but a number that is out of range is left out.
+void convert_number(const Layout& to, void* at, const Value& value) {
+  const std::optional<long double> real = number_in(value);
+  if (!real) return;
+  if (to.kind == TypeKind::boolean) {
+    store(at, Value::of(to, *real != 0));
+  } else if (to.kind == TypeKind::floating) {
+    if (to.size == sizeof(float)) store_real<float>(to, at, *real);
+    if (to.size == sizeof(double)) store_real<double>(to, at, *real);
+    if (is_long_double(to)) store(at, Value::of(to, *real));
+  } else if (*real >= std::numeric_limits<std::int64_t>::min() && *real < std::ldexp(1.0L, 64)) {
+    const bool negative = *real <= -1;
+    const auto bits = *real < 0 ? static_cast<std::uint64_t>(static_cast<std::int64_t>(*real))
+                                : static_cast<std::uint64_t>(*real);
+    if (fits(bits, negative, is_signed(to), to.size * 8)) store(at, integer_value(to, bits));
+  }
+}
+
+std::optional<std::int64_t> enumerator_in(const Layout& to, const Value& value) {
+  const auto number = static_cast<std::int64_t>(integer_bits(value));
+  return value.layout == &to ? number : migrate_enumerator(*value.layout, to, number);
+}
+
+void assign_enum(const Layout& to, void* at, const Value& value, const Value* earlier) {
+  std::optional<std::int64_t> number;
+  if (earlier && !enumerator_in(*value.layout, *earlier)) number = enumerator_in(to, *earlier);
+  if (!number) number = enumerator_in(to, value);
+  if (number) store(at, integer_value(to, static_cast<std::uint64_t>(*number)));
+}
+
+/// Whether the field is a bit-field, and too narrow for the value.
+bool outgrows(const Value& value, const Field& field) {
+  if (field.bit_width == 0 || !value || !value.items.empty()) return false;
+  const std::uint64_t bits = integer_bits(value);
+  const bool has_sign = is_signed(*value.layout);
+  return !fits(bits, has_sign && static_cast<std::int64_t>(bits) < 0, has_sign, field.bit_width);
+}
+
+/// A key whose enumerator is gone must not come back as some other key.
+bool is_lost_key(const Layout& to, const Value& key) {
+  return key && to.kind == TypeKind::enumeration && !enumerator_in(to, key);
+}
+
+/// Equal for a key before and after a change of its type.
+Hash identity_of(const Value& key) {
+  Hasher hasher;
+  if (key && key.layout->kind == TypeKind::enumeration) {
+    const auto number = static_cast<std::int64_t>(integer_bits(key));
+    const auto named = std::ranges::find(key.layout->enumerators, number, &Enumerator::value);
+    if (named != key.layout->enumerators.end()) return hasher.add(named->name).value();
+  }
+  hasher.add(key.bytes);
+  for (const Value& item : key.items) hasher.add(identity_of(item));
+  return hasher.value();
+}
+
+}  // namespace
+
+bool leads_to_any(const Field& field, const std::vector<Hash>& types) {
+  return std::ranges::find_first_of(field.leads_to, types) != field.leads_to.end();
+}
+
+struct Assigner::Element {
+  std::size_t alternative = 0;
+  const Value* value = nullptr;
+  const Value* mapped = nullptr;
+  const Value* earlier = nullptr;  // Of the mapped value, if there is one.
+};
+
+void Assigner::assign(const Layout& to, void* at, const Value& value, const Value* earlier) {
+  if (!value) return;
+  if (earlier && (!*earlier || earlier->layout->kind != to.kind)) earlier = nullptr;
+  if (earlier && keys_regain_a_field(to, value, *earlier)) return Assigner().assign(to, at, *earlier);
+  switch (to.kind) {
+    case TypeKind::string:
+      *static_cast<std::string*>(at) = value.bytes;
+      break;
+    case TypeKind::enumeration:
+      assign_enum(to, at, value, earlier);
+      break;
+    case TypeKind::record:
+      assign_record(to, static_cast<char*>(at), value, earlier);
+      break;
+    case TypeKind::array:
+    case TypeKind::sequence:
+    case TypeKind::optional:
+      assign_list(to, static_cast<char*>(at), value, earlier);
+      break;
+    case TypeKind::set:
+      assign_list(to, static_cast<char*>(at), value, earlier);
+      if (earlier) put_back_lost_keys(to, at, value, *earlier);
+      break;
+    case TypeKind::map:
+      assign_map(to, at, value, earlier);
+      if (earlier) put_back_lost_keys(to, at, value, *earlier);
+      break;
+    case TypeKind::variant:
+      assign_variant(to, at, value, earlier);
+      break;
+    default:
+      if (value.layout->kind == to.kind && value.bytes.size() == to.size) {
+        store(at, value);
+      } else if (to.is_number()) {
+        convert_number(to, at, value);
+      }
+  }
+}
+
+const MigrationPlan& Assigner::plan(const Layout& from, const Layout& to) {
+  const auto found = plans_.find({&from, &to});
+  if (found != plans_.end()) return found->second;
+  return plans_.emplace(std::pair(&from, &to), plan_migration(from, to)).first->second;
+}
+
+// Keys that lost the field may have run together since, so the whole container comes back.
+bool Assigner::keys_regain_a_field(const Layout& to, const Value& value, const Value& earlier) {
+  const auto has_record_keys = [](const Layout& layout) {
+    return (layout.kind == TypeKind::map || layout.kind == TypeKind::set) &&
+           layout.element().kind == TypeKind::record;
+  };
+  if (!has_record_keys(to) || !has_record_keys(*value.layout) || !has_record_keys(*earlier.layout))
+    return false;
+  const MigrationPlan& current = plan(value.layout->element(), to.element());
+  const MigrationPlan& undo = plan(earlier.layout->element(), to.element());
+  return !std::ranges::equal(current.sources, undo.sources,
+                             [](const auto& now, const auto& before) { return now || !before; });
+}
+
+void Assigner::assign_record(const Layout& to, char* at, const Value& value, const Value* earlier) {
+  const MigrationPlan& current = plan(*value.layout, to);
+  const MigrationPlan* undo = earlier ? &plan(*earlier->layout, to) : nullptr;
+  for (std::size_t i = 0; i < to.fields.size(); ++i) {
+    const Value* before = undo && undo->sources[i] ? &earlier->items[*undo->sources[i]] : nullptr;
+    if (!current.sources[i]) {
+      if (before) assign_dropped(to, i, at, *before);
+    } else if (to.fields[i].storage == FieldStorage::native) {
+      keep_native(to, i, at, value.items[*current.sources[i]]);
+    } else if (before && outgrows(*before, value.layout->fields[*current.sources[i]]) &&
+               !outgrows(*before, to.fields[i])) {
+      assign_dropped(to, i, at, *before);
+    } else {
+      assign_field(to, i, at, value.items[*current.sources[i]], before);
+    }
+  }
+}
+
+void Assigner::assign_dropped(const Layout& to, std::size_t index, char* record, const Value& earlier) {
+  // The object that it was read from is gone, and its native fields with it.
+  std::optional<NativePolicy> natives = std::exchange(natives_, std::nullopt);
+  assign_field(to, index, record, earlier, nullptr);
+  natives_ = std::move(natives);
+}
+
+void Assigner::assign_field(const Layout& to, std::size_t index, char* record, const Value& value,
+                            const Value* earlier) {
+  if (!value) return;
+  const Field& field = to.fields[index];
+  const Layout& layout = *to.field_layouts[index];
+  if (field.bit_width == 0) return assign(layout, record + field.offset, value, earlier);
+
+  Value whole = integer_value(layout, load_bit_field(field, layout, record));
+  assign(layout, whole.bytes.data(), value, earlier);
+  if (!outgrows(whole, field)) store_bit_field(field, record, integer_bits(whole));
+}
+
+void Assigner::keep_native(const Layout& to, std::size_t index, char* record, const Value& value) const {
+  const Field& field = to.fields[index];
+  if (!natives_ || !value.native || leads_to_any(field, natives_->changed_types)) return;
+  if (!to.exchanges[index]) {
+    std::memcpy(record + field.offset, value.native, field.size);
+  } else if (natives_->take) {
+    to.exchanges[index](record + field.offset, value.native);
+  }
+}
+
+void Assigner::assign_list(const Layout& to, char* at, const Value& value, const Value* earlier) {
+  // Elements have no identity but their position, which says nothing once the length has changed.
+  if (earlier && earlier->items.size() != value.items.size()) earlier = nullptr;
+  if (to.kind != TypeKind::array) to.clear(at);
+  for (std::size_t i = 0; i < value.items.size(); ++i) {
+    const Value* before = earlier ? &earlier->items[i] : nullptr;
+    if (to.kind == TypeKind::array) {
+      if (i < to.count) assign(to.element(), at + i * to.element().size, value.items[i], before);
+    } else if (to.kind != TypeKind::set || !is_lost_key(to.element(), value.items[i])) {
+      put(to, at, {.value = &value.items[i], .earlier = before});
+    }
+  }
+}
+
+void Assigner::assign_map(const Layout& to, void* at, const Value& value, const Value* earlier) {
+  std::unordered_map<Hash, const Value*> before;
+  for (std::size_t i = 0; earlier && i < earlier->items.size(); i += 2) {
+    before.emplace(identity_of(earlier->items[i]), &earlier->items[i + 1]);
+  }
+  to.clear(at);
+  for (std::size_t i = 0; i < value.items.size(); i += 2) {
+    const Value& key = value.items[i];
+    if (is_lost_key(to.element(), key)) continue;
+    put(to, at,
+        {.value = &key,
+         .mapped = &value.items[i + 1],
+         .earlier = earlier ? before[identity_of(key)] : nullptr});
+  }
+}
+
+void Assigner::put_back_lost_keys(const Layout& to, void* at, const Value& value, const Value& earlier) {
+  const bool is_map = to.kind == TypeKind::map;
+  Assigner without_natives;
+  for (std::size_t i = 0; i < earlier.items.size(); i += is_map ? 2 : 1) {
+    const Value& key = earlier.items[i];
+    if (!is_lost_key(value.layout->element(), key) || is_lost_key(to.element(), key)) continue;
+    without_natives.put(to, at, {.value = &key, .mapped = is_map ? &earlier.items[i + 1] : nullptr});
+  }
+}
+
+void Assigner::assign_variant(const Layout& to, void* at, const Value& value, const Value* earlier) {
+  const auto alternative_in = [](const Layout& layout, const Value* variant) {
+    return variant && !variant->items.empty()
+               ? migrate_alternative(*variant->layout, layout, variant->alternative)
+               : std::nullopt;
+  };
+  const std::optional<std::size_t> now = alternative_in(to, &value);
+  const std::optional<std::size_t> before = alternative_in(to, earlier);
+  if (before && !alternative_in(*value.layout, earlier)) {
+    Assigner().assign(to, at, *earlier);
+  } else if (now) {
+    put(to, at,
+        {.alternative = *now,
+         .value = value.items.data(),
+         .earlier = before == now ? earlier->items.data() : nullptr});
+  }
+}
+
+void Assigner::put(const Layout& to, void* at, const Element& element) {
+  auto write = [&](void* first, void* mapped) {
+    assign(to.element(element.alternative), first, *element.value, mapped ? nullptr : element.earlier);
+    if (mapped) assign(to.element(1), mapped, *element.mapped, element.earlier);
+  };
+  const auto call = [](void* context, void* first, void* mapped) {
+    (*static_cast<decltype(write)*>(context))(first, mapped);
+  };
+  to.put(at, element.alternative, call, &write);
+}
+
+}  // namespace ara

@@ -1,0 +1,265 @@
+#include "runtime/data/migration/plan.hpp"
+
+#include <algorithm>
+#include <set>
+#include <tuple>
+
+#include "runtime/data/schema/names.hpp"
+
+namespace ara {
+namespace {
+
+using LayoutPairs = std::set<std::pair<const Layout*, const Layout*>>;
+
+std::string_view template_name(const Layout& layout) {
+  return std::string_view(layout.name).substr(0, layout.name.find_first_of("<["));
+}
+
+/// A rename holds in both directions, so that undoing one loses nothing.
+template <class Named>
+bool is_renamed(const Named& from, const Named& to) {
+  return is_formerly(to.former_names, from.name) || is_formerly(from.former_names, to.name);
+}
+
+bool is_pair(const Layout& layout) { return template_name(layout) == "std::pair"; }
+
+bool all_same_type(const std::vector<const Layout*>& from, const std::vector<const Layout*>& to) {
+  return std::ranges::equal(from, to,
+                            [](const Layout* a, const Layout* b) { return a && b && same_type(*a, *b); });
+}
+
+bool is_list(const Layout& layout) {
+  return layout.kind == TypeKind::array || layout.kind == TypeKind::sequence || layout.kind == TypeKind::set;
+}
+
+/// What ARA_FORMERLY allows beyond same_type.
+bool is_convertible(const Layout& from, const Layout& to) {
+  if (same_type(from, to) || (from.is_number() && to.is_number())) return true;
+  if (is_list(from) && is_list(to)) return is_convertible(from.element(), to.element());
+  if (from.kind != to.kind) return false;
+  switch (to.kind) {
+    case TypeKind::record:
+    case TypeKind::enumeration:
+      return true;
+    case TypeKind::optional:
+      return is_convertible(from.element(), to.element());
+    case TypeKind::map:
+      return is_convertible(from.element(0), to.element(0)) && is_convertible(from.element(1), to.element(1));
+    default:
+      return false;
+  }
+}
+
+bool keeps_value(const Layout& from, std::size_t source, const Layout& to, std::size_t target) {
+  const Field& old_field = from.fields[source];
+  const Field& new_field = to.fields[target];
+  if (old_field.storage != new_field.storage) return false;
+  if (new_field.storage != FieldStorage::data) {
+    return old_field.type == new_field.type && old_field.size == new_field.size;
+  }
+  const Layout& old_type = *from.field_layouts[source];
+  const Layout& new_type = *to.field_layouts[target];
+  return is_formerly(new_field.former_names, old_field.name) ? is_convertible(old_type, new_type)
+                                                             : same_type(old_type, new_type);
+}
+
+/// For each new field, the old one that it stands for, whatever their types.
+std::vector<std::optional<std::size_t>> pair_fields(const Layout& from, const Layout& to) {
+  std::vector<std::optional<std::size_t>> partners(to.fields.size());
+  std::vector<bool> taken(from.fields.size());
+  const auto pair_by = [&](const auto& matches) {
+    for (std::size_t target = 0; target < to.fields.size(); ++target) {
+      for (std::size_t source = 0; source < from.fields.size() && !partners[target]; ++source) {
+        if (!matches(from.fields[source], to.fields[target], taken[source])) continue;
+        partners[target] = source;
+        taken[source] = true;
+      }
+    }
+  };
+  pair_by([](const Field& old, const Field& now, bool used) { return !used && old.name == now.name; });
+  pair_by([](const Field& old, const Field& now, bool) { return is_formerly(now.former_names, old.name); });
+  pair_by([](const Field& old, const Field& now, bool used) { return !used && is_renamed(old, now); });
+  return partners;
+}
+
+void describe(const Layout& from, const Layout& to, const std::string& prefix, LayoutPairs& open,
+              Migration& migration) {
+  if (!open.emplace(&from, &to).second) return;
+  if (to.kind == TypeKind::record) {
+    const MigrationPlan plan = plan_migration(from, to);
+    for (const std::string& name : plan.added) migration.added.push_back(prefix + name);
+    for (const std::string& name : plan.dropped) migration.dropped.push_back(prefix + name);
+    for (const std::string& name : plan.defaulted) migration.defaulted.push_back(prefix + name);
+    for (std::size_t i = 0; i < to.fields.size(); ++i) {
+      if (!plan.sources[i] || !to.field_layouts[i]) continue;
+      describe(*from.field_layouts[*plan.sources[i]], *to.field_layouts[i], prefix + to.fields[i].name + ".",
+               open, migration);
+    }
+  } else if (to.kind != TypeKind::enumeration) {
+    for (std::size_t i = 0; i < from.element_layouts.size(); ++i) {
+      const auto target = to.kind == TypeKind::variant ? migrate_alternative(from, to, i) : i;
+      if (target && *target < to.element_layouts.size()) {
+        describe(from.element(i), to.element(*target), prefix, open, migration);
+      }
+    }
+  }
+  open.erase({&from, &to});
+}
+
+bool keeps_bytes(const Layout& from, const Layout& to) {
+  if (to.kind == TypeKind::enumeration && from.size == to.size) {
+    return std::ranges::all_of(from.enumerators, [&](const Enumerator& old) {
+      return migrate_enumerator(from, to, old.value) == old.value;
+    });
+  }
+  return same_layout(from, to) && !to.has_transient_field();
+}
+
+bool add_copies(const Layout& from, const Layout& to, CopyRun at, std::vector<CopyRun>& runs) {
+  if (keeps_bytes(from, to)) {
+    CopyRun* last = runs.empty() ? nullptr : &runs.back();
+    if (last && last->from + last->size == at.from && last->to + last->size == at.to) {
+      last->size += to.size;
+    } else {
+      runs.push_back({at.from, at.to, to.size});
+    }
+    return true;
+  }
+  if (to.kind != TypeKind::record) return false;
+  const MigrationPlan plan = plan_migration(from, to);
+  for (std::size_t i = 0; i < to.fields.size(); ++i) {
+    if (!plan.sources[i]) continue;
+    const Field& source = from.fields[*plan.sources[i]];
+    const Field& target = to.fields[i];
+    if (source.bit_width != 0 || target.bit_width != 0) return false;
+    const Layout& target_type = *to.field_layouts[i];
+    if (target_type.kind == TypeKind::record && target_type.fields.empty())
+      continue;  // It may overlap another.
+    if (!add_copies(*from.field_layouts[*plan.sources[i]], target_type,
+                    {at.from + source.offset, at.to + target.offset}, runs)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+bool same_layout(const Layout& from, const Layout& to, LayoutPairs& seen) {
+  if (&from == &to || !seen.emplace(&from, &to).second) return true;
+  const auto of_type = [](const Layout& t) {
+    return std::tie(t.name, t.kind, t.role, t.size, t.alignment, t.count, t.definition, t.behaviour_offset);
+  };
+  const auto of_field = [](const Field& f) {
+    return std::tie(f.name, f.type, f.storage, f.offset, f.size, f.bit_offset, f.bit_width);
+  };
+  const auto of_enumerator = [](const Enumerator& e) { return std::tie(e.name, e.value); };
+  const auto same_part = [&](const Layout* a, const Layout* b) { return !a || same_layout(*a, *b, seen); };
+  return of_type(from) == of_type(to) && std::ranges::equal(from.fields, to.fields, {}, of_field, of_field) &&
+         std::ranges::equal(from.enumerators, to.enumerators, {}, of_enumerator, of_enumerator) &&
+         std::ranges::equal(from.field_layouts, to.field_layouts, same_part) &&
+         std::ranges::equal(from.element_layouts, to.element_layouts, same_part);
+}
+
+}  // namespace
+
+MigrationPlan plan_migration(const Layout& from, const Layout& to) {
+  MigrationPlan plan{.sources = pair_fields(from, to)};
+  for (std::size_t source = 0; source < from.fields.size(); ++source) {
+    const Field& field = from.fields[source];
+    if (field.storage != FieldStorage::transient &&
+        std::ranges::count(plan.sources, std::optional(source)) == 0) {
+      plan.dropped.push_back(field.name);
+    }
+  }
+  for (std::size_t target = 0; target < to.fields.size(); ++target) {
+    const Field& field = to.fields[target];
+    std::optional<std::size_t>& source = plan.sources[target];
+    if (field.storage == FieldStorage::transient) {
+      if (source && from.fields[*source].storage != FieldStorage::transient)
+        plan.dropped.push_back(field.name);
+      source.reset();
+    } else if (!source) {
+      plan.added.push_back(field.name);
+    } else if (!keeps_value(from, *source, to, target)) {
+      plan.defaulted.push_back(field.name);
+      source.reset();
+    }
+  }
+  return plan;
+}
+
+Migration describe_migration(const Layout& from, const Layout& to) {
+  Migration migration{.type = to.name};
+  LayoutPairs open;
+  describe(from, to, "", open, migration);
+  return migration;
+}
+
+std::optional<std::vector<CopyRun>> plan_copies(const Layout& from, const Layout& to) {
+  std::vector<CopyRun> runs;
+  if (!from.is_flat() || !to.is_flat() || !add_copies(from, to, {}, runs)) return std::nullopt;
+  return runs;
+}
+
+bool same_layout(const Layout& from, const Layout& to) {
+  LayoutPairs seen;
+  return same_layout(from, to, seen);
+}
+
+bool keeps_its_place(const Layout& from, const Layout& to, bool its_module_swaps) {
+  return same_layout(from, to) && !to.has_transient_field() &&
+         !(to.role == TypeRole::behaviour && its_module_swaps);
+}
+
+bool same_type(const Layout& from, const Layout& to) {
+  if (from.kind != to.kind) return false;
+  switch (to.kind) {
+    case TypeKind::record:
+      if (is_pair(from) && is_pair(to)) return all_same_type(from.field_layouts, to.field_layouts);
+      [[fallthrough]];
+    case TypeKind::enumeration:
+      return from.name == to.name || is_renamed<Type>(from, to);
+    case TypeKind::array:
+      return from.count == to.count && same_type(from.element(), to.element());
+    case TypeKind::sequence:
+    case TypeKind::set:
+    case TypeKind::map:
+    case TypeKind::optional:
+      return template_name(from) == template_name(to) &&
+             all_same_type(from.element_layouts, to.element_layouts);
+    case TypeKind::variant:
+    case TypeKind::string:
+    case TypeKind::entity:
+      return true;
+    case TypeKind::handle:
+      return from.name == to.name;
+    default:
+      return from.name == to.name && from.size == to.size && from.definition == to.definition;
+  }
+}
+
+std::optional<std::int64_t> migrate_enumerator(const Layout& from, const Layout& to, std::int64_t value) {
+  bool named = false;
+  for (const Enumerator& old : from.enumerators) {
+    if (old.value != value) continue;
+    named = true;
+    auto found = std::ranges::find(to.enumerators, old.name, &Enumerator::name);
+    if (found == to.enumerators.end()) {
+      found =
+          std::ranges::find_if(to.enumerators, [&](const Enumerator& now) { return is_renamed(old, now); });
+    }
+    if (found != to.enumerators.end()) return found->value;
+  }
+  return named ? std::nullopt : std::optional(value);
+}
+
+std::optional<std::size_t> migrate_alternative(const Layout& from, const Layout& to, std::size_t index) {
+  const auto matches = [&](std::size_t i) { return same_type(from.element(index), to.element(i)); };
+  // Its own position comes first, for a variant that has one type twice.
+  if (index < to.element_layouts.size() && matches(index)) return index;
+  for (std::size_t i = 0; i < to.element_layouts.size(); ++i) {
+    if (matches(i)) return i;
+  }
+  return std::nullopt;
+}
+
+}  // namespace ara

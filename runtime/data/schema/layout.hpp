@@ -1,0 +1,74 @@
+// A schema's types, linked to each other and to the module code that handles their values.
+#pragma once
+
+#include <ara/detail/thunks.hpp>
+#include <ara/detail/type_id.hpp>
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "runtime/data/schema/schema.hpp"
+
+namespace ara {
+
+/// The lasting address of a function, by linker name; null if there is none.
+using SymbolResolver = std::function<void*(const std::string& name)>;
+
+struct Layout : Type {
+  explicit Layout(Type type) : Type(std::move(type)) {}
+
+  std::vector<const Layout*> field_layouts;  // One for each field; null unless it is data.
+  std::vector<const Layout*> element_layouts;
+
+  // Null until Layouts::link, and where Thunks has no name.
+  void (*construct)(void*) = nullptr;
+  void (*destroy)(void*) = nullptr;
+  void (*relocate)(void*, void*) = nullptr;
+  void (*visit)(const void*, detail::ElementReader, void*) = nullptr;
+  void (*clear)(void*) = nullptr;
+  void (*put)(void*, std::size_t, detail::ElementWriter, void*) = nullptr;
+  std::vector<void (*)(void*, void*)> exchanges;  // One for each field.
+
+  const Layout& element(std::size_t index = 0) const { return *element_layouts[index]; }
+  /// A boolean, an integer or a floating-point number.
+  bool is_number() const;
+  /// Whether a copy of a value's bytes holds all of its data, and can be read without module code.
+  bool is_flat() const;
+  /// This type and all that its data leads to.
+  std::vector<const Layout*> reachable() const;
+  /// Whether a field of any of those passes the test.
+  bool contains_field(const std::function<bool(const Field&)>& test) const;
+  bool has_transient_field() const;
+};
+
+/// Keeps alive every layout of the same schema, so values outlive the code that they came from.
+using LayoutPtr = std::shared_ptr<const Layout>;
+
+class Layouts {
+ public:
+  Layouts() : Layouts(std::map<std::string, Type>{}) {}
+  /// Throws if a type names one that is missing, or lacks what its kind needs.
+  explicit Layouts(const std::map<std::string, Type>& types);
+
+  /// Throws if a thunk is missing.
+  void link(const SymbolResolver& resolver);
+
+  LayoutPtr at(const std::string& name) const;
+  /// By name.
+  std::vector<LayoutPtr> with_role() const;
+  /// A resource, or else a component or behaviour, as a person names it. Throws with the nearest names.
+  LayoutPtr find(std::string_view name, bool resource) const;
+
+ private:
+  std::shared_ptr<std::map<std::string, Layout>> layouts_;
+};
+
+/// Null for an empty name. Throws if the symbol is missing.
+void* resolve_symbol(const SymbolResolver& resolver, const std::string& name);
+
+detail::TypeKey key_of(std::string_view type_name);
+
+}  // namespace ara

@@ -1,0 +1,40 @@
+#include "runtime/data/value/capture.hpp"
+
+namespace ara {
+
+void Capture::read(std::span<const Entity> entities, const void* objects) {
+  const auto* bytes = static_cast<const char*>(objects);
+  if (layout_->is_flat()) {
+    entities_.insert(entities_.end(), entities.begin(), entities.end());
+    bytes_.insert(bytes_.end(), bytes, bytes + entities.size() * layout_->size);
+    return;
+  }
+  for (const Entity entity : entities) {
+    add(entity, read_value(*layout_, bytes));
+    bytes += layout_->size;
+  }
+}
+
+void Capture::add(Entity entity, Value value) {
+  entities_.push_back(entity);
+  values_.push_back(std::move(value));
+}
+
+std::optional<std::size_t> Capture::find(Entity entity, std::size_t likely) const {
+  if (likely < entities_.size() && entities_[likely] == entity) return likely;
+  if (entities_.empty()) return std::nullopt;
+  if (positions_.empty()) {
+    positions_.reserve(entities_.size());
+    for (std::size_t i = 0; i < entities_.size(); ++i) positions_.emplace(entities_[i], i);
+  }
+  const auto found = positions_.find(entity);
+  return found == positions_.end() ? std::nullopt : std::optional(found->second);
+}
+
+const Value& Capture::value(std::size_t position, Value& scratch) const {
+  if (!holds_bytes()) return values_[position];
+  scratch = read_value(*layout_, bytes(position));
+  return scratch;
+}
+
+}  // namespace ara

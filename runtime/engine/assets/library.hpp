@@ -1,0 +1,59 @@
+// What stands behind ara::Assets: the last good value of each file that the game has asked for.
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "runtime/engine/assets/decoder.hpp"
+
+namespace ara {
+
+struct AssetOutcome {
+  std::uint32_t path_id = 0;
+  std::string error;  // Empty if the new value is in place.
+  bool missing = false;
+  bool has_value = false;
+};
+
+/// For the tick thread. A value is replaced only between ticks, so a pointer to it is good for the whole
+/// tick.
+class AssetLibrary final : public Assets {
+ public:
+  AssetLibrary(const FileSource& files, Guard& guard, std::function<void()> wake);
+
+  void start_loading(std::uint32_t path_id, const detail::AssetKind& kind) { entry_for(path_id, kind); }
+  const void* value_of(std::uint32_t path_id, const detail::AssetKind& kind);
+
+  /// Decodes the file again, if it is in use.
+  void reload(std::uint32_t path_id);
+  /// Puts finished decodes in place. Gives those of changed files, and first loads that failed.
+  std::vector<AssetOutcome> poll();
+  /// Waits for every decode, and puts it in place.
+  void finish_decoding();
+
+  /// Ends the values of the modules' own kinds, whose layouts may be about to change. Each is decoded again
+  /// at its next use.
+  void drop_module_assets();
+  void drop_all();
+
+ private:
+  struct Entry {
+    detail::AssetKind kind{};  // Its functions are null once it has been dropped.
+    void* asset = nullptr;
+    std::shared_ptr<const std::string> good_bytes;  // Kept for the modules' own kinds.
+    bool awaited = false;                           // Its first decode is in progress.
+    bool file_changed = false;                      // While it was dropped.
+  };
+
+  Entry& entry_for(std::uint32_t path_id, const detail::AssetKind& kind);
+  void accept(DecodeJob job);
+  void drop(Entry& entry);
+  void destroy(const detail::AssetKind& kind, void* asset);
+
+  Guard& guard_;
+  std::map<std::pair<std::uint32_t, detail::TypeKey>, Entry> entries_;
+  std::vector<AssetOutcome> outcomes_;
+  Decoder decoder_;
+};
+
+}  // namespace ara

@@ -1,0 +1,191 @@
+#include "runtime/engine/ecs/live_world.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+#include <utility>
+
+#include "runtime/base/support/hash.hpp"
+
+namespace ara {
+namespace {
+
+[[noreturn]] void refuse_type(detail::TypeId type, TypeRole role) {
+  std::string_view name = type.signature;
+  if (const std::size_t start = name.find("= "); start != std::string_view::npos) {
+    name = name.substr(start + 2, name.size() - start - 3);
+  }
+  const char* advice = role == TypeRole::resource    ? " is not a resource: declare it with ARA_RESOURCE"
+                       : role == TypeRole::component ? " is not a component: declare it with ARA_COMPONENT"
+                                                     : " is not a behaviour that a module declares";
+  throw std::logic_error(std::string(name) + advice);
+}
+
+}  // namespace
+
+LiveWorld::LiveWorld() { replace_store(std::make_unique<Store>()); }
+
+std::unique_ptr<Store> LiveWorld::replace_store(std::unique_ptr<Store> store) {
+  forget_matches();
+  edits_ = std::make_unique<Edits>(*store);
+  return std::exchange(store_, std::move(store));
+}
+
+Kind& LiveWorld::kind_of(detail::TypeId type, std::initializer_list<TypeRole> roles) const {
+  Kind* kind = store_->find_kind(type.key);
+  if (!kind || std::ranges::find(roles, kind->role) == roles.end()) refuse_type(type, *roles.begin());
+  return *kind;
+}
+
+void* LiveWorld::object_of(Entity entity, const Kind& kind) const {
+  void* cell = edits_->cell(entity, kind);
+  return cell ? object_in(kind.role, cell) : nullptr;
+}
+
+void* LiveWorld::resource_of(detail::TypeId type) const {
+  if (const auto found = built_in_resources.find(type.key); found != built_in_resources.end())
+    return found->second;
+  return kind_of(type, {TypeRole::resource}).resource.at(0);
+}
+
+void LiveWorld::begin_change() {
+  ++depth_.changes;
+  consistent_.store(false, std::memory_order_relaxed);
+}
+
+void LiveWorld::end_change() {
+  consistent_.store(--depth_.changes == 0, std::memory_order_relaxed);
+  settle();
+}
+
+void* LiveWorld::room_for(Entity entity, Kind& kind) {
+  if (!edits_->alive(entity)) return nullptr;
+  void* room = edits_->make_room(entity, kind);
+  note_edit(entity);
+  return room;
+}
+
+void LiveWorld::insert(Entity entity, std::span<Object> objects) {
+  begin_change();
+  for (Object& object : objects) {
+    Kind& kind = *store_->find_kind(key_of(object.layout().name));
+    void* room = room_for(entity, kind);
+    if (kind.is_behaviour()) {
+      ::new (room)
+          Attachment(Attachment::bind(std::move(object), *this, entity, Attachment::Stage::awaits_spawn));
+    } else {
+      object.relocate_to(room);
+    }
+  }
+  end_change();
+}
+
+void LiveWorld::erase(Entity entity, Kind& kind) {
+  say_goodbye(entity, kind);
+  if (!edits_->cell(entity, kind)) return;
+  retire_behaviour(entity, kind);
+  edits_->remove(entity, kind);
+  note_edit(entity);
+  settle();
+}
+
+void LiveWorld::erase(Entity entity) {
+  for (const Kind* kind : edits_->kinds_of(entity)) say_goodbye(entity, *kind);
+  if (!edits_->alive(entity)) return;
+  for (const Kind* kind : edits_->kinds_of(entity)) retire_behaviour(entity, *kind);
+  edits_->despawn(entity);
+  note_edit(entity);
+  settle();
+}
+
+void LiveWorld::say_goodbye(Entity entity, const Kind& kind) {
+  auto* attachment = kind.is_behaviour() ? static_cast<Attachment*>(edits_->cell(entity, kind)) : nullptr;
+  if (!attachment || !attachment->object) return;
+  const Attachment::Stage stage = std::exchange(attachment->stage, Attachment::Stage::leaving);
+  if (stage == Attachment::Stage::awaits_spawn || stage == Attachment::Stage::leaving) return;
+  begin_callback();
+  dismiss(kind, attachment->behaviour(*kind.layout));
+  --depth_.callbacks;
+}
+
+void LiveWorld::retire_behaviour(Entity entity, const Kind& kind) {
+  if (!kind.is_behaviour() || !kind.layout) return;
+  auto* attachment = static_cast<Attachment*>(edits_->cell(entity, kind));
+  detached_.emplace_back(kind.layout.get(), std::exchange(attachment->object, nullptr));
+}
+
+void LiveWorld::note_edit(Entity entity) {
+  if (depth_.cursors == 0) return;
+  const Place& place = *store_->find(entity);
+  if (!place.table || !place.edit) return;
+  place.table->edited.resize(place.table->entities.size());
+  place.table->edited[place.row] = true;
+  for (std::size_t level = 0; level < depth_.cursors; ++level) cursors_[level].interrupt(*place.table);
+}
+
+detail::Selection LiveWorld::selection_of(std::span<const detail::Term> terms) {
+  Hasher hasher;
+  for (const detail::Term& term : terms) hasher.add(term.excluded ? ~term.type.key : term.type.key);
+  const auto [entry, is_new] = filters_by_hash_.try_emplace(hasher.value(), filters_.size());
+  if (is_new) {
+    std::vector<Filter>& filter = filters_.emplace_back();
+    for (const auto& [type, excluded] : terms) filter.push_back({type.key, type.signature, excluded});
+  }
+  return {this, entry->second};
+}
+
+Match& LiveWorld::match(std::size_t filter) {
+  if (matches_.size() <= filter) matches_.resize(filter + 1);
+  std::optional<Match>& match = matches_[filter];
+  if (!match) {
+    std::vector<const Kind*> with;
+    std::vector<const Kind*> without;
+    for (const auto& [key, signature, excluded] : filters_[filter]) {
+      const Kind& kind = kind_of({key, signature.c_str()}, {TypeRole::component, TypeRole::behaviour});
+      (excluded ? without : with).push_back(&kind);
+    }
+    match.emplace(*store_, std::move(with), std::move(without));
+  }
+  match->update();
+  return *match;
+}
+
+std::size_t LiveWorld::begin_each(std::size_t filter) {
+  if (cursors_.size() == depth_.cursors) cursors_.emplace_back();
+  cursors_[depth_.cursors].start(match(filter));
+  return depth_.cursors++;
+}
+
+void LiveWorld::end_each(std::size_t level) {
+  depth_.cursors = level;
+  settle();
+}
+
+void LiveWorld::end_callback() {
+  --depth_.callbacks;
+  settle();
+}
+
+void LiveWorld::unwind_to(Depth depth) {
+  depth_ = depth;
+  consistent_.store(depth_.changes == 0, std::memory_order_relaxed);
+}
+
+void LiveWorld::settle() {
+  if (depth_.cursors != 0 || depth_.changes != 0) return;
+  if (!edits_->empty()) {
+    ++depth_.changes;
+    do {
+      consistent_.store(false, std::memory_order_relaxed);
+      edits_->apply();
+      consistent_.store(true, std::memory_order_relaxed);
+    } while (edits_->destroy_one());
+    --depth_.changes;
+  }
+  while (depth_.callbacks == 0 && !detached_.empty()) {
+    const auto [layout, object] = detached_.back();
+    detached_.pop_back();
+    const Object ended(*layout, object);
+  }
+}
+
+}  // namespace ara

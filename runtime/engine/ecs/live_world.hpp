@@ -1,0 +1,102 @@
+// What stands behind ara::World. The object lasts as long as the game; a reset or a restore replaces its
+// store.
+#pragma once
+
+#include <ara/world.hpp>
+#include <atomic>
+#include <deque>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+
+#include "runtime/engine/ecs/cursor.hpp"
+#include "runtime/engine/ecs/edits.hpp"
+
+namespace ara {
+
+class LiveWorld final : public World {
+ public:
+  /// How far module code has nested. A crash skips destructors, so the caller notes this and unwinds to it.
+  struct Depth {
+    std::size_t cursors = 0;
+    std::size_t changes = 0;
+    std::size_t callbacks = 0;
+  };
+
+  /// Calls on_despawn. Faults are its business.
+  std::function<void(const Kind&, Behaviour&)> dismiss;
+  /// Time, Input and Assets.
+  std::unordered_map<detail::TypeKey, void*> built_in_resources;
+  bool quit_requested = false;
+
+  LiveWorld();
+
+  Store& store() const { return *store_; }
+  const Edits& edits() const { return *edits_; }
+  /// Gives back the old one, whose values still have to be destroyed.
+  std::unique_ptr<Store> replace_store(std::unique_ptr<Store> store);
+  /// After a swap has changed the kinds.
+  void forget_matches() { matches_.clear(); }
+  /// While values are being replaced, their destructors find no entity alive, and cannot move storage.
+  void set_swapping(bool swapping) { edits_->set_closed(swapping); }
+
+  /// Throws, naming the type, unless the modules declare it in one of these roles.
+  Kind& kind_of(detail::TypeId type, std::initializer_list<TypeRole> roles) const;
+  void* object_of(Entity entity, const Kind& kind) const;
+  void* resource_of(detail::TypeId type) const;
+
+  // Between begin_change and end_change, storage stays still.
+  void begin_change();
+  void end_change();
+  Entity create_entity() { return edits_->create(); }
+  /// Null if the entity is not alive.
+  void* room_for(Entity entity, Kind& kind);
+
+  /// Gives a living entity components, and behaviours that it does not have, in one move.
+  void insert(Entity entity, std::span<Object> objects);
+  void erase(Entity entity, Kind& kind);
+  void erase(Entity entity);
+
+  /// The same terms always give the same selection, which stays good through swaps and restores.
+  detail::Selection selection_of(std::span<const detail::Term> terms);
+  Match& match(std::size_t filter);
+  std::size_t begin_each(std::size_t filter);
+  Cursor& cursor(std::size_t level) { return cursors_[level]; }
+  void end_each(std::size_t level);
+
+  /// Between these, no behaviour object is destroyed, so one may detach itself.
+  void begin_callback() { ++depth_.callbacks; }
+  void end_callback();
+
+  Depth depth() const { return depth_; }
+  /// Runs no module code: call `settle` next.
+  void unwind_to(Depth depth);
+  /// Applies the waiting edits, unless something still holds storage still.
+  void settle();
+  /// False while values are being constructed in storage or moved. For a signal handler on the tick thread.
+  bool consistent() const { return consistent_.load(std::memory_order_relaxed); }
+
+ private:
+  struct Filter {
+    detail::TypeKey key;
+    std::string signature;
+    bool excluded;
+  };
+
+  void note_edit(Entity entity);
+  void say_goodbye(Entity entity, const Kind& kind);
+  void retire_behaviour(Entity entity, const Kind& kind);
+
+  std::unique_ptr<Store> store_;
+  std::unique_ptr<Edits> edits_;
+  std::vector<std::vector<Filter>> filters_;
+  std::unordered_map<Hash, std::size_t> filters_by_hash_;
+  std::deque<std::optional<Match>> matches_;  // By filter.
+  std::deque<Cursor> cursors_;                // The first depth_.cursors are in use.
+  std::vector<std::pair<const Layout*, void*>> detached_;
+  Depth depth_;
+  std::atomic<bool> consistent_ = true;
+};
+
+}  // namespace ara

@@ -1,0 +1,255 @@
+#include "runtime/engine/ecs/store_swap.hpp"
+
+#include <algorithm>
+
+#include "runtime/data/schema/names.hpp"
+
+namespace ara {
+namespace {
+
+bool shares_role(const Kind& kind, const Layout& layout) {
+  return kind.is_resource() == (layout.role == TypeRole::resource);
+}
+
+Attachment::Stage stage_after_swap(const Kind& kind, const Column& column, std::size_t row) {
+  using Stage = Attachment::Stage;
+  const bool spawned =
+      kind.is_behaviour() && static_cast<Attachment*>(column.at(row))->stage != Stage::awaits_spawn;
+  return spawned ? Stage::awaits_reload : Stage::awaits_spawn;
+}
+
+void copy(const std::vector<CopyRun>& runs, const char* from, void* to) {
+  for (const CopyRun& run : runs) std::memcpy(static_cast<char*>(to) + run.to, from + run.from, run.size);
+}
+
+}  // namespace
+
+/// Gives each new object of one kind its old values, in iteration order.
+class StoreSwap::Filler {
+ public:
+  Filler(const Move& move, NativePolicy natives)
+      : to_(*move.to),
+        source_(move.source()),
+        earlier_(move.kind->earlier),
+        assigner_(move.kind->layout ? std::optional(std::move(natives)) : std::nullopt),
+        source_runs_(runs_from(source_)),
+        earlier_runs_(runs_from(earlier_)) {
+    // An enumerator that the last change took away has to win over the value that stood in for it.
+    if (source_runs_ && earlier_runs_ && !plan_copies(*earlier_.layout(), *source_.layout()))
+      earlier_runs_.reset();
+  }
+
+  void fill(Entity entity, void* object) {
+    const std::optional<std::size_t> now = source_.find(entity, position_);
+    const std::optional<std::size_t> before = earlier_.find(entity, position_);
+    ++position_;
+    if (!now) return;
+    if (source_runs_ && (!before || earlier_runs_)) {
+      if (before) copy(*earlier_runs_, earlier_.bytes(*before), object);
+      copy(*source_runs_, source_.bytes(*now), object);
+      return;
+    }
+    assigner_.assign(to_, object, source_.value(*now, scratch_),
+                     before ? &earlier_.value(*before, earlier_scratch_) : nullptr);
+  }
+
+ private:
+  std::optional<std::vector<CopyRun>> runs_from(const Capture& capture) const {
+    if (capture.entities().empty() || !capture.holds_bytes()) return std::nullopt;
+    return plan_copies(*capture.layout(), to_);
+  }
+
+  const Layout& to_;
+  const Capture& source_;
+  const Capture& earlier_;
+  Assigner assigner_;
+  std::optional<std::vector<CopyRun>> source_runs_;
+  std::optional<std::vector<CopyRun>> earlier_runs_;
+  std::size_t position_ = 0;
+  Value scratch_;
+  Value earlier_scratch_;
+};
+
+StoreSwap::StoreSwap(Store& store, World& world, const Layouts& layouts,
+                     const std::vector<std::string>& modules, std::vector<Hash> changed_types)
+    : store_(store), world_(world), changed_types_(std::move(changed_types)) {
+  const std::vector<LayoutPtr> declared = layouts.with_role();
+  std::vector<Kind*> namesakes;
+  for (const LayoutPtr& layout : declared) namesakes.push_back(&store.kind_named(layout->name, layout->role));
+  std::vector<bool> claimed(store.kinds().size());
+  for (const Kind* kind : namesakes) claimed[kind->index] = true;
+
+  std::vector<bool> moved(claimed.size());
+  for (std::size_t i = 0; i < declared.size(); ++i) {
+    Kind& kind = kind_for(*declared[i], *namesakes[i], claimed);
+    claimed[kind.index] = moved[kind.index] = true;
+    moves_.push_back({.kind = &kind, .to = declared[i], .in_place = can_stay(kind, *declared[i], modules)});
+  }
+  for (Kind& kind : store.kinds()) {
+    if (kind.layout && !moved[kind.index]) moves_.push_back({.kind = &kind});
+  }
+}
+
+/// The kind that has its name, unless that has no values and a declared rename points to another.
+Kind& StoreSwap::kind_for(const Layout& layout, Kind& namesake, const std::vector<bool>& claimed) {
+  if (store_.count(namesake) != 0) return namesake;
+  for (Kind& kind : store_.kinds()) {
+    if (claimed[kind.index] || !shares_role(kind, layout)) continue;
+    const bool renamed_back = kind.layout && is_formerly(kind.layout->former_names, layout.name);
+    if (renamed_back || is_formerly(layout.former_names, kind.name)) return kind;
+  }
+  return namesake;
+}
+
+bool StoreSwap::can_stay(const Kind& kind, const Layout& to, const std::vector<std::string>& modules) const {
+  if (!kind.layout || !keeps_its_place(*kind.layout, to, std::ranges::count(modules, to.module) != 0))
+    return false;
+  const auto must_start_again = [&](const Field& field) { return leads_to_any(field, changed_types_); };
+  return !to.contains_field(must_start_again) && !kind.layout->contains_field(must_start_again);
+}
+
+void StoreSwap::read() {
+  for (Move& move : moves_) {
+    if (move.in_place || !move.kind->layout) continue;
+    current_type_ = move.kind->name;
+    if (move.to && move.kind->earlier.entities().empty())
+      move.copies = plan_copies(*move.kind->layout, *move.to);
+    if (!move.copies) move.values = store_.capture(*move.kind);
+  }
+}
+
+void StoreSwap::build() {
+  for (Move& move : moves_) {
+    if (move.copies) {
+      build_by_copying(move);
+    } else if (!move.in_place) {
+      build(move);
+    }
+  }
+}
+
+void StoreSwap::build(Move& move) {
+  const Kind& kind = *move.kind;
+  const TypeRole role = move.to ? move.to->role : kind.role;
+  current_type_ = move.to ? move.to->name : kind.name;
+  std::optional<Filler> filler;
+  if (move.to) filler.emplace(move, NativePolicy{changed_types_});
+
+  for (const auto& [old, entities] : store_.slices(*move.kind)) {
+    Column& column = move.fresh.emplace_back(cell_for(role, move.to.get()), entities.size());
+    for (std::size_t row = 0; row < entities.size(); ++row) {
+      void* cell = column.push();
+      if (role == TypeRole::behaviour) {
+        const Attachment::Stage stage = stage_after_swap(kind, *old, row);
+        ::new (cell) Attachment(move.to ? Attachment::bind(Object(*move.to), world_, entities[row], stage)
+                                        : Attachment{nullptr, stage});
+      } else if (move.to) {
+        construct_at(*move.to, cell);
+      }
+      if (!move.to) continue;
+      ++move.constructed;
+      filler->fill(entities[row], object_in(role, cell));
+    }
+  }
+}
+
+void StoreSwap::build_by_copying(Move& move) {
+  current_type_ = move.to->name;
+  for (const auto& [old, entities] : store_.slices(*move.kind)) {
+    Column& column = move.fresh.emplace_back(cell_for(move.to->role, move.to.get()), entities.size());
+    for (std::size_t row = 0; row < entities.size(); ++row) {
+      void* cell = column.push();
+      construct_at(*move.to, cell);
+      ++move.constructed;
+      copy(*move.copies, static_cast<const char*>(old->at(row)), cell);
+    }
+  }
+}
+
+void StoreSwap::abandon() {
+  for (Move& move : moves_) {
+    for (const Column& column : move.fresh) {
+      for (std::size_t row = 0; row < column.size() && move.constructed != 0; ++row) {
+        --move.constructed;
+        destroy_cell(*move.to, column.at(row));
+      }
+    }
+  }
+}
+
+void StoreSwap::take_natives() {
+  for (Move& move : moves_) {
+    if (move.in_place || !move.to || !move.kind->layout) continue;
+    if (!move.to->contains_field([](const Field& field) { return !field.exchange.empty(); })) continue;
+    current_type_ = move.to->name;
+    // They can lie inside containers, where nothing has an address until it is built: so fill once more.
+    Filler filler(move, {.changed_types = changed_types_, .take = true});
+    const std::vector<Slice> slices = store_.slices(*move.kind);
+    for (std::size_t i = 0; i < slices.size(); ++i) {
+      for (std::size_t row = 0; row < slices[i].entities.size(); ++row) {
+        filler.fill(slices[i].entities[row], object_in(move.to->role, move.fresh[i].at(row)));
+      }
+    }
+  }
+}
+
+void StoreSwap::retire() {
+  for (Move& move : moves_) {
+    const Kind& kind = *move.kind;
+    if (move.in_place || !kind.layout || (!kind.layout->destroy && !kind.is_behaviour())) continue;
+    current_type_ = kind.name;
+    std::size_t position = 0;
+    for (const auto& [column, entities] : store_.slices(*move.kind)) {
+      for (std::size_t row = 0; row < entities.size(); ++row) {
+        if (position++ < move.retired) continue;
+        ++move.retired;
+        destroy_cell(*kind.layout, column->at(row));
+      }
+    }
+  }
+}
+
+std::vector<Migration> StoreSwap::publish() {
+  std::vector<Migration> migrations;
+  for (Move& move : moves_) publish(move, migrations);
+  store_.index_kinds();
+  return migrations;
+}
+
+void StoreSwap::publish(Move& move, std::vector<Migration>& migrations) {
+  Kind& kind = *move.kind;
+  const LayoutPtr from = kind.layout ? kind.layout : kind.dormant.layout();
+  if (move.to && from && !same_layout(*from, *move.to)) {
+    Migration& migration = migrations.emplace_back(describe_migration(*from, *move.to));
+    migration.count = move.constructed;
+    keep_for_undo(move, migration);
+  }
+  const std::vector<Slice> slices = store_.slices(kind);
+  for (std::size_t i = 0; i < slices.size(); ++i) {
+    if (move.in_place) {
+      slices[i].column->rebind(cell_for(kind.role, move.to.get()));
+    } else {
+      *slices[i].column = std::move(move.fresh[i]);
+    }
+  }
+  kind.dormant = move.to ? Capture() : std::move(move.values);
+  kind.layout = move.to;
+  if (!move.to) return;
+  // After a rename, the empty kind that held the new name takes the old one.
+  std::swap(kind.name, store_.kind_named(move.to->name, move.to->role).name);
+  kind.role = move.to->role;
+}
+
+void StoreSwap::keep_for_undo(Move& move, const Migration& migration) {
+  Kind& kind = *move.kind;
+  Capture& values = kind.layout ? move.values : kind.dormant;
+  const bool only_copied = move.copies || plan_copies(*values.layout(), *move.to);
+  if (only_copied && migration.dropped.empty() && migration.defaulted.empty()) {
+    kind.earlier = {};
+  } else {
+    kind.earlier =
+        move.copies ? store_.capture(kind) : std::move(values);  // Flat values outlast their destructors.
+  }
+}
+
+}  // namespace ara

@@ -1,0 +1,223 @@
+#include "runtime/engine/game/actions.hpp"
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+
+#include "runtime/base/support/files.hpp"
+#include "runtime/data/json/document.hpp"
+#include "runtime/engine/game/commands.hpp"
+#include "runtime/engine/game/describe.hpp"
+#include "runtime/engine/scene/format.hpp"
+
+namespace ara {
+namespace {
+
+constexpr std::uint64_t default_limit = 100;
+
+class Request {
+ public:
+  Request(Game& game, Simulation& simulation, const Json& arguments)
+      : game_(game), simulation_(simulation), world_(simulation.world), arguments_(arguments) {}
+
+  Json call() {
+    const Json none = Json::object();
+    return {{"result", call_command(simulation_, text("command"), given("args") ? object("args") : none)}};
+  }
+
+  Json query() {
+    const std::vector<std::pair<std::string, Kind*>> wanted = wanted_components();
+    const std::vector<Entity> entities = entities_with(wanted);
+    auto next = std::ranges::upper_bound(entities, Entity{given("after") ? count("after") : 0});
+    const std::uint64_t limit = given("limit") ? count("limit") : default_limit;
+    Json rows = Json::array();
+    for (; next != entities.end() && rows.size() < limit; ++next) {
+      rows.push_back({{"id", next->id}, {"components", components_of(*next, wanted)}});
+    }
+    Json result{{"total", entities.size()}, {"entities", std::move(rows)}};
+    if (next != entities.end() && limit != 0) result["next_after"] = std::prev(next)->id;
+    return result;
+  }
+
+  Json get() {
+    const auto [kind, object] = target();
+    return {{"fields", fields_of(*kind, object)}};
+  }
+
+  Json set() {
+    const std::pair<Kind*, void*> found = target();
+    const Layout& layout = *found.first->layout;
+    ValueReader reader;
+    const Value value = reader.read(layout.name, layout, object("fields"));
+    reader.require_success();
+    simulation_.caller.require(layout.name, [&] { Assigner().assign(layout, found.second, value); });
+    return get();
+  }
+
+  Json schema() { return describe_program(simulation_); }
+
+  Json spawn() {
+    ValueReader reader;
+    const auto find = [&](const std::string& name, bool) { return kind_named(name, false).layout; };
+    const std::vector<NamedValue> parts = given("components")
+                                              ? read_parts(object("components"), false, find, reader)
+                                              : std::vector<NamedValue>();
+    reader.require_success();
+    Entity entity;
+    simulation_.caller.require("spawn", [&] {
+      std::vector<Object> objects;
+      for (const auto& [layout, value] : parts)
+        Assigner().assign(*layout, objects.emplace_back(*layout).get(), value);
+      entity = world_.spawn();
+      world_.insert(entity, objects);
+    });
+    return {{"entity", entity.id}};
+  }
+
+  Json despawn() {
+    const Entity entity{count("entity")};
+    if (!entity || entity.id >= world_.store().next_id) refuse_entity(entity);
+    const bool was_alive = world_.alive(entity);
+    simulation_.caller.require("despawn", [&] { world_.despawn(entity); });
+    return {{"entity", entity.id}, {"was_alive", was_alive}};
+  }
+
+  Json reset() {
+    game_.reset();
+    return {{"tick", game_.ticks()}};
+  }
+
+  Json snapshot() {
+    game_.save_snapshot(file());
+    return {{"path", file().string()}, {"tick", game_.ticks()}};
+  }
+
+  Json restore() {
+    game_.restore(read_needed_file(file()), text("path"));
+    return {{"tick", game_.ticks()}};
+  }
+
+ private:
+  bool given(const char* key) const { return member(arguments_, key) && !arguments_[key].is_null(); }
+
+  const Json& argument(const char* key, bool (*is_right)(const Json&), const char* what) const {
+    if (!given(key))
+      throw std::runtime_error(std::string("the argument '") + key + "' is missing: give " + what);
+    if (!is_right(arguments_[key]))
+      throw std::runtime_error(std::string("the argument '") + key + "' must be " + what);
+    return arguments_[key];
+  }
+
+  std::string text(const char* key) const {
+    return argument(key, [](const Json& json) { return json.is_string(); }, "a string").get<std::string>();
+  }
+
+  std::uint64_t count(const char* key) const {
+    return *as_count(
+        argument(key, [](const Json& json) { return as_count(json).has_value(); }, "a whole number"));
+  }
+
+  const Json& object(const char* key) const {
+    return argument(key, [](const Json& json) { return json.is_object(); }, "an object");
+  }
+
+  std::filesystem::path file() const { return simulation_.options.root / text("path"); }
+
+  [[noreturn]] static void refuse_entity(Entity entity) {
+    throw std::runtime_error("there is no entity " + std::to_string(entity.id));
+  }
+
+  Kind& kind_named(const std::string& name, bool resource) const {
+    return *world_.store().find_kind(key_of(simulation_.program->layouts.find(name, resource)->name));
+  }
+
+  /// What `get` and `set` are about.
+  std::pair<Kind*, void*> target() const {
+    if (given("resource") == given("entity"))
+      throw std::runtime_error("give either 'resource', or 'entity' and 'component'");
+    if (given("resource")) {
+      Kind& kind = kind_named(text("resource"), true);
+      return {&kind, kind.resource.at(0)};
+    }
+    const Entity entity{count("entity")};
+    Kind& kind = kind_named(text("component"), false);
+    if (!world_.alive(entity)) refuse_entity(entity);
+    void* found = world_.object_of(entity, kind);
+    if (!found) throw std::runtime_error("entity " + std::to_string(entity.id) + " has no " + kind.name);
+    return {&kind, found};
+  }
+
+  Json fields_of(const Kind& kind, const void* at) const {
+    Value value;
+    simulation_.caller.require(kind.name, [&] { value = read_value(*kind.layout, at); });
+    return to_json(value);
+  }
+
+  /// With the names that they were asked for by.
+  std::vector<std::pair<std::string, Kind*>> wanted_components() const {
+    std::vector<std::pair<std::string, Kind*>> wanted;
+    if (!given("components")) return wanted;
+    const auto is_names = [](const Json& json) {
+      return json.is_array() && std::ranges::all_of(json, &Json::is_string);
+    };
+    for (const Json& json : argument("components", is_names, "an array of names")) {
+      const auto name = json.get<std::string>();
+      wanted.emplace_back(name, &kind_named(name, false));
+    }
+    return wanted;
+  }
+
+  std::vector<Entity> entities_with(const std::vector<std::pair<std::string, Kind*>>& wanted) const {
+    std::vector<Entity> entities;
+    for (Table& table : world_.store().tables()) {
+      if (std::ranges::all_of(wanted,
+                              [&](const auto& entry) { return table.column(*entry.second) != nullptr; })) {
+        entities.insert(entities.end(), table.entities.begin(), table.entities.end());
+      }
+    }
+    std::ranges::sort(entities);
+    return entities;
+  }
+
+  /// All that it has, if none is wanted.
+  Json components_of(Entity entity, std::vector<std::pair<std::string, Kind*>> wanted) const {
+    if (wanted.empty()) {
+      for (Kind* kind : world_.edits().kinds_of(entity)) {
+        if (kind->layout) wanted.emplace_back(kind->name, kind);
+      }
+    }
+    Json components = Json::object();
+    for (const auto& [name, kind] : wanted)
+      components[name] = fields_of(*kind, world_.object_of(entity, *kind));
+    return components;
+  }
+
+  Game& game_;
+  Simulation& simulation_;
+  LiveWorld& world_;
+  const Json& arguments_;
+};
+
+const std::map<std::string_view, Json (Request::*)()> handlers{
+    {"call", &Request::call},       {"query", &Request::query},   {"get", &Request::get},
+    {"set", &Request::set},         {"schema", &Request::schema}, {"spawn", &Request::spawn},
+    {"despawn", &Request::despawn}, {"reset", &Request::reset},   {"snapshot", &Request::snapshot},
+    {"restore", &Request::restore}};
+
+}  // namespace
+
+bool is_world_action(std::string_view action) { return handlers.contains(action); }
+
+std::string perform_action(Game& game, Simulation& simulation, std::string_view action,
+                           std::string_view arguments) {
+  const auto handler = handlers.find(action);
+  if (handler == handlers.end()) throw std::runtime_error("unknown action '" + std::string(action) + "'");
+  const Document document("", arguments.empty() ? "{}" : arguments);
+  if (!document.root())
+    throw std::runtime_error("the arguments are " + document.diagnose({}).front().message);
+  if (!document.root()->is_object()) throw std::runtime_error("the arguments must be a JSON object");
+  Request request(game, simulation, *document.root());
+  return to_text((request.*handler->second)());
+}
+
+}  // namespace ara

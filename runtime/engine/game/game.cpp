@@ -1,0 +1,183 @@
+#include "runtime/engine/game/game.hpp"
+
+#include <utility>
+
+#include "runtime/base/support/files.hpp"
+#include "runtime/data/value/asset_paths.hpp"
+#include "runtime/engine/game/actions.hpp"
+#include "runtime/engine/game/held_assets.hpp"
+#include "runtime/engine/game/live_scene.hpp"
+#include "runtime/engine/game/simulation.hpp"
+
+namespace ara {
+
+struct Game::Parts {
+  Parts(GameOptions options, Guard& guard, SymbolResolver resolver)
+      : simulation(std::move(options), guard, std::move(resolver)) {}
+
+  Simulation& running() {
+    if (!simulation.program) throw std::runtime_error("the game has not loaded yet");
+    return simulation;
+  }
+
+  Simulation simulation;
+  LiveScene scene{simulation};
+  std::unique_ptr<Program> next_program;  // These two: during a swap.
+  std::optional<StoreSwap> swap;
+};
+
+Game::Game(GameOptions options, Guard& guard, SymbolResolver resolver)
+    : parts_(std::make_unique<Parts>(std::move(options), guard, std::move(resolver))) {
+  set_tick_rate(parts_->simulation.options.tick_rate);
+}
+
+Game::~Game() = default;
+
+void Game::start(Schema schema, const std::optional<std::string>& snapshot,
+                 const std::string& snapshot_name) {
+  Simulation& simulation = parts_->simulation;
+  try {
+    simulation.program = std::make_unique<Program>(std::move(schema));
+    simulation.program->link(simulation.resolver, simulation.world, simulation.canvas);
+    if (snapshot) {
+      restore(*snapshot, snapshot_name);
+    } else {
+      reset();
+    }
+  } catch (...) {
+    simulation.program.reset();
+    throw;
+  }
+}
+
+bool Game::started() const { return parts_->simulation.program != nullptr; }
+void Game::stop() { parts_->simulation.unload_all(); }
+void Game::tick(const Controls& controls) { parts_->simulation.tick(controls); }
+const DrawList& Game::draw(float width, float height) { return parts_->simulation.draw(width, height); }
+
+std::uint64_t Game::ticks() const { return parts_->simulation.time.tick; }
+bool Game::quit_requested() const { return parts_->simulation.world.quit_requested; }
+void Game::set_tick_rate(double hertz) { parts_->simulation.time.dt = static_cast<float>(1 / hertz); }
+World& Game::world() { return parts_->simulation.world; }
+std::vector<std::string> Game::disabled() const { return parts_->simulation.caller.disabled(); }
+void Game::enable_all() { parts_->simulation.caller.enable_all(); }
+bool Game::interruptible() const { return parts_->simulation.world.consistent(); }
+
+const Schema& Game::schema() const {
+  static const Schema none;
+  return started() ? parts_->simulation.program->schema : none;
+}
+
+std::optional<Fault> Game::begin_swap(SwapRequest request) {
+  Simulation& simulation = parts_->running();
+  simulation.assets.finish_decoding();
+  simulation.unload(request.modules);
+  try {
+    parts_->next_program = std::make_unique<Program>(std::move(request.schema));
+  } catch (const std::runtime_error& error) {
+    return Fault{"reflection", error.what()};
+  }
+  StoreSwap& swap =
+      parts_->swap.emplace(simulation.world.store(), simulation.world, parts_->next_program->layouts,
+                           request.modules, std::move(request.changed_types));
+  std::optional<Fault> fault = simulation.caller.attempt("", [&] { swap.read(); });
+  if (fault) fault->name = swap.current_type();
+  simulation.assets.finish_decoding();  // The hooks may have started some, and the code is about to change.
+  simulation.world.set_swapping(true);
+  return fault;
+}
+
+std::optional<Fault> Game::build_swap() {
+  Simulation& simulation = parts_->simulation;
+  try {
+    parts_->next_program->link(simulation.resolver, simulation.world, simulation.canvas);
+  } catch (const std::runtime_error& error) {
+    return Fault{"reflection", error.what()};
+  }
+  return simulation.build(*parts_->swap);
+}
+
+void Game::retire_swap() {
+  parts_->simulation.retire(*parts_->swap);
+  parts_->simulation.assets.drop_module_assets();
+}
+
+std::vector<Migration> Game::finish_swap() {
+  Simulation& simulation = parts_->simulation;
+  std::vector<Migration> migrations = parts_->swap->publish();
+  parts_->swap.reset();
+  simulation.program = std::move(parts_->next_program);
+  simulation.world.forget_matches();
+  simulation.world.set_swapping(false);
+  enable_all();
+  parts_->scene.retry();
+  simulation.wake();
+  return migrations;
+}
+
+void Game::cancel_swap() {
+  parts_->swap.reset();
+  parts_->next_program.reset();
+  parts_->simulation.world.set_swapping(false);
+  parts_->simulation.load();
+}
+
+bool Game::serves(std::string_view action) { return is_world_action(action); }
+
+std::string Game::act(std::string_view action, std::string_view arguments) {
+  return perform_action(*this, parts_->running(), action, arguments);
+}
+
+std::string Game::snapshot() { return write_snapshot(parts_->running().save()); }
+void Game::save_snapshot(const std::filesystem::path& file) { write_file_atomically(file, snapshot()); }
+
+void Game::restore(std::string_view snapshot, const std::string& name) {
+  Simulation& simulation = parts_->running();
+  auto [world, warnings] = read_snapshot(name, snapshot, simulation.program->layouts);
+  simulation.replace_world(std::move(world));
+  if (!warnings.empty() && simulation.options.on_asset)
+    simulation.options.on_asset({name, true, std::move(warnings)});
+  parts_->scene.adopt();
+  load_held_assets(simulation);
+  simulation.wake();
+}
+
+void Game::reset() {
+  Simulation& simulation = parts_->running();
+  simulation.replace_world({});
+  parts_->scene.populate();
+  simulation.wake();
+}
+
+void Game::file_changed(const std::string& path) {
+  if (!started()) return;
+  const std::uint32_t path_id = asset_path_id(path);
+  parts_->simulation.assets.reload(path_id);
+  if (path_id == asset_path_id(parts_->simulation.options.scene)) {
+    parts_->scene.update();
+  } else {
+    parts_->scene.retry();
+  }
+}
+
+void Game::set_scene(const std::string& path) {
+  if (std::exchange(parts_->simulation.options.scene, path) != path && started()) parts_->scene.update();
+}
+
+bool Game::scene_is_refused() const { return parts_->scene.is_refused(); }
+const std::string& Game::applied_scene() const { return parts_->scene.applied_text(); }
+void Game::catch_up_scene(std::string applied) { parts_->scene.catch_up(std::move(applied)); }
+
+void Game::poll_assets() {
+  Simulation& simulation = parts_->simulation;
+  for (const AssetOutcome& outcome : simulation.assets.poll()) {
+    if (simulation.options.on_asset) simulation.options.on_asset(report_on(outcome, simulation));
+  }
+}
+
+void Game::settle_assets() {
+  parts_->simulation.assets.finish_decoding();
+  poll_assets();
+}
+
+}  // namespace ara

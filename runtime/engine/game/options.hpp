@@ -1,0 +1,39 @@
+// What passes between a Game and whoever drives it.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "runtime/base/support/guard.hpp"
+#include "runtime/engine/assets/files.hpp"
+
+namespace ara {
+
+/// An asset or the scene was taken in, or was refused and keeps its last good value.
+struct AssetReport {
+  std::string path;
+  bool applied = false;
+  std::vector<Diagnostic> diagnostics;
+};
+
+struct GameOptions {
+  std::filesystem::path root;  // Where the paths in actions start.
+  FileSource files;            // project_files(root) if empty.
+  std::string scene;           // Empty if there is none.
+  double tick_rate = 60;
+  std::function<void(const Fault&)> on_fault;
+  std::function<void(const AssetReport&)> on_asset;
+  std::function<void()> wake;  // Called on another thread when poll_assets has something to do.
+};
+
+/// What is held down during one tick. See ara::Input for the names.
+struct Controls {
+  std::set<std::string, std::less<>> keys;
+  float mouse_x = 0;
+  float mouse_y = 0;
+};
+
+}  // namespace ara

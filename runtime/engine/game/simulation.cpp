@@ -1,0 +1,178 @@
+#include "runtime/engine/game/simulation.hpp"
+
+#include <algorithm>
+
+#include "runtime/data/schema/names.hpp"
+
+namespace ara {
+namespace {
+
+std::ptrdiff_t count_namesakes(const Schema& schema, const Function& function) {
+  return std::ranges::count_if(schema.functions, [&](const Function& other) {
+    return other.role == function.role && other.module == function.module && other.name == function.name;
+  });
+}
+
+}  // namespace
+
+Simulation::Simulation(GameOptions given, Guard& guard, SymbolResolver symbols)
+    : options(std::move(given)),
+      resolver(std::move(symbols)),
+      assets(options.files, guard, options.wake),
+      canvas(assets),
+      caller(guard, world, options.on_fault),
+      behaviours(world, caller, time) {
+  if (!options.files) options.files = project_files(options.root);
+  world.built_in_resources = {{detail::type_id<Time>().key, &time},
+                              {detail::type_id<Input>().key, static_cast<Input*>(&input)},
+                              {detail::type_id<Assets>().key, static_cast<Assets*>(&assets)}};
+}
+
+Simulation::~Simulation() {
+  unload_all();
+  destroy_values();
+  assets.drop_all();
+}
+
+void Simulation::tick(const Controls& controls) {
+  if (!program) return;
+  input.advance(controls);
+  run_all(FunctionRole::system);
+  for (const LayoutPtr& type : program->behaviours) behaviours.tick(*type);
+  ++time.tick;
+}
+
+const DrawList& Simulation::draw(float width, float height) {
+  canvas.begin_frame(width, height);
+  if (program) run_all(FunctionRole::draw);
+  return canvas.list;
+}
+
+void Simulation::run_all(FunctionRole role) {
+  for (Routine& routine : program->routines) {
+    const Function& function = routine.function();
+    if (function.role != role || caller.is_disabled(function.symbol)) continue;
+    canvas.adds = false;
+    if (caller.run(function.name, [&] { routine.call(); })) caller.disable(function.symbol, function.name);
+  }
+}
+
+void Simulation::replace_world(SavedWorld saved) {
+  History new_history = saved.history;
+  std::unique_ptr<Store> store = load_world(std::move(saved));
+  StoreSwap swap(*store, world, program->layouts, {}, {});
+  if (const std::optional<Fault> fault = build(swap)) {
+    throw std::runtime_error("cannot make a " + fault->name + ": " + fault->message);
+  }
+  swap.publish();
+
+  unload_all();
+  destroy_values();
+  world.replace_store(std::move(store));
+  world.quit_requested = false;
+  input.keys.clear();
+  history = std::move(new_history);
+  time.tick = history.tick;
+}
+
+SavedWorld Simulation::save() {
+  history.tick = time.tick;
+  SavedWorld saved;
+  caller.require("snapshot", [&] { saved = save_world(world.store(), history); });
+  return saved;
+}
+
+void Simulation::destroy_values() {
+  StoreSwap into_nothing(world.store(), world, Layouts(), {}, {});
+  world.set_swapping(true);
+  retire(into_nothing);
+  world.set_swapping(false);
+  world.replace_store(std::make_unique<Store>());
+}
+
+std::optional<Fault> Simulation::build(StoreSwap& swap) {
+  std::optional<Fault> fault = caller.attempt("", [&] { swap.build(); });
+  if (fault) {
+    fault->name = swap.current_type();
+    caller.attempt(fault->name, [&] { swap.abandon(); });
+  } else {
+    caller.run("ARA_NATIVE", [&] { swap.take_natives(); });
+  }
+  return fault;
+}
+
+void Simulation::retire(StoreSwap& swap) {
+  std::set<std::string> reported;
+  while (std::optional<Fault> fault = caller.attempt("", [&] { swap.retire(); })) {
+    fault->name = swap.current_type();
+    if (reported.insert(fault->name).second) caller.report(*fault);
+  }
+}
+
+void Simulation::unload(const std::vector<std::string>& modules) {
+  if (!program) return;
+  for (auto routine = program->routines.rbegin(); routine != program->routines.rend(); ++routine) {
+    const Function& function = routine->function();
+    if (function.role != FunctionRole::on_unload || !loaded_modules_.contains(function.module)) continue;
+    if (std::ranges::count(modules, function.module) != 0)
+      caller.run(function.name, [&] { routine->call(); });
+  }
+  for (const std::string& module : modules) loaded_modules_.erase(module);
+}
+
+void Simulation::unload_all() { unload({loaded_modules_.begin(), loaded_modules_.end()}); }
+
+void Simulation::load() {
+  const std::set<std::string> loaded_before = loaded_modules_;
+  for (Routine& routine : program->routines) {
+    const Function& function = routine.function();
+    if (loaded_before.contains(function.module)) continue;
+    loaded_modules_.insert(function.module);
+    if (function.role == FunctionRole::on_load) caller.run(function.name, [&] { routine.call(); });
+  }
+}
+
+void Simulation::wake() {
+  run_new_startups();
+  load();
+  for (const LayoutPtr& type : program->behaviours) behaviours.reload(*type);
+}
+
+void Simulation::run_new_startups() {
+  std::vector<Routine*> due;
+  for (Routine& routine : program->routines) {
+    const Function& function = routine.function();
+    if (function.role == FunctionRole::startup && history.startups &&
+        (!has_run(function) || is_new_namesake(function)))
+      due.push_back(&routine);
+  }
+  if (!history.startups) history.startups.emplace();
+  for (const Function& function : program->schema.functions) {
+    if (function.role != FunctionRole::startup) continue;
+    history.startups->emplace(function.module, function.name);
+    Namesakes& namesakes = namesakes_[{function.module, function.name}];
+    namesakes.symbols.insert(function.symbol);
+    namesakes.most = std::max(namesakes.most, count_namesakes(program->schema, function));
+  }
+  for (Routine* routine : due) caller.run(routine->function().name, [&] { routine->call(); });
+}
+
+/// File-local startups can share a name, which is all that the history has. One more of them is a new one.
+bool Simulation::is_new_namesake(const Function& startup) const {
+  const auto known = namesakes_.find({startup.module, startup.name});
+  return known != namesakes_.end() && !known->second.symbols.contains(startup.symbol) &&
+         count_namesakes(program->schema, startup) > known->second.most;
+}
+
+/// Also under a former name, or in a module that it has since left.
+bool Simulation::has_run(const Function& startup) const {
+  return std::ranges::any_of(*history.startups, [&](const auto& past) {
+    const auto is_past = [&](const Function& function) {
+      return function.module == past.first && function.name == past.second;
+    };
+    if (is_past(startup) || is_formerly(startup.former_names, past.second)) return true;
+    return startup.name == past.second && std::ranges::none_of(program->schema.functions, is_past);
+  });
+}
+
+}  // namespace ara

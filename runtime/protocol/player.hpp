@@ -1,0 +1,127 @@
+// What the supervisor and the player say to each other.
+//
+// An engine that embeds Ara is the player, and the supervisor's parent. It runs
+//   ara play ROOT --embedded [--include DIR]... [--define NAME=VALUE]...
+// with the other end of a socket pair on descriptor 3, and from then on all is the same, except that a
+// level-4 patch is refused for it. If the first load is refused it gets the Refusal. Closing the socket ends
+// the session.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "runtime/protocol/patch.hpp"
+#include "runtime/protocol/project.hpp"
+
+namespace ara {
+
+/// The first message. Settings, and then a Patch with the whole program follow.
+struct Launch {
+  std::string root;  // Absolute, as are the paths below.
+  bool headless = false;
+  bool paused = false;
+  bool check_only = false;          // Link and validate the scene, run nothing, give the Verdict, and exit.
+  std::optional<double> tick_rate;  // Overrides the project's.
+  std::string restore;              // A snapshot to start from.
+  std::optional<std::string> restored_scene;  // For an L4: the scene's text that the snapshot has in it.
+  std::optional<std::uint64_t>
+      ticks;  // Run so many unpaced, save to `snapshot`, and exit: with 1 on a fault.
+  std::string snapshot;
+  std::string autosave;  // Where the automatic snapshot goes; empty for none.
+  ARA_FIELDS(root, headless, paused, check_only, tick_rate, restore, restored_scene, ticks, snapshot,
+             autosave)
+};
+
+/// An action on the world. The supervisor has checked the names and JSON types of its arguments, and holds
+/// it back until the first load has been applied.
+struct Action {
+  std::uint64_t id = 0;
+  std::string name;
+  std::string arguments;  // A JSON object.
+  ARA_FIELDS(id, name, arguments)
+};
+
+/// Nobody waits for the action any more: end a long `step` early. It still gets its Reply.
+struct Cancel {
+  std::uint64_t id = 0;
+  ARA_FIELDS(id)
+};
+
+struct Reply {
+  std::uint64_t id = 0;
+  bool failed = false;
+  std::string text;  // A JSON object, or the error's message.
+  ARA_FIELDS(id, failed, text)
+};
+
+/// Answered by Flushed once every asset and scene change sent before it has been applied or refused.
+struct Flush {
+  std::uint64_t token = 0;
+  ARA_FIELDS(token)
+};
+
+struct Flushed {
+  std::uint64_t token = 0;
+  ARA_FIELDS(token)
+};
+
+/// Run the unload hooks and exit with 0. For an L4, save the world first and send Saved; if that fails,
+/// play on.
+struct Stop {
+  std::string snapshot;
+  ARA_FIELDS(snapshot)
+};
+
+struct Saved {
+  std::string error;  // Empty on success.
+  std::string scene;  // The version of the scene's file that the world has.
+  ARA_FIELDS(error, scene)
+};
+
+/// The supervisor answers `status` from the last of these, so that it never waits for the game. Send it when
+/// it has changed: before each Reply, Verdict and Flushed, and after ticks (at most every few milliseconds).
+struct PlayerState {
+  std::uint64_t tick = 0;
+  bool paused = false;
+  std::vector<std::string> disabled;
+  bool operator==(const PlayerState&) const = default;
+  ARA_FIELDS(tick, paused, disabled)
+};
+
+struct FaultEvent {
+  std::uint64_t tick = 0;
+  std::string name;
+  std::string message;
+  std::vector<StackFrame> backtrace;
+  ARA_FIELDS(tick, name, message, backtrace)
+};
+
+struct AssetEvent {
+  std::uint64_t tick = 0;
+  std::string path;
+  bool applied = false;
+  std::vector<Diagnostic> diagnostics;
+  bool scene = false;  // It is the project's scene.
+  ARA_FIELDS(tick, path, applied, diagnostics, scene)
+};
+
+/// For the terminal and the log: "no display, playing headless", or a call that stays blocked.
+struct PlayerNotice {
+  Diagnostic diagnostic;
+  ARA_FIELDS(diagnostic)
+};
+
+using ToPlayer =
+    std::variant<Launch, Settings, Patch, Refusal, AssetChanged, SceneChanged, Action, Cancel, Flush, Stop>;
+using FromPlayer = std::variant<Verdict, Reply, Flushed, PlayerState, FaultEvent, AssetEvent, PlayerNotice,
+                                DebuggerChanged, Saved>;
+
+// The decoders throw std::exception if the bytes are not a message.
+std::string encode_to_player(const ToPlayer& message);
+ToPlayer decode_to_player(std::string_view bytes);
+std::string encode_from_player(const FromPlayer& message);
+FromPlayer decode_from_player(std::string_view bytes);
+
+}  // namespace ara

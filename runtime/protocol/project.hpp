@@ -1,0 +1,45 @@
+// What the compile server learns about the project, and the supervisor passes on to the player.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "runtime/protocol/report.hpp"
+
+namespace ara {
+
+/// From ara.project.toml. Sent before the first patch, and whenever it changes.
+struct Settings {
+  std::string name;
+  double tick_rate = 60;
+  std::string scene;  // From the project's root; empty if there is none.
+  bool operator==(const Settings&) const = default;
+  ARA_FIELDS(name, tick_rate, scene)
+};
+
+/// An asset's file has changed, been built or gone.
+struct AssetChanged {
+  std::string name;  // As code loads it: "assets/ship.png".
+  std::vector<Diagnostic>
+      diagnostics;  // With an error among them, its rule failed: keep the last good value.
+  ARA_FIELDS(name, diagnostics)
+};
+
+struct SceneChanged {
+  std::string path;  // From the project's root.
+  ARA_FIELDS(path)
+};
+
+/// An edit that was not applied. The supervisor publishes it, and tells the player for its overlay.
+struct Refusal {
+  ReloadReport report;
+  ARA_FIELDS(report)
+};
+
+/// From the player to the server, whenever a debugger comes or goes.
+struct DebuggerChanged {
+  bool attached = false;
+  ARA_FIELDS(attached)
+};
+
+}  // namespace ara

@@ -1,0 +1,73 @@
+// The account of one reload, begun by the compile server and completed by the player.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "runtime/base/support/diagnostic.hpp"
+
+namespace ara {
+
+enum class Level : std::uint8_t { load, bodies, additions, swap, restart };  // 0 to 4
+enum class Origin : std::uint8_t { load, save, agent };
+enum class ModuleAction : std::uint8_t { patched, rebuilt, relinked };
+
+struct ModuleChange {
+  std::string name;
+  ModuleAction action = ModuleAction::patched;
+  ARA_FIELDS(name, action)
+};
+
+struct Migration {
+  std::string type;
+  std::uint64_t count = 0;
+  std::vector<std::string> added;
+  std::vector<std::string> dropped;
+  std::vector<std::string> defaulted;
+  ARA_FIELDS(type, count, added, dropped, defaulted)
+};
+
+struct Milliseconds {
+  double compile = 0;
+  double link = 0;
+  double swap = 0;
+  double total = 0;
+  ARA_FIELDS(compile, link, swap, total)
+};
+
+/// How a source file was brought up to date, from the fastest way to the slowest.
+enum class Route : std::uint8_t {
+  none,     // Nothing was parsed: the code came from the cache, or no text that counts has changed.
+  body,     // The edited bodies were parsed into the file's resident worker.
+  partial,  // The file was parsed from a checkpoint, without the bodies that the edit cannot affect.
+  whole,    // The file was parsed as in a clean build.
+};
+inline constexpr std::array route_names{"none", "body", "partial", "whole"};
+
+/// What the compiler did for one reload.
+struct Work {
+  Route route = Route::none;    // The slowest that was needed.
+  std::string why;              // Why no faster one served.
+  std::uint32_t files = 0;      // Source files parsed.
+  std::uint32_t functions = 0;  // Compiled to machine code.
+  ARA_FIELDS(route, why, files, functions)
+};
+
+struct ReloadReport {
+  Level level = Level::load;
+  bool applied = false;
+  Origin origin = Origin::load;
+  std::string reason;
+  std::vector<std::string> files;
+  std::vector<ModuleChange> modules;
+  std::vector<Migration> migrations;
+  std::vector<std::string> reset;
+  Work work;
+  Milliseconds ms;
+  std::vector<Diagnostic> diagnostics;
+  ARA_FIELDS(level, applied, origin, reason, files, modules, migrations, reset, work, ms, diagnostics)
+};
+
+}  // namespace ara

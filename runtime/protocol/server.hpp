@@ -1,0 +1,132 @@
+// What the supervisor and the compile server say to each other. A reply carries its request's token.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "runtime/protocol/patch.hpp"
+#include "runtime/protocol/project.hpp"
+
+namespace ara {
+
+/// The first message. The server ends when its channel closes.
+struct Start {
+  std::string root;                  // Absolute.
+  std::vector<std::string> journal;  // Of the patches that the player has applied; empty at the first load.
+  bool once = false;                 // Load the project, and expect no edits: ara check, or --ticks.
+  bool debugger_attached = false;
+  std::int64_t unwatched_ms = 0;  // Since the server before this one was last heard from.
+  // What an embedding engine gives to every module.
+  std::vector<std::string> include_dirs;
+  std::vector<std::string> defines;
+  ARA_FIELDS(root, journal, once, debugger_attached, unwatched_ms, include_dirs, defines)
+};
+
+/// Answered once every file change made before it has been applied, refused or passed on.
+struct Sync {
+  std::uint64_t token = 0;
+  ARA_FIELDS(token)
+};
+
+struct Synced {
+  std::uint64_t token = 0;
+  bool up_to_date = false;
+  std::vector<Diagnostic> diagnostics;
+  ARA_FIELDS(token, up_to_date, diagnostics)
+};
+
+/// One at a time: a Verdict answers it.
+struct PatchOffer {
+  Patch patch;
+  std::string journal;            // Opaque. Kept if the patch is applied, for a server that restarts.
+  bool restarts_journal = false;  // This entry stands for all that came before it.
+  ARA_FIELDS(patch, journal, restarts_journal)
+};
+
+struct ModuleStatus {
+  std::string name;
+  bool hot = false;
+  std::vector<std::string> files;
+  bool operator==(const ModuleStatus&) const = default;
+  ARA_FIELDS(name, hot, files)
+};
+
+/// Sent whenever it changes, before the patch or refusal that goes with the change.
+struct ModulesStatus {
+  std::vector<ModuleStatus> modules;
+  ARA_FIELDS(modules)
+};
+
+/// One more file of the first load has been compiled.
+struct Progress {
+  std::uint32_t done = 0;
+  std::uint32_t total = 0;
+  std::string file;
+  ARA_FIELDS(done, total, file)
+};
+
+/// Something for the terminal and the log that is no part of a reload.
+struct Notice {
+  Diagnostic diagnostic;
+  ARA_FIELDS(diagnostic)
+};
+
+/// Answered by itself, to show that the server has not hung.
+struct Pulse {
+  template <class Archive>
+  void serialize(Archive& /*archive*/) {}
+};
+
+struct ReadRequest {
+  std::uint64_t token = 0;
+  std::string path;
+  ARA_FIELDS(token, path)
+};
+
+struct ReadReply {
+  std::uint64_t token = 0;
+  std::string error;  // Empty on success.
+  std::string text;
+  std::string hash;
+  ARA_FIELDS(token, error, text, hash)
+};
+
+struct FileEdit {
+  enum class Kind : std::uint8_t { write, replace, remove };
+  std::string path;
+  Kind kind = Kind::write;
+  std::string text;                 // The whole file, or what replaces `old`.
+  std::string old;                  // Must stand exactly once.
+  std::optional<std::string> hash;  // Refuse unless the file still has it.
+  ARA_FIELDS(path, kind, text, old, hash)
+};
+
+/// All or none.
+struct WriteRequest {
+  std::uint64_t token = 0;
+  std::vector<FileEdit> files;
+  bool wait = false;
+  ARA_FIELDS(token, files, wait)
+};
+
+struct WriteReply {
+  std::uint64_t token = 0;
+  std::string error;                   // Empty on success.
+  std::vector<std::string> hashes;     // One for each edit; empty text for a removal.
+  std::optional<ReloadReport> report;  // With `wait`, unless only assets or the scene were written.
+  ARA_FIELDS(token, error, hashes, report)
+};
+
+using ToServer = std::variant<Start, Sync, Verdict, ReadRequest, WriteRequest, DebuggerChanged, Pulse>;
+using FromServer = std::variant<Settings, ModulesStatus, Progress, Notice, PatchOffer, Refusal, Synced,
+                                ReadReply, WriteReply, AssetChanged, SceneChanged, Pulse>;
+
+// The decoders throw std::exception if the bytes are not a message.
+std::string encode_to_server(const ToServer& message);
+ToServer decode_to_server(std::string_view bytes);
+std::string encode_from_server(const FromServer& message);
+FromServer decode_from_server(std::string_view bytes);
+
+}  // namespace ara

@@ -1,0 +1,8 @@
+ara_add_test(fast_path_tests SOURCES worker/fast_path_test.cpp LIBRARIES ara_test_game ara_plan)
+target_compile_definitions(fast_path_tests PRIVATE ARA_WORKER="$<TARGET_FILE:ara-worker>" ARA_CLANG="${ARA_CLANG}")
+
+ara_add_test(project_tests
+  SOURCES project/project_test.cpp project/watch_test.cpp
+  LIBRARIES ara_agent_edits ara_cache ara_watch ara_test_scratch)
+
+ara_add_test(pipeline_tests SOURCES pipeline/classifier_test.cpp LIBRARIES ara_plan)

@@ -1,0 +1,28 @@
+# These run the `ara` program on small projects, through tests/support/game.hpp.
+ara_add_test(edits_tests
+  SOURCES edits/bodies_test.cpp edits/constants_test.cpp edits/idle_test.cpp edits/meaning_test.cpp
+          edits/routes_test.cpp edits/state_test.cpp
+  LIBRARIES ara_test_game)
+
+ara_add_test(files_tests SOURCES files/building_test.cpp files/saving_test.cpp LIBRARIES ara_test_game)
+
+foreach(topic agents endurance loop playing tracing)
+  ara_add_test(${topic}_tests SOURCES play/${topic}_test.cpp LIBRARIES ara_test_game)
+endforeach()
+
+ara_add_test(player_tests
+  SOURCES player/debugging_test.cpp player/faults_test.cpp player/libraries_test.cpp
+  LIBRARIES ara_test_game)
+
+ara_add_test(embedding_tests SOURCES shipping/embedding_test.cpp LIBRARIES ara_host ara_test_game)
+set_target_properties(embedding_tests PROPERTIES ENABLE_EXPORTS ON)
+
+ara_add_test(shipping_tests SOURCES shipping/shipping_test.cpp LIBRARIES ara_test_game)
+target_compile_definitions(shipping_tests PRIVATE
+  ARA_BUILD_TREE="${PROJECT_BINARY_DIR}" ARA_CMAKE="${CMAKE_COMMAND}" ARA_CLANG="${ARA_CLANG}")
+
+ara_add_test(window_tests
+  SOURCES window/demo_test.cpp window/display.cpp window/window_test.cpp
+  LIBRARIES ara_test_game PkgConfig::window_libraries)
+
+add_subdirectory(mcp_client)

@@ -1,0 +1,93 @@
+// An installed copy of Ara, moved after installing: it plays, exports, and builds the example engine.
+#include "runtime/base/support/files.hpp"
+#include "tests/support/catch.hpp"
+#include "tests/support/game.hpp"
+
+namespace ara::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string succeed(const std::vector<std::string>& command) {
+  const Finished finished = run(command);
+  INFO(command[0] << ":\n" << finished.out << finished.err);
+  REQUIRE(finished.status == 0);
+  return finished.out;
+}
+
+const fs::path& installed() {
+  static const Scratch scratch;
+  static const fs::path prefix = scratch.path() / "moved à côté";
+  if (!fs::exists(prefix)) {
+    succeed({ARA_CMAKE, "--install", ARA_BUILD_TREE, "--prefix", scratch.path() / "first"});
+    fs::rename(scratch.path() / "first", prefix);
+  }
+  return prefix;
+}
+
+Json read_json(const fs::path& file) { return Json::parse(read_file(file).value()); }
+
+TEST_CASE("An exported game needs no project, and ends in the same world as play") {
+  Game game;
+  game.program = installed() / "bin/ara";
+  game.create(
+      R"(
+    #include <string>
+    struct ARA_COMPONENT Ball { unsigned seed = 1; std::string trail; };
+    ARA_SYSTEM void roll(ara::Query<Ball> balls, ara::Assets& assets) {
+      const std::string& mark = assets.get(assets.load<ara::Text>("assets/mark.txt"))->text;
+      balls.each([&](Ball& ball) { ball.seed = ball.seed * 31u + 1; ball.trail += mark; });
+    })",
+      {{"ara.project.toml", "[project]\nscene = \"main.scene.json\"\n"},
+       {"main.scene.json", R"({"format": 1, "entities": [{"id": 1, "components": {"Ball": {"seed": 5}}}]})"},
+       {"assets/mark.txt", "o"}});
+  game.start();
+  CHECK(game.edit("31u", "37u")["level"] == 1);
+  game.stop();
+
+  const fs::path& folder = game.scratch.path();
+  succeed(
+      {game.program, "play", game.root, "--headless", "--ticks", "6", "--snapshot", folder / "played.json"});
+  succeed({game.program, "export", game.root, "-o", folder / "shipped"});
+  fs::remove_all(game.root);
+  succeed({folder / "shipped", "--headless", "--ticks", "4", "--snapshot", folder / "part.json"});
+  succeed({folder / "shipped", "--headless", "--ticks", "2", "--restore", folder / "part.json", "--snapshot",
+           folder / "shipped.json"});
+  CHECK(read_json(folder / "shipped.json") == read_json(folder / "played.json"));
+  CHECK(read_json(folder / "shipped.json")["entities"][0]["components"]["Ball"]["trail"] == "oooooo");
+  CHECK(run({folder / "shipped", "--ticks", "-1"}).status == 2);
+}
+
+TEST_CASE("The example engine plays the same with and without live reloading") {
+  const auto [live, compiler] =
+      GENERATE(table<bool, std::string>({{true, "g++"}, {false, "g++"}, {false, ARA_CLANG}}));
+  const Scratch scratch;
+  const fs::path engine = scratch.path() / "an engine";
+  const fs::path build = scratch.path() / "its build";
+  fs::copy(source_tree / "docs/examples/engine", engine, fs::copy_options::recursive);
+  succeed({ARA_CMAKE, "-S", engine, "-B", build, "-G", "Ninja", "-DCMAKE_PREFIX_PATH=" + installed().string(),
+           "-DCMAKE_CXX_COMPILER=" + compiler, live ? "-DARA_LIVE=ON" : "-DARA_LIVE=OFF"});
+  succeed({ARA_CMAKE, "--build", build});
+  CHECK(contains(succeed({build / "engine", "10"}), "health 10\nKnockout!\nhealth 100\n"));
+  CHECK(contains(succeed({"readelf", "-d", build / "engine"}), "libara_host") == live);
+}
+
+TEST_CASE("An engine can fetch Ara into its own build, without Ara's tests") {
+  const Scratch scratch;
+  fs::copy(source_tree / "docs/examples/engine", scratch.path(), fs::copy_options::recursive);
+  write_file_atomically(scratch.path() / "fetch.cmake", R"(
+    include(FetchContent)
+    FetchContent_Declare(Ara SOURCE_DIR "${ARA_SOURCE}" OVERRIDE_FIND_PACKAGE))");
+  const fs::path build = scratch.path() / "build";
+  succeed({ARA_CMAKE, "-S", scratch.path(), "-B", build, "-G", "Ninja",
+           "-DARA_SOURCE=" + source_tree.string(),
+           "-DCMAKE_PROJECT_Duel_INCLUDE=" + (scratch.path() / "fetch.cmake").string()});
+  // Building it would compile all of Ara again, so this reads the plan.
+  const std::string plan = succeed({"ninja", "-C", build, "-t", "commands", "engine"});
+  CHECK(contains(plan, "libexec/ara/ara-worker"));
+  CHECK(contains(plan, "libara_host.so"));
+  CHECK(!contains(succeed({"ninja", "-C", build, "-t", "targets", "all"}), "shipping_test"));
+}
+
+}  // namespace
+}  // namespace ara::test
