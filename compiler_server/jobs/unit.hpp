@@ -88,8 +88,9 @@ enum class DeclarationKind : std::uint8_t { function, variable, type, enumerator
 struct Declaration {
   std::string name;
   DeclarationKind kind = DeclarationKind::other;
-  Hash shape = 0;   // A function's signature, a type's layout and vtable, an enumerator's value.
-  Hash recipe = 0;  // What objects are made from: a constructor's or coroutine's body, a type's defaults.
+  Hash shape = 0;  // A function's signature, a type's layout and vtable, an enumerator's value.
+  Hash construction =
+      0;  // What objects are made from: a constructor's or coroutine's body, a type's defaults.
   bool implicit = false;  // Local or instantiated: it comes and goes with the bodies that use it.
   bool coroutine = false;
   bool deduced = false;  // Its return type is, and so is its recipe.
@@ -99,10 +100,10 @@ struct Declaration {
   std::vector<DeclarationId> leads_to;
   std::vector<DeclarationId> bases;
   std::vector<std::string> fields;  // Their names, to word a report's reason.
-  std::optional<Export> exported;
+  std::optional<ExportedFunction> exported;
   bool operator==(const Declaration&) const = default;
-  ARA_FIELDS(name, kind, shape, recipe, implicit, coroutine, deduced, pinned, owner, leads_to, bases, fields,
-             exported)
+  ARA_FIELDS(name, kind, shape, construction, implicit, coroutine, deduced, pinned, owner, leads_to, bases,
+             fields, exported)
 };
 
 using Declarations = std::map<DeclarationId, Declaration>;

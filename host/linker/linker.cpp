@@ -8,7 +8,7 @@ namespace ara::host {
 namespace {
 
 void count_use(const Binding& binding, bool begins) {
-  for (LinkedObject* object : {binding.object, binding.overlay.object}) {
+  for (LinkedObject* object : {binding.object, binding.stand_in.object}) {
     if (object == nullptr) continue;
     object->in_use = begins ? object->in_use + 1 : object->in_use - 1;
     object->most_in_use = std::max(object->most_in_use, object->in_use);
@@ -29,15 +29,15 @@ std::size_t footprint(const LinkedObject& object) {
 }  // namespace
 
 StagedPatch Linker::stage(const Patch& patch) {
-  for (const std::string& library : patch.libraries) program_.native.load(library);
+  for (const std::string& library : patch.libraries) image_.native.load(library);
   StagedPatch staged;
   link_objects(patch, staged);
-  stage_definitions(patch, optimized_allowed_, program_, staged);
-  program_.space.code.seal();
+  stage_definitions(patch, optimized_allowed_, image_, staged);
+  image_.space.code.seal();
   if (!staged.undefined.empty()) return staged;
 
   for (const auto& [id, object] : staged.objects) {
-    write_addresses(*object, program_.table, staged);
+    write_addresses(*object, image_.table, staged);
     debugger_.add(*object);
   }
   return staged;
@@ -45,8 +45,8 @@ StagedPatch Linker::stage(const Patch& patch) {
 
 void Linker::link_objects(const Patch& patch, StagedPatch& staged) {
   for (const std::shared_ptr<CodeObject>& file : patch.objects) {
-    if (program_.objects.contains(file->id) || staged.objects.contains(file->id)) continue;
-    LinkedObject object = link_object(file, program_.space, program_.table);
+    if (image_.objects.contains(file->id) || staged.objects.contains(file->id)) continue;
+    LinkedObject object = link_object(file, image_.space, image_.table);
     object.optimized = std::ranges::count(patch.optimized, file->id, &OptimizedCode::object) > 0 &&
                        std::ranges::count(patch.definitions, file->id, &Definition::object) == 0;
     const std::lock_guard lock(mutex_);
@@ -57,13 +57,13 @@ void Linker::link_objects(const Patch& patch, StagedPatch& staged) {
 
 void Linker::accept(const Patch& patch, const StagedPatch& staged) {
   for (const auto& [id, object] : staged.objects) {
-    program_.objects[id] = object;
+    image_.objects[id] = object;
     for (const Reference& reference : object->references) reference.target->pointed_to |= reference.pointer;
     perf_map_.add(*object);
   }
-  for (const Hash unit : patch.withdrawn) program_.overlaid.erase(unit);
+  for (const Hash unit : patch.withdrawn) image_.stand_ins.erase(unit);
   for (const auto& [slot, binding] : staged.bindings) {
-    if (binding.overlay.entry != 0) program_.overlaid[binding.overlay.unit].push_back(slot);
+    if (binding.stand_in.entry != 0) image_.stand_ins[binding.stand_in.unit].push_back(slot);
     rebind(*slot, binding);
   }
 }
@@ -76,15 +76,15 @@ void Linker::shift_lines(const std::vector<LineShift>& shifts) {
 void Linker::allow_optimized(bool allowed) {
   optimized_allowed_ = allowed;
   if (allowed) return;
-  for (const auto& [unit, slots] : program_.overlaid) {
+  for (const auto& [unit, slots] : image_.stand_ins) {
     for (Slot* slot : slots) {
       Binding plain = slot->binding;
-      plain.overlay = {};
+      plain.stand_in = {};
       rebind(*slot, plain);
       exchange_cell(slot->jump_cell, plain.code);
     }
   }
-  program_.overlaid.clear();
+  image_.stand_ins.clear();
 }
 
 std::size_t Linker::retired_bytes() const {
@@ -96,7 +96,7 @@ std::size_t Linker::retired_bytes() const {
   return bytes;
 }
 
-void Linker::claim_tick_thread() const { exchange_cell(program_.tick_thread_cell, pthread_self()); }
+void Linker::claim_tick_thread() const { exchange_cell(image_.tick_thread_cell, pthread_self()); }
 
 std::vector<StackFrame> Linker::backtrace(std::span<const Address> addresses,
                                           const std::filesystem::path& root) const {

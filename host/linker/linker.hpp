@@ -29,12 +29,12 @@ class Linker {
   // On any thread.
 
   /// A function's lasting address, or data's storage. Null for a name that has no meaning.
-  void* address(std::string_view name) const { return program_.table.address(name); }
+  void* address(std::string_view name) const { return image_.table.address(name); }
   /// Makes the calling thread the one that may run any optimized code.
   void claim_tick_thread() const;
   /// Records the shifts of a patch that has just been applied.
   void shift_lines(const std::vector<LineShift>& shifts);
-  AddressRange module_code() const { return program_.space.code.range(); }
+  AddressRange module_code() const { return image_.space.code.range(); }
   /// The frames that are in module code, with their lines as they are now. Files under `root` are relative.
   std::vector<StackFrame> backtrace(std::span<const Address> addresses,
                                     const std::filesystem::path& root) const;
@@ -44,12 +44,12 @@ class Linker {
   void follow_line_shifts(const LinkedObject& object, const std::filesystem::path& root,
                           StackFrame& frame) const;
 
-  Program program_;
+  LinkedImage image_;
   bool optimized_allowed_ = true;
   mutable std::mutex mutex_;          // Of the next two, which backtraces read.
   std::deque<LinkedObject> objects_;  // Those of refused patches too: an initializer may have kept a pointer.
   std::vector<LineShift> line_shifts_;
-  DebuggerFiles debugger_{program_.space.stubs.range()};  // After objects_: it points to their files.
+  DebuggerFiles debugger_{image_.space.stubs.range()};  // After objects_: it points to their files.
   PerfMap perf_map_;
 };
 

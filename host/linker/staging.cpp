@@ -29,17 +29,16 @@ void write_pointer(std::byte* place, Address value) { std::memcpy(place, &value,
 
 class Stager {
  public:
-  Stager(const Patch& patch, Program& program, StagedPatch& staged)
-      : patch_(patch), program_(program), staged_(staged) {}
+  Stager(const Patch& patch, LinkedImage& linked, StagedPatch& staged)
+      : patch_(patch), image_(linked), staged_(staged) {}
 
   void stage(bool allow_optimized) {
     for (const Hash unit : patch_.withdrawn) withdraw(unit);
     for (const std::string& name : patch_.trapped) trap(name);
-    for (const auto& [from, to] : patch_.forwarded)
-      forward(program_.table.slot(from), program_.table.slot(to));
+    for (const auto& [from, to] : patch_.forwarded) forward(image_.table.slot(from), image_.table.slot(to));
     for (const Definition& definition : patch_.definitions) define(definition);
     for (const OptimizedCode& code : patch_.optimized) {
-      if (allow_optimized) overlay(code);
+      if (allow_optimized) stand_in(code);
     }
     resolve_references();
     if (!staged_.undefined.empty()) return;
@@ -48,7 +47,7 @@ class Stager {
     for (const auto& [id, object] : staged_.objects) fill_pointers(*object);
     for (const Definition& definition : patch_.definitions) {
       if (definition.kind != SymbolKind::function && definition.storage_of.empty())
-        fill_storage(program_.table.slot(definition.name));
+        fill_storage(image_.table.slot(definition.name));
     }
     follow_moved_names();
     swap_cells();
@@ -68,7 +67,7 @@ class Stager {
   }
 
   LinkedObject& object(Hash id) const {
-    for (const auto* objects : {&staged_.objects, &program_.objects}) {
+    for (const auto* objects : {&staged_.objects, &image_.objects}) {
       if (const auto found = objects->find(id); found != objects->end()) return *found->second;
     }
     throw LinkError("the patch refers to code that this player was never sent");
@@ -81,23 +80,24 @@ class Stager {
   }
 
   void withdraw(Hash unit) {
-    const auto found = program_.overlaid.find(unit);
-    if (found == program_.overlaid.end()) return;
+    const auto found = image_.stand_ins.find(unit);
+    if (found == image_.stand_ins.end()) return;
     for (Slot* slot : found->second) {
-      if (slot->binding.overlay.entry != 0 && slot->binding.overlay.unit == unit) change(*slot).overlay = {};
+      if (slot->binding.stand_in.entry != 0 && slot->binding.stand_in.unit == unit)
+        change(*slot).stand_in = {};
     }
   }
 
   void trap(const std::string& name) {
-    Slot* slot = program_.table.find(name);
+    Slot* slot = image_.table.find(name);
     if (slot == nullptr || slot->binding.state != State::defined) return;
     if (slot->binding.kind != SymbolKind::function) return;
     // Code that is still current may mean a library's function of the same name.
-    const Address native = program_.native.find(name.c_str()).address;
+    const Address native = image_.native.find(name.c_str()).address;
     change(*slot) = {
         .state = native != 0 ? State::native : State::trapped,
         .address = slot->stub,
-        .code = native != 0 ? native : write_trap(program_.space.code, call_trapped, slot->name.c_str())};
+        .code = native != 0 ? native : write_trap(image_.space.code, call_trapped, slot->name.c_str())};
   }
 
   /// As with a trap, only what already points to the old name can reach it.
@@ -106,7 +106,7 @@ class Stager {
   }
 
   void define(const Definition& definition) {
-    Slot& slot = program_.table.slot(definition.name);
+    Slot& slot = image_.table.slot(definition.name);
     LinkedObject& source = object(definition.object);
     Binding binding{
         .state = State::defined, .kind = definition.kind, .object = &source, .image = image_in(source, slot)};
@@ -114,7 +114,7 @@ class Stager {
       binding.address = slot.stub;
       binding.code = binding.image.begin;
     } else if (!definition.storage_of.empty()) {
-      take_over_storage(program_.table.slot(definition.storage_of), binding);
+      take_over_storage(image_.table.slot(definition.storage_of), binding);
     } else {
       place_data(definition, slot.binding, binding);
     }
@@ -147,20 +147,20 @@ class Stager {
   Address take_storage(std::size_t size, std::size_t alignment, bool with_header) {
     alignment = std::max(alignment, alignof(std::max_align_t));
     const std::size_t lead = with_header ? (sizeof(PerThreadHeader) / alignment + 1) * alignment : 0;
-    return program_.space.storage.take(lead + size, alignment) + lead;
+    return image_.space.storage.take(lead + size, alignment) + lead;
   }
 
-  void overlay(const OptimizedCode& code) {
+  void stand_in(const OptimizedCode& code) {
     LinkedObject& source = object(code.object);
     for (const std::string& name : code.functions) {
-      Slot& slot = program_.table.slot(name);
+      Slot& slot = image_.table.slot(name);
       if (planned(slot).state != State::defined) continue;
       const AddressRange image = image_in(source, slot);
       Binding& binding = change(slot);
-      const Address entry = code.any_thread ? image.begin
-                                            : write_gate(program_.space.code, program_.tick_thread_cell,
-                                                         image.begin, binding.code);
-      binding.overlay = {code.unit, &source, entry};
+      const Address entry =
+          code.any_thread ? image.begin
+                          : write_gate(image_.space.code, image_.tick_thread_cell, image.begin, binding.code);
+      binding.stand_in = {code.unit, &source, entry};
       needed_.emplace_back(&source, image);
     }
   }
@@ -178,7 +178,7 @@ class Stager {
       }
     }
     for (const std::string& name : patch_.still_called) {
-      if (!resolve(program_.table.slot(name))) undefined.insert(name);
+      if (!resolve(image_.table.slot(name))) undefined.insert(name);
     }
     staged_.undefined.assign(undefined.begin(), undefined.end());
   }
@@ -189,7 +189,7 @@ class Stager {
 
     const bool per_thread = slot.name.starts_with(thread_local_prefix);
     const char* name = slot.name.c_str() + (per_thread ? thread_local_prefix.size() : 0);
-    auto [address, library] = program_.native.find(name);
+    auto [address, library] = image_.native.find(name);
     if (address == 0) return false;
     if (per_thread) {
       address = take_storage(1, 1, true);
@@ -249,8 +249,8 @@ class Stager {
     const auto matters = [&](const auto& entry) { return entry.first->pointed_to && moves(*entry.first); };
     if (std::ranges::none_of(staged_.bindings, matters)) return;
 
-    for (const auto& [id, object] : program_.objects) repoint(*object, object->data, object->data.begin);
-    for (Slot& slot : program_.table.slots()) {
+    for (const auto& [id, object] : image_.objects) repoint(*object, object->data, object->data.begin);
+    for (Slot& slot : image_.table.slots()) {
       const Binding& binding = slot.binding;
       if (binding.state == State::defined && binding.kind == SymbolKind::constant &&
           !staged_.bindings.contains(&slot)) {
@@ -283,7 +283,7 @@ class Stager {
 
   void list_lifetimes() {
     for (const std::string& name : patch_.initializers) {
-      Slot& slot = program_.table.slot(name);
+      Slot& slot = image_.table.slot(name);
       if (!planned(slot).usable()) throw LinkError("the compiled code lacks " + name);
       staged_.initializers.push_back(at<void()>(slot.stub));
     }
@@ -294,7 +294,7 @@ class Stager {
   std::vector<Variable> variables(const std::vector<std::string>& names) const {
     std::vector<Variable> found;
     for (const std::string& name : names) {
-      const Slot* slot = program_.table.find(name);
+      const Slot* slot = image_.table.find(name);
       if (slot != nullptr && slot->binding.state == State::defined) {
         found.push_back({name, at(slot->binding.address), &slot->binding});
       }
@@ -303,7 +303,7 @@ class Stager {
   }
 
   const Patch& patch_;
-  Program& program_;
+  LinkedImage& image_;
   StagedPatch& staged_;
   std::vector<std::pair<const LinkedObject*, AddressRange>>
       needed_;  // The images that the patch puts to use.
@@ -317,8 +317,8 @@ void Variable::restore_image() const {
   std::memcpy(address, at(binding->image.begin), binding->image.end - binding->image.begin);
 }
 
-void stage_definitions(const Patch& patch, bool allow_optimized, Program& program, StagedPatch& staged) {
-  Stager(patch, program, staged).stage(allow_optimized);
+void stage_definitions(const Patch& patch, bool allow_optimized, LinkedImage& linked, StagedPatch& staged) {
+  Stager(patch, linked, staged).stage(allow_optimized);
 }
 
 }  // namespace ara::host

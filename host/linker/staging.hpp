@@ -11,12 +11,12 @@
 namespace ara::host {
 
 /// All that has been linked and accepted.
-struct Program {
+struct LinkedImage {
   CodeSpace space;
   SymbolTable table{space};
   NativeSymbols native;
   std::unordered_map<Hash, LinkedObject*> objects;
-  std::unordered_map<Hash, std::vector<Slot*>> overlaid;  // By unit. A slot may since have been redefined.
+  std::unordered_map<Hash, std::vector<Slot*>> stand_ins;  // By unit. A slot may since have been redefined.
   Address tick_thread_cell = space.images.take(sizeof(Address), sizeof(Address));
 };
 
@@ -46,6 +46,6 @@ struct StagedPatch {
 };
 
 /// Completes `staged`, whose objects are already linked. Throws LinkError.
-void stage_definitions(const Patch& patch, bool allow_optimized, Program& program, StagedPatch& staged);
+void stage_definitions(const Patch& patch, bool allow_optimized, LinkedImage& linked, StagedPatch& staged);
 
 }  // namespace ara::host

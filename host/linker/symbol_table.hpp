@@ -16,7 +16,7 @@ namespace ara::host {
 struct LinkedObject;
 
 /// Optimized code that stands in for a function.
-struct Overlay {
+struct OptimizedEntry {
   Hash unit = 0;
   LinkedObject* object = nullptr;
   Address entry = 0;
@@ -33,10 +33,10 @@ struct Binding {
   LinkedObject* object = nullptr;
   AddressRange image;        // Of the definition, within its object.
   std::size_t capacity = 0;  // Of data's storage.
-  Overlay overlay;
+  OptimizedEntry stand_in;
 
   bool usable() const { return state == State::native || state == State::defined; }
-  Address call_target() const { return overlay.entry != 0 ? overlay.entry : code; }
+  Address call_target() const { return stand_in.entry != 0 ? stand_in.entry : code; }
 };
 
 struct Slot {

@@ -61,11 +61,11 @@ struct LineShift {
 };
 
 /// A function with external linkage that a module declares, for ara::Host::function.
-struct Export {
+struct ExportedFunction {
   std::string name;       // "game::damage"
   std::string signature;  // Its mangled function type without noexcept, as typeid gives it: "FiiE"
   std::string symbol;
-  bool operator==(const Export&) const = default;
+  bool operator==(const ExportedFunction&) const = default;
   ARA_FIELDS(name, signature, symbol)
 };
 
@@ -87,7 +87,7 @@ struct Patch {
   std::vector<Hash> withdrawn;                   // Units whose optimized code ends with this patch.
   std::vector<OptimizedCode> optimized;
   std::vector<LineShift> line_shifts;
-  std::vector<Export> exports;               // New ones.
+  std::vector<ExportedFunction> exports;     // New ones.
   std::vector<std::string> removed_exports;  // By symbol; before `exports`, so a changed one is in both.
 
   // At levels 0, 3 and 4. The modules in the report are the ones that swap.

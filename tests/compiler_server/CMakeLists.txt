@@ -1,5 +1,5 @@
-ara_add_test(fast_path_tests SOURCES worker/fast_path_test.cpp LIBRARIES ara_test_game ara_plan)
-target_compile_definitions(fast_path_tests PRIVATE ARA_WORKER="$<TARGET_FILE:ara-worker>" ARA_CLANG="${ARA_CLANG}")
+ara_add_test(body_route_tests SOURCES worker/body_route_test.cpp LIBRARIES ara_test_game ara_plan)
+target_compile_definitions(body_route_tests PRIVATE ARA_WORKER="$<TARGET_FILE:ara-worker>" ARA_CLANG="${ARA_CLANG}")
 
 ara_add_test(project_tests
   SOURCES project/project_test.cpp project/watch_test.cpp

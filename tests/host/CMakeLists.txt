@@ -2,7 +2,7 @@
 ara_add_test(guard_tests SOURCES process/guard_test.cpp LIBRARIES ara_faults ara_test_scratch)
 
 ara_add_test(patching_tests
-  SOURCES linker/linker_test.cpp game/session_test.cpp
+  SOURCES linker/linker_test.cpp game/driver_test.cpp
   LIBRARIES ara_driver ara_test_scratch
   SANITIZE tsan)
 target_compile_definitions(patching_tests PRIVATE ARA_CLANG="${ARA_CLANG}")

@@ -7,9 +7,9 @@
 #include "compiler_server/pipeline/cache/inputs.hpp"
 #include "compiler_server/pipeline/export/linking.hpp"
 #include "compiler_server/pipeline/export/table.hpp"
-#include "compiler_server/pipeline/plan/program.hpp"
+#include "compiler_server/pipeline/plan/patch_planner.hpp"
 #include "compiler_server/pipeline/plan/schema_merge.hpp"
-#include "compiler_server/pipeline/workers/workers.hpp"
+#include "compiler_server/pipeline/workers/worker_pool.hpp"
 #include "compiler_server/project/asset_rules/asset_builder.hpp"
 #include "compiler_server/project/watch/watcher.hpp"
 #include "runtime/base/project_paths/project_layout.hpp"
@@ -49,7 +49,7 @@ class Exporter {
  private:
   struct File {
     CompileSetup setup;
-    std::unique_ptr<Worker> worker;
+    std::unique_ptr<WorkerProcess> worker;
     JobResult result;
   };
 
@@ -110,7 +110,7 @@ class Exporter {
 
   void describe() {
     std::vector<const Facts*> parts;
-    std::map<std::string, Export> exports;
+    std::map<std::string, ExportedFunction> exports;
     for (const File& file : files_) {
       for (const Facts& facts : file.result.generated.facts) {
         if (facts.is_reflected()) parts.push_back(&facts);

@@ -14,10 +14,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-using Words = std::vector<std::string>;
+using Arguments = std::vector<std::string>;
 
-Words library_flags(const Project& project) {
-  Words flags{"-Wl,--start-group"};
+Arguments library_flags(const Project& project) {
+  Arguments flags{"-Wl,--start-group"};
   for (const Module& module : project.modules) {
     for (const NativeLibrary& library : module.libraries) {
       // By name, so that the program does not look for it at this machine's path.
@@ -29,8 +29,8 @@ Words library_flags(const Project& project) {
   return flags;
 }
 
-Words own_shared_libraries(const Project& project) {
-  Words files;
+Arguments own_shared_libraries(const Project& project) {
+  Arguments files;
   for (const std::string& file : project.library_files) {
     if (!is_system_library(file) && !file.ends_with(".a")) files.push_back(file);
   }
@@ -49,11 +49,11 @@ void copy_library(const fs::path& library, const fs::path& folder) {
 
 }  // namespace
 
-void link_executable(const Project& project, const Toolchain& toolchain, const Words& objects,
+void link_executable(const Project& project, const Toolchain& toolchain, const Arguments& objects,
                      const std::string& output) {
   const std::string ara = toolchain.prefix + "/lib/ara/";
-  const Words shared = own_shared_libraries(project);
-  Words command{toolchain.compiler, "-fuse-ld=lld", "-pthread", "-Wl,--gc-sections", "-o", output};
+  const Arguments shared = own_shared_libraries(project);
+  Arguments command{toolchain.compiler, "-fuse-ld=lld", "-pthread", "-Wl,--gc-sections", "-o", output};
   if (!shared.empty()) command.emplace_back("-Wl,-rpath,$ORIGIN");
   append(command, objects);
   append(command, library_flags(project));
@@ -63,15 +63,15 @@ void link_executable(const Project& project, const Toolchain& toolchain, const W
   for (const std::string& library : shared) copy_library(library, parent_of(output));
 }
 
-void link_object(const Project& project, const Toolchain& toolchain, const Words& objects,
+void link_object(const Project& project, const Toolchain& toolchain, const Arguments& objects,
                  const std::string& output) {
   const std::string joined = objects.front() + ".all";
-  Words command{toolchain.compiler, "-fuse-ld=lld", "-r", "-o", joined};
+  Arguments command{toolchain.compiler, "-fuse-ld=lld", "-r", "-o", joined};
   append(command, objects);
   run_command(command);
   write_file_if_changed(output, read_file(joined).value_or(""));
 
-  Words flags = library_flags(project);
+  Arguments flags = library_flags(project);
   for (const std::string& library : own_shared_libraries(project)) {
     append(flags, {"-Xlinker", "-rpath=" + std::string(parent_of(library))});
   }

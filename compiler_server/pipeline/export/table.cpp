@@ -25,22 +25,22 @@ std::string literal(std::string_view text) {
 std::set<std::string> symbols_of(const Schema& schema) {
   std::set<std::string> names;
   for (const auto& [name, type] : schema.types) {
-    const Thunks& thunks = type.thunks;
+    const schema::Thunks& thunks = type.thunks;
     names.insert({thunks.construct, thunks.destroy, thunks.relocate, thunks.visit, thunks.clear, thunks.put});
-    for (const Field& field : type.fields) names.insert(field.exchange);
+    for (const schema::Field& field : type.fields) names.insert(field.exchange);
   }
-  for (const Function& function : schema.functions) {
+  for (const schema::Function& function : schema.functions) {
     names.insert({function.symbol, function.invoke});
-    for (const Parameter& parameter : function.parameters) names.insert(parameter.default_value);
+    for (const schema::Parameter& parameter : function.parameters) names.insert(parameter.default_value);
   }
   names.erase("");
   return names;
 }
 
 /// Each call adds what an expression needs to the declarations, and returns the expression.
-class Declarations {
+class SymbolDeclarations {
  public:
-  explicit Declarations(std::string folder) : folder_(std::move(folder)) {}
+  explicit SymbolDeclarations(std::string folder) : folder_(std::move(folder)) {}
 
   /// Weak, because a module may declare a function that nothing defines.
   std::string address_of(const std::string& symbol) {
@@ -79,12 +79,12 @@ class Declarations {
 }  // namespace
 
 std::string write_table(const Shipment& shipment, const std::string& folder) {
-  Declarations declare(folder);
+  SymbolDeclarations declare(folder);
   std::vector<std::string> symbols;
   for (const std::string& name : symbols_of(shipment.schema))
     symbols.push_back(literal(name) + ", " + declare.address_of(name));
   std::vector<std::string> exports;
-  for (const Export& function : shipment.exports) {
+  for (const ExportedFunction& function : shipment.exports) {
     exports.push_back(literal(function.name) + ", " + literal(function.signature) + ", " +
                       declare.address_of(function.symbol));
   }

@@ -11,7 +11,7 @@ namespace ara::server {
 struct Shipment {
   Settings settings;
   Schema schema;
-  std::vector<Export> exports;
+  std::vector<ExportedFunction> exports;
   std::map<std::string, std::string> files;  // The name that code loads, and the file.
 };
 

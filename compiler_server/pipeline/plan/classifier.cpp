@@ -93,7 +93,7 @@ class Classifier {
 
   void changed(DeclarationId id, const Declaration& before, const Declaration& after) {
     if (before.shape != after.shape) reshaped(id, before, after);
-    if (before.recipe == after.recipe) return;
+    if (before.construction == after.construction) return;
     if (before.kind == DeclarationKind::function && before.owner != 0 && !is_reflected(before.owner)) return;
     if (before.deduced) retyped_functions_.insert(id);
     found_.coroutine_changed |= before.coroutine;
@@ -171,7 +171,7 @@ class Classifier {
     std::set<DeclarationId> redeclared;
     for (const DeclarationChange& change : difference_.declarations) {
       if (change.before && (!change.after || change.before->shape != change.after->shape ||
-                            change.before->recipe != change.after->recipe))
+                            change.before->construction != change.after->construction))
         redeclared.insert(change.id);
     }
     std::set<SymbolId> retyped;
@@ -243,16 +243,17 @@ class Classifier {
       if (type.role != TypeRole::plain && !after.types.contains(name))
         raise(Level::swap, Weight::derived, name + " is no longer reflected");
     }
-    for (const Function& function : after.functions) {
-      auto known = std::ranges::find(before.functions, function.symbol, &Function::symbol);
+    for (const schema::Function& function : after.functions) {
+      auto known = std::ranges::find(before.functions, function.symbol, &schema::Function::symbol);
       if (known == before.functions.end()) {
         raise(Level::swap, Weight::named, function.name + " was added, and is reflected");
       } else if (*known != function) {
         raise(Level::swap, Weight::derived, "what is reflected of " + function.name + " changed");
       }
     }
-    for (const Function& function : before.functions) {
-      if (std::ranges::find(after.functions, function.symbol, &Function::symbol) == after.functions.end()) {
+    for (const schema::Function& function : before.functions) {
+      if (std::ranges::find(after.functions, function.symbol, &schema::Function::symbol) ==
+          after.functions.end()) {
         raise(Level::swap, Weight::derived, function.name + " is no longer reflected");
       }
     }

@@ -16,10 +16,10 @@ const typename Map::mapped_type* find_in(const Map& map, const typename Map::key
 
 /// What all files together say of a declaration. One may know only a prototype; two may, wrongly, give one
 /// name to different types, and then an edit to either has to show.
-std::optional<Declaration> merged(const Sources& sources, DeclarationId id) {
+std::optional<Declaration> merged(const UnitIndex& sources, DeclarationId id) {
   std::optional<Declaration> all;
   std::set<Hash> shapes;
-  std::set<Hash> recipes;
+  std::set<Hash> constructions;
   std::set<DeclarationId> leads_to;
   bool coroutine = false;
   for (const Declaration* each : sources.declarations(id)) {
@@ -27,21 +27,21 @@ std::optional<Declaration> merged(const Sources& sources, DeclarationId id) {
     if (!all || one.exported) all = one;
     coroutine |= one.coroutine;
     shapes.insert(one.shape);
-    recipes.insert(one.recipe);
+    constructions.insert(one.construction);
     leads_to.insert(one.leads_to.begin(), one.leads_to.end());
   }
   if (!all) return all;
   all->coroutine = coroutine;
-  all->shape = all->recipe = 0;
+  all->shape = all->construction = 0;
   for (Hash shape : shapes) all->shape += shape;
-  for (Hash recipe : recipes) all->recipe += recipe;
+  for (Hash construction : constructions) all->construction += construction;
   all->leads_to.assign(leads_to.begin(), leads_to.end());
   return all;
 }
 
-void check_single_definition(const Sources& sources, SymbolId id, const Chosen& chosen,
+void check_single_definition(const UnitIndex& sources, SymbolId id, const Chosen& chosen,
                              Difference& difference) {
-  for (const Source* other : sources.definers(id)) {
+  for (const UnitRecord* other : sources.definers(id)) {
     const Symbol& symbol = *other->unit.symbols.at(id);
     if (other == chosen.source || !symbol.strong) continue;
     const Location& first = chosen.symbol->where;
@@ -54,7 +54,7 @@ void check_single_definition(const Sources& sources, SymbolId id, const Chosen& 
   }
 }
 
-void compare_symbols(const Sources& sources, const Touched& touched, const Running& running,
+void compare_symbols(const UnitIndex& sources, const Touched& touched, const Running& running,
                      Difference& difference) {
   std::vector<std::string> gone;
   for (const auto& [id, when] : touched.symbols) {
@@ -73,7 +73,7 @@ void compare_symbols(const Sources& sources, const Touched& touched, const Runni
   std::ranges::move(undefined_errors(sources, gone), std::back_inserter(difference.errors));
 }
 
-void compare_files(const Sources& sources, const Touched& touched, const Running& running,
+void compare_files(const UnitIndex& sources, const Touched& touched, const Running& running,
                    Difference& difference) {
   std::map<std::string, std::string> owners;  // A header belongs to the first module that reads it.
   auto changed = [&](const std::string& file, const std::string& module) {
@@ -83,7 +83,7 @@ void compare_files(const Sources& sources, const Touched& touched, const Running
   };
   for (const auto& [path, when] : touched.paths) {
     const RunningUnit* before = find_in(running.units, path);
-    const Source* after = find_in(sources.files, path);
+    const UnitRecord* after = find_in(sources.files, path);
     if (before && (!after || after->module != before->module)) {
       difference.removed_files.push_back(path);
       changed(path, before->module);
@@ -111,9 +111,9 @@ void compare_files(const Sources& sources, const Touched& touched, const Running
 }
 
 /// Adds the modules whose own files are as they were, but which a header has changed.
-void find_edited_through_headers(const Sources& sources, Difference& difference) {
-  auto note = [&](std::span<const Source* const> holders) {
-    for (const Source* source : holders) {
+void find_edited_through_headers(const UnitIndex& sources, Difference& difference) {
+  auto note = [&](std::span<const UnitRecord* const> holders) {
+    for (const UnitRecord* source : holders) {
       if (difference.edited_modules.contains(source->module)) continue;
       const bool read_anew = std::ranges::any_of(
           source->unit.inputs, [&](const auto& input) { return difference.files.contains(input.first); });
@@ -131,7 +131,7 @@ void find_edited_through_headers(const Sources& sources, Difference& difference)
   }
 }
 
-void compare_manifests(const Sources& sources, const Running& running, Difference& difference) {
+void compare_manifests(const UnitIndex& sources, const Running& running, Difference& difference) {
   difference.project_manifest = sources.project_manifest != running.project_manifest;
   for (const ModuleFacts& module : sources.modules) {
     if (std::ranges::find(running.modules, module) == running.modules.end())
@@ -152,10 +152,10 @@ std::string readable(const std::string& linker_name) {
   return name.starts_with("_Z") ? demangle(name) : name;
 }
 
-Chosen choose(const Sources& sources, SymbolId id) {
+Chosen choose(const UnitIndex& sources, SymbolId id) {
   Chosen best;
   const CompiledSymbol* only = sources.symbols().only_version(id);
-  for (const Source* source : sources.definers(id)) {
+  for (const UnitRecord* source : sources.definers(id)) {
     const CompiledSymbol& symbol = only ? *only : *source->unit.symbols.at(id);
     if (!best.symbol ||
         (symbol.strong != best.symbol->strong ? symbol.strong : sources.precedes(*source, *best.source))) {
@@ -165,11 +165,11 @@ Chosen choose(const Sources& sources, SymbolId id) {
   return best;
 }
 
-std::vector<Diagnostic> undefined_errors(const Sources& sources, const std::vector<std::string>& names) {
+std::vector<Diagnostic> undefined_errors(const UnitIndex& sources, const std::vector<std::string>& names) {
   if (names.empty()) return {};
   std::unordered_map<SymbolId, Chosen> users;
   for (const std::string& name : names) users[hash_of(name)];
-  for (const Source* source : sources.in_order()) {
+  for (const UnitRecord* source : sources.in_order()) {
     for (const auto& [id, symbol] : source->unit.symbols) {
       for (SymbolId used : symbol->uses) {
         auto user = users.find(used);
@@ -192,7 +192,7 @@ std::vector<Diagnostic> undefined_errors(const Sources& sources, const std::vect
   return errors;
 }
 
-Difference compare(const Sources& sources, const Touched& touched, const Running& running) {
+Difference compare(const UnitIndex& sources, const Touched& touched, const Running& running) {
   Difference difference;
   compare_symbols(sources, touched, running, difference);
   for (const auto& [id, when] : touched.declarations) {

@@ -2,14 +2,14 @@
 #pragma once
 
 #include "compiler_server/pipeline/plan/running.hpp"
-#include "compiler_server/pipeline/plan/sources.hpp"
+#include "compiler_server/pipeline/plan/unit_index.hpp"
 
 namespace ara::server {
 
 /// The definition that counts, of those that the sources have for a name.
 struct Chosen {
   const CompiledSymbol* symbol = nullptr;
-  const Source* source = nullptr;
+  const UnitRecord* source = nullptr;
 };
 
 struct SymbolChange {
@@ -43,11 +43,11 @@ struct Difference {
   std::vector<Diagnostic> errors;              // What a linker would refuse.
 };
 
-Chosen choose(const Sources& sources, SymbolId id);
-Difference compare(const Sources& sources, const Touched& touched, const Running& running);
+Chosen choose(const UnitIndex& sources, SymbolId id);
+Difference compare(const UnitIndex& sources, const Touched& touched, const Running& running);
 
 /// One error for each name, at a function that uses it.
-std::vector<Diagnostic> undefined_errors(const Sources& sources, const std::vector<std::string>& names);
+std::vector<Diagnostic> undefined_errors(const UnitIndex& sources, const std::vector<std::string>& names);
 
 inline bool is_state(const Symbol& symbol) {
   return symbol.kind == SymbolKind::variable || symbol.kind == SymbolKind::per_thread;

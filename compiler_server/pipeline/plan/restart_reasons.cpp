@@ -8,7 +8,7 @@ namespace ara::server {
 namespace {
 
 /// A loaded library cannot be unloaded safely: its threads, handlers and objects would stay behind.
-std::optional<std::string> changed_library(const Sources& sources, const Running& running) {
+std::optional<std::string> changed_library(const UnitIndex& sources, const Running& running) {
   for (const ModuleFacts& was : running.modules) {
     for (const auto& [path, hash] : was.libraries) {
       bool same =
@@ -22,7 +22,7 @@ std::optional<std::string> changed_library(const Sources& sources, const Running
 }
 
 /// The types in such a header are not tracked, so nothing tells which live objects no longer fit.
-std::optional<std::string> changed_outside_header(const Sources& sources, const Running& running) {
+std::optional<std::string> changed_outside_header(const UnitIndex& sources, const Running& running) {
   for (const auto& [path, stamp] : newly_read_outside_inputs(sources, sources.touched)) {
     auto before = running.outside_inputs.find(path);
     if (before != running.outside_inputs.end() && before->second != stamp)
@@ -33,12 +33,12 @@ std::optional<std::string> changed_outside_header(const Sources& sources, const 
 
 }  // namespace
 
-std::optional<std::string> why_restart(const Sources& sources, const Running& running) {
+std::optional<std::string> why_restart(const UnitIndex& sources, const Running& running) {
   std::optional<std::string> why = changed_library(sources, running);
   return why ? why : changed_outside_header(sources, running);
 }
 
-std::map<std::string, Hash> newly_read_outside_inputs(const Sources& sources, const Touched& touched) {
+std::map<std::string, Hash> newly_read_outside_inputs(const UnitIndex& sources, const Touched& touched) {
   std::map<std::string, Hash> inputs;
   for (const auto& [path, when] : touched.outside_readers) {
     if (auto source = sources.files.find(path); source != sources.files.end())

@@ -15,7 +15,7 @@ void set_member(std::set<Hash>& part, Hash id, bool is_member) {
   is_member ? void(part.insert(id)) : void(part.erase(id));
 }
 
-void update_parts(Running& running, const Step& step) {
+void update_parts(Running& running, const JournalEntry& step) {
   for (SymbolId id : step.removed_symbols) {
     for (auto* part : {&running.variables, &running.vtables, &running.erasers}) part->erase(id);
   }
@@ -33,7 +33,7 @@ void update_parts(Running& running, const Step& step) {
 
 }  // namespace
 
-void advance(Running& running, Step step) {
+void advance(Running& running, JournalEntry step) {
   if (step.from_nothing) running = {};
   update_parts(running, step);
   Running& added = step.added;
@@ -54,7 +54,7 @@ void advance(Running& running, Step step) {
   running.objects.merge(added.objects);
 }
 
-std::string encode(const Step& step) { return to_binary(step); }
-Step decode_step(std::string_view bytes) { return from_binary<Step>(bytes); }
+std::string encode(const JournalEntry& step) { return to_binary(step); }
+JournalEntry decode_entry(std::string_view bytes) { return from_binary<JournalEntry>(bytes); }
 
 }  // namespace ara::server

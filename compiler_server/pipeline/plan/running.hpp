@@ -61,7 +61,7 @@ struct Running {
 };
 
 /// One applied patch: an entry of the journal.
-struct Step {
+struct JournalEntry {
   bool from_nothing = false;
   Running added;  // Its maps and sets are merged in; the rest replaces what was.
   std::vector<std::string> removed_units;
@@ -73,8 +73,8 @@ struct Step {
              withdrawn)
 };
 
-void advance(Running& running, Step step);
-std::string encode(const Step& step);
-Step decode_step(std::string_view bytes);
+void advance(Running& running, JournalEntry step);
+std::string encode(const JournalEntry& step);
+JournalEntry decode_entry(std::string_view bytes);
 
 }  // namespace ara::server

@@ -7,9 +7,9 @@ namespace ara::server {
 namespace {
 
 /// The same type, seen from two files, differs in the names of any thunks that are internal to each.
-Type without_code(Type type) {
+schema::Type without_code(schema::Type type) {
   type.thunks = {};
-  for (Field& field : type.fields) {
+  for (schema::Field& field : type.fields) {
     field.exchange.clear();
     field.leads_to.clear();
   }
@@ -37,7 +37,7 @@ Schema merge_schemas(const std::vector<const Facts*>& parts, std::vector<Diagnos
   std::map<std::string, Location> command_places;
   std::set<std::string> symbols;
   std::set<std::string> reported;
-  std::multimap<std::tuple<FunctionRole, std::int64_t, std::string>, const Function*> ordered;
+  std::multimap<std::tuple<FunctionRole, std::int64_t, std::string>, const schema::Function*> ordered;
   for (const Facts* part : parts) {
     for (const auto& [name, type] : part->schema.types) {
       auto [known, is_new] = all.types.emplace(name, type);
@@ -51,11 +51,12 @@ Schema merge_schemas(const std::vector<const Facts*>& parts, std::vector<Diagnos
           reported.insert(name).second) {
         errors.push_back(clash("types", name, first_place, place));
       }
-      Thunks& thunks = known->second.thunks;  // Only a file that passes the type to a command has these.
+      schema::Thunks& thunks =
+          known->second.thunks;  // Only a file that passes the type to a command has these.
       if (thunks.construct.empty()) thunks.construct = type.thunks.construct;
       if (thunks.destroy.empty()) thunks.destroy = type.thunks.destroy;
     }
-    for (const Function& function : part->schema.functions) {
+    for (const schema::Function& function : part->schema.functions) {
       if (!symbols.insert(function.symbol).second) continue;  // Inline, in a header.
       // Commands have no running order, so moving one is no reflected change.
       bool command = function.role == FunctionRole::command;

@@ -22,7 +22,7 @@ bool could_be_a_table(const Symbol& symbol) {
 
 class VariablePlanner {
  public:
-  VariablePlanner(const Sources& sources, const Running& running, const Difference& difference)
+  VariablePlanner(const UnitIndex& sources, const Running& running, const Difference& difference)
       : sources_(sources), running_(running), difference_(difference) {}
 
   void follow_edits() {
@@ -166,14 +166,14 @@ class VariablePlanner {
     });
   }
 
-  const Sources& sources_;
+  const UnitIndex& sources_;
   const Running& running_;
   const Difference& difference_;
 };
 
 }  // namespace
 
-VariablePlan plan_variables(const Sources& sources, const Running& running, const Difference& difference,
+VariablePlan plan_variables(const UnitIndex& sources, const Running& running, const Difference& difference,
                             const Classification& edit, const std::set<DeclarationId>& dangling) {
   VariablePlanner planner(sources, running, difference);
   planner.follow_edits();

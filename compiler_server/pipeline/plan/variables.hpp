@@ -15,7 +15,7 @@ struct VariablePlan {
 };
 
 /// `dangling` is from pointers_left_dangling.
-VariablePlan plan_variables(const Sources& sources, const Running& running, const Difference& difference,
+VariablePlan plan_variables(const UnitIndex& sources, const Running& running, const Difference& difference,
                             const Classification& edit, const std::set<DeclarationId>& dangling);
 
 }  // namespace ara::server

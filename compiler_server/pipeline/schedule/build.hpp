@@ -3,15 +3,15 @@
 
 #include "compiler_server/pipeline/cache/precompiled_headers.hpp"
 #include "compiler_server/pipeline/schedule/checkpoints.hpp"
-#include "compiler_server/pipeline/schedule/source_states.hpp"
+#include "compiler_server/pipeline/schedule/file_states.hpp"
 
 namespace ara::server {
 
 struct Build {
   Workspace& workspace;
   const Project& project;
-  Program& program;
-  SourceStates& sources;
+  PatchPlanner& planner;
+  FileStates& sources;
   WorkerPool& workers;
   Cache& cache;
   PrecompiledHeaders& headers;

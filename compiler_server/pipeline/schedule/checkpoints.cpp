@@ -43,11 +43,11 @@ Hash root_key(const CompileSetup& setup, const Unit& unit) {
 
 }  // namespace
 
-std::unique_ptr<Worker> Checkpoint::take_fork() {
+std::unique_ptr<WorkerProcess> Checkpoint::take_fork() {
   has_unshared_fork = false;
-  std::erase_if(forks, [](const std::unique_ptr<Worker>& fork) { return !fork->is_alive(); });
+  std::erase_if(forks, [](const std::unique_ptr<WorkerProcess>& fork) { return !fork->is_alive(); });
   if (forks.empty()) return worker->fork({});
-  std::unique_ptr<Worker> fork = std::move(forks.front());
+  std::unique_ptr<WorkerProcess> fork = std::move(forks.front());
   forks.pop_front();
   return fork;
 }
@@ -144,7 +144,7 @@ void Checkpoints::finish(Checkpoint& checkpoint, JobOutcome outcome) {
   if (result) checkpoint.inputs = std::move(result->survey.inputs);
   if (result && result->status == JobStatus::done && changed_inputs(workspace_, checkpoint.inputs).empty()) {
     checkpoint.state = Checkpoint::State::ready;
-    checkpoint.sections = program_.take_sections(result->survey);
+    checkpoint.sections = planner_.take_sections(result->survey);
     std::ranges::move(result->diagnostics, std::back_inserter(checkpoint.warnings));
   } else {
     checkpoint.state = Checkpoint::State::failed;
@@ -169,7 +169,7 @@ void Checkpoints::forget_if(const std::function<bool(const Checkpoint&)>& is_out
       continue;
     }
     if (checkpoint.state == Checkpoint::State::ready) workers_.retire(std::move(checkpoint.worker));
-    for (std::unique_ptr<Worker>& fork : checkpoint.forks) workers_.retire(std::move(fork));
+    for (std::unique_ptr<WorkerProcess>& fork : checkpoint.forks) workers_.retire(std::move(fork));
     entry = all_.erase(entry);
   }
 }

@@ -5,8 +5,8 @@
 #include <deque>
 
 #include "compiler_server/pipeline/cache/inputs.hpp"
-#include "compiler_server/pipeline/plan/program.hpp"
-#include "compiler_server/pipeline/workers/workers.hpp"
+#include "compiler_server/pipeline/plan/patch_planner.hpp"
+#include "compiler_server/pipeline/workers/worker_pool.hpp"
 
 namespace ara::server {
 
@@ -14,9 +14,9 @@ struct Checkpoint {
   enum class State : std::uint8_t { building, ready, failed };
 
   State state = State::building;
-  std::unique_ptr<Worker> worker;
-  std::deque<std::unique_ptr<Worker>> forks;  // Made ahead of their jobs.
-  Hash root = 0;                              // The key of the one above it. 0 for a root.
+  std::unique_ptr<WorkerProcess> worker;
+  std::deque<std::unique_ptr<WorkerProcess>> forks;  // Made ahead of their jobs.
+  Hash root = 0;                                     // The key of the one above it. 0 for a root.
   std::size_t preloaded = 0;       // Of a root: the version of the libraries' use that it has loaded.
   bool has_unshared_fork = false;  // The first of `forks`.
   bool is_awaited = false;         // By an edit, while it is built.
@@ -25,14 +25,15 @@ struct Checkpoint {
   std::vector<Diagnostic> warnings;
   Instant used;
 
-  std::unique_ptr<Worker> take_fork();
+  std::unique_ptr<WorkerProcess> take_fork();
 };
 
 class Checkpoints {
  public:
   /// `on_built` comes whenever one has become ready or has failed.
-  Checkpoints(Workspace& workspace, Program& program, WorkerPool& workers, std::function<void()> on_built)
-      : workspace_(workspace), program_(program), workers_(workers), on_built_(std::move(on_built)) {}
+  Checkpoints(Workspace& workspace, PatchPlanner& planner, WorkerPool& workers,
+              std::function<void()> on_built)
+      : workspace_(workspace), planner_(planner), workers_(workers), on_built_(std::move(on_built)) {}
 
   struct Start {
     Checkpoint* checkpoint = nullptr;  // Null if the precompiled header cannot be used.
@@ -71,7 +72,7 @@ class Checkpoints {
   std::vector<Checkpoint*> latest_first();
 
   Workspace& workspace_;
-  Program& program_;
+  PatchPlanner& planner_;
   WorkerPool& workers_;
   std::function<void()> on_built_;
   std::map<Hash, Checkpoint> all_;

@@ -21,9 +21,9 @@ Hash environment_of(const CompileSetup& setup, const Precompiled& precompiled) {
   return hasher.value();
 }
 
-const Unit& unit_or_none(const Program& program, const SourceState& source) {
+const Unit& unit_or_none(const PatchPlanner& planner, const FileState& source) {
   static const Unit none;
-  const Unit* unit = program.unit(source.path());
+  const Unit* unit = planner.unit(source.path());
   return unit != nullptr ? *unit : none;
 }
 
@@ -38,78 +38,78 @@ OptimizeJob optimize_job(CompileSetup setup, const Unit& unit) {
   return job;
 }
 
-Hash unit_key(const SourceState& source, Hash contents) {
+Hash unit_key(const FileState& source, Hash contents) {
   return Hasher().add(setup_hash(source.setup)).add(contents).value();
 }
 
 }  // namespace
 
-void Jobs::precompile(SourceState& source, const std::string& header, bool background) {
+void Jobs::precompile(FileState& source, const std::string& header, bool background) {
   run(source, {TaskKind::precompile, background, build_.workers.take(), header},
       build_.headers.job_for(source.setup, wanted_header(source)));
 }
 
-void Jobs::parse_whole(SourceState& source, bool background) {
-  const Unit& unit = unit_or_none(build_.program, source);
+void Jobs::parse_whole(FileState& source, bool background) {
+  const Unit& unit = unit_or_none(build_.planner, source);
   Task task{.kind = TaskKind::whole,
             .background = background,
             .worker = build_.workers.take(),
             .precompiled = best_precompiled(source, wanted_header(source)),
-            .why = build_.debugger ? "a debugger is attached" : source.setbacks.whole_because,
-            .rebuild = plan_whole_rebuild(unit, build_.program.held(source.path()))};
+            .why = build_.debugger ? "a debugger is attached" : source.retry.whole_because,
+            .rebuild = plan_whole_rebuild(unit, build_.planner.held(source.path()))};
   const ParseJob job{setup_with(source, task.precompiled),
-                     job_for(unit, *task.rebuild, build_.program.symbols())};
+                     job_for(unit, *task.rebuild, build_.planner.symbols())};
   task.header = job.setup.precompiled_header;
   run(source, std::move(task), job);
 }
 
-void Jobs::optimize(SourceState& source, bool background) {
+void Jobs::optimize(FileState& source, bool background) {
   Task task{TaskKind::optimize, background, build_.workers.take()};
   if (background) task.worker->lower_priority();
   // With nothing hoisted, it fails wherever a clean build would.
   const Precompiled leading = best_precompiled(source, build_.headers.wanted_for(source.setup, {}));
   run(source, std::move(task),
-      optimize_job(setup_with(source, leading), *build_.program.unit(source.path())));
+      optimize_job(setup_with(source, leading), *build_.planner.unit(source.path())));
 }
 
-void Jobs::load_unit(SourceState& source) {
+void Jobs::load_unit(FileState& source) {
   Workspace& workspace = build_.workspace;
   std::optional<CachedUnit> cached =
       build_.cache.load_unit(unit_key(source, workspace.contents(source.path()).hash));
   if (!cached) return;
   const auto is_cached = [&](const auto& held) { return cached->unit.held.contains(held.first); };
-  if (!std::ranges::all_of(build_.program.held(source.path()), is_cached)) return;
+  if (!std::ranges::all_of(build_.planner.held(source.path()), is_cached)) return;
   watch_inputs(source, cached->unit.inputs);
   if (!changed_inputs(workspace, cached->unit.inputs).empty() || !outside_inputs_stand(cached->unit) ||
       cached->surroundings != surroundings_of(workspace, build_.project, cached->unit, source.path())) {
     return;
   }
-  build_.program.replace(source.path(), source.setup.module, source.setup.unit, std::move(cached->unit));
+  build_.planner.replace(source.path(), source.setup.module, source.setup.unit, std::move(cached->unit));
   note_built(source);
   source.warnings = std::move(cached->warnings);
   build_.sources.unconfirmed().insert(source.path());
-  source.setbacks = {};
+  source.retry = {};
   source.chores = {.checked = true, .cached = true};
   events_.compiled(source.path());
 }
 
-bool Jobs::load_optimized(SourceState& source) {
+bool Jobs::load_optimized(FileState& source) {
   std::optional<Optimized> cached = build_.cache.load_optimized(optimized_key(source));
   if (!cached) return false;
   source.chores.optimized = true;
-  build_.program.offer_optimized(source.path(), std::move(cached->object), std::move(cached->functions));
+  build_.planner.offer_optimized(source.path(), std::move(cached->object), std::move(cached->functions));
   return true;
 }
 
-void Jobs::store_unit(SourceState& source) {
-  const Unit& unit = *build_.program.unit(source.path());
+void Jobs::store_unit(FileState& source) {
+  const Unit& unit = *build_.planner.unit(source.path());
   build_.cache.store(unit_key(source, unit.inputs.at(source.path())),
                      CachedUnit{unit, source.surroundings, source.warnings});
   source.chores.cached = true;
 }
 
-std::vector<SourceState*> Jobs::running() const {
-  std::vector<SourceState*> sources;
+std::vector<FileState*> Jobs::running() const {
+  std::vector<FileState*> sources;
   for (const std::string& path : started_) {
     const auto found = build_.sources.all().find(path);
     if (found != build_.sources.all().end() && found->second.task) sources.push_back(&found->second);
@@ -117,37 +117,37 @@ std::vector<SourceState*> Jobs::running() const {
   return sources;
 }
 
-void Jobs::run(SourceState& source, Task task, const Job& job) {
-  Worker& worker = task.worker ? *task.worker : *source.resident;
+void Jobs::run(FileState& source, Task task, const Job& job) {
+  WorkerProcess& worker = task.worker ? *task.worker : *source.resident;
   source.task = std::move(task);
   started_.insert(source.path());
   worker.run(job, [this, &source](JobOutcome outcome) { finish(source, std::move(outcome)); });
 }
 
-Precompiled Jobs::wanted_header(const SourceState& source) {
-  const bool may_hoist = !source.setbacks.misordered && build_.expects_edits;
+Precompiled Jobs::wanted_header(const FileState& source) {
+  const bool may_hoist = !source.retry.misordered && build_.expects_edits;
   return build_.headers.wanted_for(
-      source.setup, may_hoist ? unit_or_none(build_.program, source).hoistable : std::vector<std::string>());
+      source.setup, may_hoist ? unit_or_none(build_.planner, source).hoistable : std::vector<std::string>());
 }
 
-Precompiled Jobs::best_precompiled(const SourceState& source, Precompiled wanted) const {
-  return source.setbacks.suspect_header.empty() ? build_.headers.best_for(source.setup, std::move(wanted))
-                                                : Precompiled();
+Precompiled Jobs::best_precompiled(const FileState& source, Precompiled wanted) const {
+  return source.retry.suspect_header.empty() ? build_.headers.best_for(source.setup, std::move(wanted))
+                                             : Precompiled();
 }
 
-CompileSetup Jobs::setup_with(const SourceState& source, const Precompiled& precompiled) const {
+CompileSetup Jobs::setup_with(const FileState& source, const Precompiled& precompiled) const {
   CompileSetup setup = source.setup;
   setup.precompiled_header = build_.headers.path_of(setup, precompiled.includes);
   setup.precompiled = precompiled;
   return setup;
 }
 
-bool Jobs::deserves_resident(const SourceState& source) const {
+bool Jobs::deserves_resident(const FileState& source) const {
   return build_.expects_edits && (source.edited != Instant() ||
                                   build_.workspace.contents(source.path()).text.size() > large_source_bytes);
 }
 
-void Jobs::finish(SourceState& source, JobOutcome outcome) {
+void Jobs::finish(FileState& source, JobOutcome outcome) {
   if (!source.task) return;
   Task task = std::move(*source.task);
   source.task.reset();
@@ -171,13 +171,13 @@ void Jobs::finish(SourceState& source, JobOutcome outcome) {
   events_.task_ended();
 }
 
-void Jobs::finish_whole(SourceState& source, Task task, JobOutcome outcome) {
+void Jobs::finish_whole(FileState& source, Task task, JobOutcome outcome) {
   source.chores.parsed = true;
   if (!source.has_resident()) source.resident.reset();
   source.chores.has_better_header = false;
   if (const JobResult* misordered = result_with(JobStatus::misordered, outcome)) {
     trace::note("includes cannot be hoisted", misordered->why_declined);
-    source.setbacks.misordered = true;
+    source.retry.misordered = true;
     source.chores.parsed = false;
     return;
   }
@@ -201,9 +201,9 @@ void Jobs::finish_whole(SourceState& source, Task task, JobOutcome outcome) {
   watch_inputs(source, survey.inputs);
   const bool is_newest = read_newest(survey.inputs);
 
-  const Unit& unit = unit_or_none(build_.program, source);
+  const Unit& unit = unit_or_none(build_.planner, source);
   Rebuild& rebuild = *task.rebuild;
-  rebuild.outline = {environment_of(source.setup, task.precompiled), build_.program.take_sections(survey)};
+  rebuild.outline = {environment_of(source.setup, task.precompiled), build_.planner.take_sections(survey)};
   if (!task.background) count(Route::whole, task.why, &result.generated);
   if (!task.background && !unit.inputs.empty()) {
     rebuild.edits = diff(unit.outline, rebuild.outline).edits;
@@ -227,20 +227,20 @@ void Jobs::finish_whole(SourceState& source, Task task, JobOutcome outcome) {
   source.resident = deserves_resident(source) ? std::move(task.worker) : nullptr;
 }
 
-void Jobs::fail(SourceState& source, const Inputs& read, std::vector<Diagnostic> diagnostics) {
+void Jobs::fail(FileState& source, const Inputs& read, std::vector<Diagnostic> diagnostics) {
   watch_inputs(source, read);
   if (!read_newest(read)) return;
   build_.sources.fail(source, std::move(diagnostics));
   build_.sources.stale().erase(source.path());
 }
 
-void Jobs::finish_lost_parse(SourceState& source, const Task& task, const Loss& loss) {
+void Jobs::finish_lost_parse(FileState& source, const Task& task, const Loss& loss) {
   if (loss.worth_retrying && !task.header.empty()) {
-    source.setbacks.suspect_header = task.header;
+    source.retry.suspect_header = task.header;
     source.chores.parsed = false;
     return;
   }
-  if (task.background || (loss.worth_retrying && !std::exchange(source.setbacks.worker_lost, true))) return;
+  if (task.background || (loss.worth_retrying && !std::exchange(source.retry.worker_lost, true))) return;
   const Diagnostic error{.module = source.setup.module,
                          .where = {shown_path(source.setup.root, source.path())},
                          .message = loss.message};
@@ -248,8 +248,8 @@ void Jobs::finish_lost_parse(SourceState& source, const Task& task, const Loss& 
   build_.sources.stale().erase(source.path());
 }
 
-void Jobs::note_built(SourceState& source) {
-  const Unit& unit = *build_.program.unit(source.path());
+void Jobs::note_built(FileState& source) {
+  const Unit& unit = *build_.planner.unit(source.path());
   build_.sources.note_built(source);
   build_.checkpoints.note_use(setup_with(source, unit.precompiled), unit);
 }
@@ -267,7 +267,7 @@ void Jobs::count(Route route, const std::string& why, const Generated* generated
   });
 }
 
-void Jobs::finish_optimize(SourceState& source, JobOutcome outcome) {
+void Jobs::finish_optimize(FileState& source, JobOutcome outcome) {
   source.chores.optimized = true;
   JobResult* result = std::get_if<JobResult>(&outcome);
   if (result == nullptr || !read_as_before(source, *result)) return;
@@ -275,20 +275,20 @@ void Jobs::finish_optimize(SourceState& source, JobOutcome outcome) {
   if (result->status != JobStatus::done || !result->object) return;
   Optimized optimized{std::move(result->object), std::move(result->optimized_functions)};
   build_.cache.store(optimized_key(source), optimized);
-  build_.program.offer_optimized(source.path(), std::move(optimized.object), std::move(optimized.functions));
+  build_.planner.offer_optimized(source.path(), std::move(optimized.object), std::move(optimized.functions));
 }
 
-bool Jobs::read_as_before(const SourceState& source, const JobResult& result) const {
-  const Unit& unit = *build_.program.unit(source.path());
+bool Jobs::read_as_before(const FileState& source, const JobResult& result) const {
+  const Unit& unit = *build_.planner.unit(source.path());
   return result.survey.inputs == unit.inputs && outside_inputs_stand(unit);
 }
 
-void Jobs::accept(SourceState& source, UnitChange change, std::vector<Diagnostic> warnings, bool background) {
-  build_.program.update(source.path(), source.setup.module, source.setup.unit, std::move(change));
+void Jobs::accept(FileState& source, UnitChange change, std::vector<Diagnostic> warnings, bool background) {
+  build_.planner.update(source.path(), source.setup.module, source.setup.unit, std::move(change));
   build_.sources.clear_failure(source);
   // The file compiles without that header, so it was the header that was at fault.
-  if (!source.setbacks.suspect_header.empty()) build_.headers.discard(source.setbacks.suspect_header);
-  source.setbacks = {};
+  if (!source.retry.suspect_header.empty()) build_.headers.discard(source.retry.suspect_header);
+  source.retry = {};
   source.chores = {};
   source.projection.reset();
   source.warnings = std::move(warnings);
@@ -297,7 +297,7 @@ void Jobs::accept(SourceState& source, UnitChange change, std::vector<Diagnostic
   events_.compiled(source.path());
 }
 
-void Jobs::watch_inputs(const SourceState& source, const Inputs& inputs) {
+void Jobs::watch_inputs(const FileState& source, const Inputs& inputs) {
   for (const std::string& file : build_.sources.note_inputs(source, inputs)) events_.first_read(file);
 }
 
@@ -309,8 +309,8 @@ bool Jobs::read_newest(const Inputs& inputs) {
   return changed_inputs(build_.workspace, inputs).empty();
 }
 
-Hash Jobs::optimized_key(const SourceState& source) const {
-  const Unit& unit = *build_.program.unit(source.path());
+Hash Jobs::optimized_key(const FileState& source) const {
+  const Unit& unit = *build_.planner.unit(source.path());
   Hasher key;
   key.add(setup_hash(source.setup));
   for (const Inputs* inputs : {&unit.inputs, &unit.outside_inputs}) {

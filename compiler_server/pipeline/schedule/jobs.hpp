@@ -1,4 +1,4 @@
-// Runs one step of a source's build in a worker, and takes its result into Program. Chooses no step.
+// Runs one step of a source's build in a worker, and takes its result into PatchPlanner. Chooses no step.
 // The body and partial routes, which take two jobs each, are in shortcuts.cpp.
 #pragma once
 
@@ -19,55 +19,55 @@ class Jobs {
  public:
   Jobs(Build& build, JobEvents events) : build_(build), events_(std::move(events)) {}
 
-  void precompile(SourceState& source, const std::string& header, bool background);
-  void parse_whole(SourceState& source, bool background);
-  void parse_part(SourceState& source, const Checkpoints::Start& start, std::string why);
-  void edit(SourceState& source);
-  void optimize(SourceState& source, bool background);
+  void precompile(FileState& source, const std::string& header, bool background);
+  void parse_whole(FileState& source, bool background);
+  void parse_part(FileState& source, const Checkpoints::Start& start, std::string why);
+  void edit(FileState& source);
+  void optimize(FileState& source, bool background);
 
   // These need no worker.
   /// Takes over what other units have made of an edit to its headers. False if they lack something.
-  bool follow(SourceState& source, const Rebuild& rebuild);
+  bool follow(FileState& source, const Rebuild& rebuild);
   /// Ends the tasks that were only waiting for what they had delegated.
   void take_waiting_results();
-  void load_unit(SourceState& source);
+  void load_unit(FileState& source);
   /// False if the cache has none.
-  bool load_optimized(SourceState& source);
-  void store_unit(SourceState& source);
+  bool load_optimized(FileState& source);
+  void store_unit(FileState& source);
 
   /// With the precompiled header that holds those includes.
-  CompileSetup setup_with(const SourceState& source, const Precompiled& precompiled) const;
+  CompileSetup setup_with(const FileState& source, const Precompiled& precompiled) const;
   /// What the best precompiled header for its next whole parse would hold.
-  Precompiled wanted_header(const SourceState& source);
+  Precompiled wanted_header(const FileState& source);
   /// Whether keeping its worker makes its next edit much faster than a checkpoint would.
-  bool deserves_resident(const SourceState& source) const;
+  bool deserves_resident(const FileState& source) const;
 
   /// The sources that have a task.
-  std::vector<SourceState*> running() const;
+  std::vector<FileState*> running() const;
 
  private:
-  void run(SourceState& source, Task task, const Job& job);
-  Precompiled best_precompiled(const SourceState& source, Precompiled wanted) const;
+  void run(FileState& source, Task task, const Job& job);
+  Precompiled best_precompiled(const FileState& source, Precompiled wanted) const;
 
-  void finish(SourceState& source, JobOutcome outcome);
-  void finish_whole(SourceState& source, Task task, JobOutcome outcome);
-  void finish_lost_parse(SourceState& source, const Task& task, const Loss& loss);
-  void finish_shortcut(SourceState& source, Task task, JobOutcome outcome);
-  void generate(SourceState& source, Task task, JobResult surveyed);
-  void take_generated(SourceState& source, Task task, JobResult result);
+  void finish(FileState& source, JobOutcome outcome);
+  void finish_whole(FileState& source, Task task, JobOutcome outcome);
+  void finish_lost_parse(FileState& source, const Task& task, const Loss& loss);
+  void finish_shortcut(FileState& source, Task task, JobOutcome outcome);
+  void generate(FileState& source, Task task, JobResult surveyed);
+  void take_generated(FileState& source, Task task, JobResult result);
   bool is_being_generated(SymbolId id) const;
   bool awaits_delegated(const Rebuild& rebuild) const;
-  void give_up(SourceState& source, const Task& task, std::string why);
-  void fail(SourceState& source, const Inputs& read, std::vector<Diagnostic> diagnostics);
-  void finish_optimize(SourceState& source, JobOutcome outcome);
-  bool read_as_before(const SourceState& source, const JobResult& result) const;
-  void accept(SourceState& source, UnitChange change, std::vector<Diagnostic> warnings, bool background);
-  void note_built(SourceState& source);
+  void give_up(FileState& source, const Task& task, std::string why);
+  void fail(FileState& source, const Inputs& read, std::vector<Diagnostic> diagnostics);
+  void finish_optimize(FileState& source, JobOutcome outcome);
+  bool read_as_before(const FileState& source, const JobResult& result) const;
+  void accept(FileState& source, UnitChange change, std::vector<Diagnostic> warnings, bool background);
+  void note_built(FileState& source);
   void count(Route route, const std::string& why, const Generated* generated);
-  void watch_inputs(const SourceState& source, const Inputs& inputs);
+  void watch_inputs(const FileState& source, const Inputs& inputs);
   bool read_newest(const Inputs& inputs);
 
-  Hash optimized_key(const SourceState& source) const;
+  Hash optimized_key(const FileState& source) const;
 
   Build& build_;
   JobEvents events_;

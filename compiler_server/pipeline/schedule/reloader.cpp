@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "compiler_server/pipeline/schedule/findings.hpp"
+#include "compiler_server/pipeline/schedule/diagnostics.hpp"
 #include "runtime/base/project_paths/project_layout.hpp"
 #include "runtime/base/support/append.hpp"
 #include "runtime/base/trace/trace.hpp"
@@ -56,7 +56,7 @@ void Reloader::conclude(Change& change, const std::vector<Diagnostic>& errors, I
   if (found.empty() && !change.plan) {
     change.options.debugger = build_.debugger;
     const trace::Span span("plan the patch");
-    change.plan = build_.program.plan(change.options);
+    change.plan = build_.planner.plan(change.options);
     if (!change.plan->errors.empty() && recheck(change)) return;
   }
   if (found.empty() && change.plan) found = change.plan->errors;
@@ -93,7 +93,7 @@ Instant Reloader::quiet_at(const Change& change) {
 bool Reloader::recheck(Change& change) {
   if (std::exchange(change.rechecked, true)) return false;
   for (const std::string& path : build_.sources.unconfirmed()) {
-    SourceState& source = build_.sources.all().at(path);
+    FileState& source = build_.sources.all().at(path);
     if (!source.chores.checked && source.compiled >= change.began)
       build_.sources.start_afresh(source, "its code did not link");
   }
@@ -104,7 +104,7 @@ bool Reloader::recheck(Change& change) {
 }
 
 void Reloader::offer_chore_result(Instant now) {
-  Plan plan = build_.program.plan({.debugger = build_.debugger});
+  Plan plan = build_.planner.plan({.debugger = build_.debugger});
   if (plan.empty) return;
   if (plan.errors.empty() && plan.patch.silent) {
     offer(std::move(plan), std::nullopt);
@@ -151,7 +151,7 @@ void Reloader::add_size_findings(ReloadReport& report) {
 }
 
 void Reloader::refuse(Change change, std::vector<Diagnostic> diagnostics, Instant now) {
-  const bool loaded = build_.program.is_loaded();
+  const bool loaded = build_.planner.is_loaded();
   const Diagnostic* error = first_error(diagnostics);
   ReloadReport report =
       plain_report(loaded ? change.origin : Origin::load, error != nullptr ? error->message : "");
@@ -177,7 +177,7 @@ void Reloader::take_verdict(Verdict verdict) {
     if (offer.change) take_failure(std::move(*offer.change), offer.level, verdict);
     return;
   }
-  if (!offer.journal.empty()) build_.program.confirm(offer.journal);
+  if (!offer.journal.empty()) build_.planner.confirm(offer.journal);
   if (!offer.change) return;
   refusal_.reset();
   if (offer.level >= Level::swap) chores_refused_ = false;
@@ -197,7 +197,7 @@ void Reloader::take_failure(Change change, Level level, const Verdict& verdict) 
       build_.sources.start_afresh(build_.sources.all().at(path), "its code did not link");
   } else if (verdict.outcome != Outcome::undefined_symbols || !recheck(change)) {
     if (verdict.outcome == Outcome::undefined_symbols)
-      change.player_errors = build_.program.explain_undefined(verdict.undefined);
+      change.player_errors = build_.planner.explain_undefined(verdict.undefined);
     if (change.player_errors.empty()) change.player_errors = verdict.report.diagnostics;
     std::erase_if(change.player_errors, [](const Diagnostic& each) { return each.code == Code::restarted; });
     if (!has_errors(change.player_errors))

@@ -20,7 +20,7 @@ class Reloader {
   void note_change(Origin origin, const std::string& file, Instant now);
   /// The change that has begun is reported to this write too.
   void add_waiter(RequestId request);
-  /// Program may have other code for the same behaviour.
+  /// PatchPlanner may have other code for the same behaviour.
   void note_chore() { chore_result_ = true; }
 
   /// Call it when nothing is compiling. `errors` are those that keep the project from being built at all.
@@ -32,7 +32,7 @@ class Reloader {
   /// Whether the player has a patch for a change, as opposed to a silent one or none.
   bool is_applying() const { return offer_ && offer_->change; }
   bool has_offer() const { return offer_.has_value(); }
-  bool is_up_to_date() const { return build_.program.is_loaded() && !refusal_; }
+  bool is_up_to_date() const { return build_.planner.is_loaded() && !refusal_; }
   bool takes_chores() const { return is_up_to_date() && !chores_refused_; }
   /// Why the player is not up to date; else what the manifests are warned of.
   const std::vector<Diagnostic>& diagnostics() const {

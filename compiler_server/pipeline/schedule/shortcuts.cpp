@@ -11,23 +11,23 @@
 
 namespace ara::server {
 
-void Jobs::edit(SourceState& source) {
+void Jobs::edit(FileState& source) {
   run(source, {TaskKind::edit}, EditJob{build_.workspace.contents(source.path()).text});
 }
 
-void Jobs::parse_part(SourceState& source, const Checkpoints::Start& start, std::string why) {
-  const Unit& unit = *build_.program.unit(source.path());
-  const Setbacks& setbacks = source.setbacks;
+void Jobs::parse_part(FileState& source, const Checkpoints::Start& start, std::string why) {
+  const Unit& unit = *build_.planner.unit(source.path());
+  const RetryState& retry = source.retry;
   SurveyJob job{.setup = setup_with(source, unit.precompiled),
                 .text = build_.workspace.contents(source.path()).text,
                 .preamble_size = start.preamble_size};
   // What the headers' edit reaches is known. What the file's own edit reaches shows only in its new outline.
-  std::unordered_set<NodeId> needed = setbacks.needed;
+  std::unordered_set<NodeId> needed = retry.needed;
   if (source.projection) {
     add_ways_to_stale(unit, source.projection->rebuild);
     needed.insert(source.projection->rebuild.fresh.begin(), source.projection->rebuild.fresh.end());
   }
-  job.skippable = skippable_bodies(unit, setbacks.outline ? *setbacks.outline : unit.outline, needed);
+  job.skippable = skippable_bodies(unit, retry.outline ? *retry.outline : unit.outline, needed);
   for (const SectionPtr& section : unit.outline.sections) job.known_sections.push_back(section->id);
   run(source,
       {.kind = TaskKind::partial,
@@ -38,8 +38,8 @@ void Jobs::parse_part(SourceState& source, const Checkpoints::Start& start, std:
       job);
 }
 
-bool Jobs::follow(SourceState& source, const Rebuild& rebuild) {
-  const Unit& unit = *build_.program.unit(source.path());
+bool Jobs::follow(FileState& source, const Rebuild& rebuild) {
+  const Unit& unit = *build_.planner.unit(source.path());
   std::optional<UnitChange> change = build_.header_edits.follow(unit, rebuild);
   if (!change) return false;
   change->inputs = unit.inputs;
@@ -51,10 +51,10 @@ bool Jobs::follow(SourceState& source, const Rebuild& rebuild) {
 }
 
 // If the text has changed again meanwhile, the source is among the stale ones already.
-void Jobs::finish_shortcut(SourceState& source, Task task, JobOutcome outcome) {
+void Jobs::finish_shortcut(FileState& source, Task task, JobOutcome outcome) {
   if (task.worker) task.worker->use_cores(Cores::all);
   JobResult* result = std::get_if<JobResult>(&outcome);
-  source.setbacks.misordered |= result_with(JobStatus::misordered, outcome) != nullptr;
+  source.retry.misordered |= result_with(JobStatus::misordered, outcome) != nullptr;
   if (result == nullptr || result->status == JobStatus::declined || result->status == JobStatus::misordered) {
     const std::string why = result != nullptr ? result->why_declined : std::get<Loss>(outcome).message;
     return give_up(source, task, why.empty() ? "the compiler crashed on the shorter way" : why);
@@ -69,20 +69,19 @@ void Jobs::finish_shortcut(SourceState& source, Task task, JobOutcome outcome) {
                : generate(source, std::move(task), std::move(*result));
 }
 
-void Jobs::give_up(SourceState& source, const Task& task, std::string why) {
+void Jobs::give_up(FileState& source, const Task& task, std::string why) {
   trace::note(task.kind == TaskKind::edit ? "body route declined" : "partial route declined", why);
-  (task.kind == TaskKind::edit ? source.setbacks.edit_declined : source.setbacks.whole_because) =
-      std::move(why);
+  (task.kind == TaskKind::edit ? source.retry.edit_declined : source.retry.whole_because) = std::move(why);
   build_.sources.stale().insert(source.path());
 }
 
-void Jobs::generate(SourceState& source, Task task, JobResult surveyed) {
+void Jobs::generate(FileState& source, Task task, JobResult surveyed) {
   const trace::Span span("find what is affected", source.path());
-  const Unit& unit = *build_.program.unit(source.path());
+  const Unit& unit = *build_.planner.unit(source.path());
   const bool is_edit = task.kind == TaskKind::edit;
   Survey& survey = task.survey = std::move(surveyed.survey);
   append(task.warnings, surveyed.diagnostics);
-  Outline outline{unit.outline.environment, build_.program.take_sections(survey)};
+  Outline outline{unit.outline.environment, build_.planner.take_sections(survey)};
   if (!is_edit) {
     watch_inputs(source, survey.inputs);
     if (!read_newest(survey.inputs)) return;
@@ -96,30 +95,30 @@ void Jobs::generate(SourceState& source, Task task, JobResult surveyed) {
       std::ranges::any_of(survey.skipped, [&](NodeId body) { return rebuild.fresh.contains(body); });
   if (rebuild.impact.whole_because.empty() && !skipped_too_much) {
     // A new declaration in the source itself may give an instantiation a meaning of its own.
-    if (source.projection && !difference.redeclares_in_source() && !source.setbacks.delegation_failed) {
-      delegate(unit, rebuild, build_.program.symbols(),
+    if (source.projection && !difference.redeclares_in_source() && !source.retry.delegation_failed) {
+      delegate(unit, rebuild, build_.planner.symbols(),
                [&](SymbolId id) { return build_.header_edits.lender_of(id) || is_being_generated(id); });
       // All other includers wait for the same file as this one does, so that file gets a core to itself.
       if (!is_edit && awaits_delegated(rebuild)) task.worker->use_cores(Cores::all_but_one);
     }
-    const GenerateJob job = job_for(unit, rebuild, build_.program.symbols());
+    const GenerateJob job = job_for(unit, rebuild, build_.planner.symbols());
     task.rebuild = std::move(rebuild);
     if (!is_edit) build_.sources.stale().erase(source.path());
     return run(source, std::move(task), job);
   }
   // The resident has taken the edit, and so is no longer at the unit's text.
   build_.workers.retire(std::move(is_edit ? source.resident : task.worker));
-  if (is_edit || !rebuild.impact.whole_because.empty() || source.setbacks.outline)
+  if (is_edit || !rebuild.impact.whole_because.empty() || source.retry.outline)
     return give_up(source, task,
                    skipped_too_much && rebuild.impact.whole_because.empty()
                        ? "the edit reaches a body that was skipped"
                        : rebuild.impact.whole_because);
   trace::note("parsing again, with the bodies that the edit reaches", source.path());
-  source.setbacks.outline = std::move(outline);
-  source.setbacks.needed = std::move(rebuild.fresh);
+  source.retry.outline = std::move(outline);
+  source.retry.needed = std::move(rebuild.fresh);
 }
 
-void Jobs::take_generated(SourceState& source, Task task, JobResult result) {
+void Jobs::take_generated(FileState& source, Task task, JobResult result) {
   if (awaits_delegated(*task.rebuild)) {
     task.result = std::move(result);
     source.task = std::move(task);
@@ -128,7 +127,7 @@ void Jobs::take_generated(SourceState& source, Task task, JobResult result) {
     return;
   }
   const trace::Span span("update the index", source.path());
-  const Unit& unit = *build_.program.unit(source.path());
+  const Unit& unit = *build_.planner.unit(source.path());
   const bool is_edit = task.kind == TaskKind::edit;
   Generated& generated = result.generated;
   count(is_edit ? Route::body : Route::partial, task.why, &generated);
@@ -136,13 +135,13 @@ void Jobs::take_generated(SourceState& source, Task task, JobResult result) {
   const std::unordered_set<SymbolId> borrowed(generated.borrowed.begin(), generated.borrowed.end());
   replacements.lender = [&](SymbolId id) {
     if (task.rebuild->delegated.contains(id)) return build_.header_edits.lender_of(id);
-    return borrowed.contains(id) ? build_.program.unit_with(id) : nullptr;
+    return borrowed.contains(id) ? build_.planner.unit_with(id) : nullptr;
   };
   std::variant<UnitChange, std::string> revised = revise(unit, *task.rebuild, replacements);
   if (!std::ranges::all_of(borrowed, replacements.lender)) revised = "a library function";
   if (const std::string* missing = std::get_if<std::string>(&revised)) {
-    source.setbacks.delegation_failed = !task.rebuild->delegated.empty();
-    if (source.setbacks.delegation_failed) return trace::note("parsing again, to generate", *missing);
+    source.retry.delegation_failed = !task.rebuild->delegated.empty();
+    if (source.retry.delegation_failed) return trace::note("parsing again, to generate", *missing);
     if (is_edit) source.resident.reset();
     return give_up(source, task, readable(*missing) + " cannot be generated alone");
   }
@@ -168,7 +167,7 @@ void Jobs::take_generated(SourceState& source, Task task, JobResult result) {
   trace::span_since(task.began, is_edit ? "body route" : "partial route", source.path());
   if (is_edit) return;
   build_.header_edits.share(source.path(), *task.rebuild, replacements);
-  for (const SourceState* other : running()) {
+  for (const FileState* other : running()) {
     if (other->task->worker) other->task->worker->use_cores(Cores::all);
   }
   if (looked_elsewhere) build_.sources.note_built(source);
@@ -179,7 +178,7 @@ void Jobs::take_generated(SourceState& source, Task task, JobResult result) {
 
 void Jobs::take_waiting_results() {
   for (bool progress = true; std::exchange(progress, false);) {
-    for (SourceState* source : running()) {
+    for (FileState* source : running()) {
       if (!source->task || !source->task->result || awaits_delegated(*source->task->rebuild)) continue;
       Task task = std::move(*std::exchange(source->task, std::nullopt));
       started_.erase(source->path());
@@ -192,7 +191,7 @@ void Jobs::take_waiting_results() {
 }
 
 bool Jobs::is_being_generated(SymbolId id) const {
-  return std::ranges::any_of(running(), [&](const SourceState* source) {
+  return std::ranges::any_of(running(), [&](const FileState* source) {
     const Task& task = *source->task;
     return task.kind == TaskKind::partial && task.rebuild && task.rebuild->generates(id);
   });

@@ -5,7 +5,7 @@
 #include <iostream>
 
 #include "compiler_server/pipeline/export/export.hpp"
-#include "compiler_server/programs/server/server.hpp"
+#include "compiler_server/programs/server/compile_server.hpp"
 #include "runtime/base/support/diagnostic_text.hpp"
 #include "runtime/base/trace/trace.hpp"
 
@@ -16,14 +16,14 @@ void serve() {
   trace::name_process("ara-server");
   Loop loop;
   std::unique_ptr<Pipe> supervisor;
-  std::unique_ptr<Server> server;
+  std::unique_ptr<CompileServer> server;
   const auto send = [&](const FromServer& message) { supervisor->send(encode_from_server(message)); };
   const auto receive = [&](std::string bytes) {
     ToServer message = decode_to_server(bytes);
     if (server) {
       server->receive(std::move(message));
     } else {
-      server = std::make_unique<Server>(loop, std::get<Start>(message), send);
+      server = std::make_unique<CompileServer>(loop, std::get<Start>(message), send);
     }
   };
   const auto stop = [&] { loop.stop(); };

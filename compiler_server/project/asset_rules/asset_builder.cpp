@@ -67,9 +67,9 @@ void AssetBuilder::advance() {
   while (!run_ && !stale_.empty()) {
     const std::string name = stale_.extract(stale_.begin()).value();
     Target& target = targets_.at(name);
-    const Hash recipe = recipe_of(target);
-    if (read_file(place("stamps", name)) != stamp_for(name, recipe)) {
-      start(name, recipe);
+    const Hash cache_key = cache_key_of(target);
+    if (read_file(place("stamps", name)) != stamp_for(name, cache_key)) {
+      start(name, cache_key);
     } else if (!target.announced || !target.errors.empty()) {
       target.errors.clear();
       announce(name);
@@ -164,27 +164,27 @@ std::vector<std::string> AssetBuilder::tools_of(const AssetRule& rule) const {
   return tools;
 }
 
-Hash AssetBuilder::recipe_of(const Target& target) const {
-  Hasher recipe;
-  recipe.add(target.input).add(hash_of_file(resolve(workspace_.root(), target.input)));
-  for (const std::string& word : target.rule.command) recipe.add(word);
-  for (const std::string& tool : tools_of(target.rule)) recipe.add(hash_of_file(tool));
-  return recipe.value();
+Hash AssetBuilder::cache_key_of(const Target& target) const {
+  Hasher cache_key;
+  cache_key.add(target.input).add(hash_of_file(resolve(workspace_.root(), target.input)));
+  for (const std::string& word : target.rule.command) cache_key.add(word);
+  for (const std::string& tool : tools_of(target.rule)) cache_key.add(hash_of_file(tool));
+  return cache_key.value();
 }
 
 // It covers the output too, so one that is damaged is built again.
-std::string AssetBuilder::stamp_for(const std::string& name, Hash recipe) const {
+std::string AssetBuilder::stamp_for(const std::string& name, Hash cache_key) const {
   const std::string output = output_of(name);
   std::error_code error;
   return std::to_string(
-      Hasher().add(recipe).add(fs::exists(output, error) ? hash_of_file(output) : 0).value());
+      Hasher().add(cache_key).add(fs::exists(output, error) ? hash_of_file(output) : 0).value());
 }
 
-void AssetBuilder::start(const std::string& name, Hash recipe) {
+void AssetBuilder::start(const std::string& name, Hash cache_key) {
   const Target& target = targets_.at(name);
   run_ = std::make_unique<Run>();
   run_->name = name;
-  run_->recipe = recipe;
+  run_->cache_key = cache_key;
   try {
     const fs::path output = place(unfinished_folder(), name);
     fs::create_directories(output.parent_path());
@@ -224,7 +224,7 @@ void AssetBuilder::finish(const std::string& failure) {
     if (!fs::is_regular_file(made)) throw std::runtime_error("its command wrote no {output}");
     fs::create_directories(parent_of(output));
     fs::rename(made, output);
-    write_file_atomically(place("stamps", run->name), stamp_for(run->name, run->recipe));
+    write_file_atomically(place("stamps", run->name), stamp_for(run->name, run->cache_key));
     target.errors.clear();
   } catch (const std::runtime_error& error) {
     const std::string printed = run->output.text();

@@ -39,7 +39,7 @@ class AssetBuilder {
 
   struct Run {
     std::string name;
-    Hash recipe = 0;
+    Hash cache_key = 0;
     CapturedOutput output;
     std::unique_ptr<Process> process;
   };
@@ -50,9 +50,9 @@ class AssetBuilder {
   void remove_output(const std::string& name) const;
   void make_stale(const std::string& name);
   std::vector<std::string> tools_of(const AssetRule& rule) const;
-  Hash recipe_of(const Target& target) const;
-  std::string stamp_for(const std::string& name, Hash recipe) const;
-  void start(const std::string& name, Hash recipe);
+  Hash cache_key_of(const Target& target) const;
+  std::string stamp_for(const std::string& name, Hash cache_key) const;
+  void start(const std::string& name, Hash cache_key);
   void finish(const std::string& failure);
   void announce(const std::string& name);
   std::string output_of(const std::string& name) const;

@@ -12,9 +12,9 @@
 namespace ara::server {
 namespace {
 
-class Document {
+class TomlFile {
  public:
-  Document(std::string_view text, const std::string& file, std::vector<Diagnostic>& diagnostics)
+  TomlFile(std::string_view text, const std::string& file, std::vector<Diagnostic>& diagnostics)
       : text_(text), file_(file), diagnostics_(diagnostics) {}
 
   std::optional<toml::table> parse() {
@@ -55,19 +55,19 @@ class Document {
 };
 
 /// Reads one table, which may be absent. The keys that it was never asked for are the unknown ones.
-class Section {
+class TomlTable {
  public:
-  Section(Document& document, const toml::table* table, std::string title)
+  TomlTable(TomlFile& document, const toml::table* table, std::string title)
       : document_(document), table_(table), title_(std::move(title)) {}
 
-  Section section(const std::string& key) {
+  TomlTable section(const std::string& key) {
     const toml::node* node = find(key);
     if (node != nullptr && !node->is_table()) wrong(*node, key, "a table, written [" + key + "]");
     return {document_, node != nullptr ? node->as_table() : nullptr, "[" + key + "]"};
   }
 
-  std::vector<Section> sections(const std::string& key) {
-    std::vector<Section> found;
+  std::vector<TomlTable> sections(const std::string& key) {
+    std::vector<TomlTable> found;
     const toml::node* node = find(key);
     if (node == nullptr || (node->is_array() && node->as_array()->empty())) return found;
     if (!node->is_array_of_tables()) {
@@ -170,13 +170,13 @@ class Section {
     document_.report(Severity::error, node.source().begin, "'" + key + "' must be " + wanted);
   }
 
-  Document& document_;
+  TomlFile& document_;
   const toml::table* table_;
   std::string title_;
   std::vector<std::string> known_;
 };
 
-AssetRule read_asset_rule(Section& section) {
+AssetRule read_asset_rule(TomlTable& section) {
   AssetRule rule{.match = section.required_text("match").text,
                  .output = section.required_text("output").text,
                  .where = section.place()};
@@ -186,7 +186,7 @@ AssetRule read_asset_rule(Section& section) {
   return rule;
 }
 
-CompilerLimits read_limits(Section section) {
+CompilerLimits read_limits(TomlTable section) {
   CompilerLimits limits;
   section.read("memory_mb", limits.memory_mb, 128, 524288);
   section.read("seconds", limits.seconds, 1, 86400);
@@ -200,20 +200,20 @@ CompilerLimits read_limits(Section section) {
 
 ProjectManifest parse_project_manifest(std::string_view text, const std::string& file,
                                        std::vector<Diagnostic>& diagnostics) {
-  Document document(text, file, diagnostics);
+  TomlFile document(text, file, diagnostics);
   const std::optional<toml::table> table = document.parse();
   if (!table) return {};
-  Section top(document, &*table, "");
+  TomlTable top(document, &*table, "");
   ProjectManifest manifest;
 
-  Section project = top.section("project");
+  TomlTable project = top.section("project");
   manifest.name = project.text("name").text;
   project.read("tick_rate", manifest.tick_rate, 0.01, 100000);
   manifest.scene = project.text("scene").text;
   manifest.watch = project.list("watch");
   project.name_unknown_keys();
 
-  for (Section& rule : top.sections("asset_rule")) manifest.asset_rules.push_back(read_asset_rule(rule));
+  for (TomlTable& rule : top.sections("asset_rule")) manifest.asset_rules.push_back(read_asset_rule(rule));
   manifest.limits = read_limits(top.section("compiler"));
   top.name_unknown_keys();
   return manifest;
@@ -221,19 +221,19 @@ ProjectManifest parse_project_manifest(std::string_view text, const std::string&
 
 ModuleManifest parse_module_manifest(std::string_view text, const std::string& file,
                                      std::vector<Diagnostic>& diagnostics) {
-  Document document(text, file, diagnostics);
+  TomlFile document(text, file, diagnostics);
   const std::optional<toml::table> table = document.parse();
   if (!table) return {};
-  Section top(document, &*table, "");
+  TomlTable top(document, &*table, "");
   ModuleManifest manifest;
 
-  Section module = top.section("module");
+  TomlTable module = top.section("module");
   manifest.name = module.required_text("name");
   module.read("hot", manifest.hot);
   manifest.depends = module.list("depends");
   module.name_unknown_keys();
 
-  Section build = top.section("build");
+  TomlTable build = top.section("build");
   manifest.include_dirs = build.list("include_dirs");
   manifest.defines = build.list("defines");
   manifest.flags = build.list("flags");

@@ -8,7 +8,6 @@
 
 namespace ara::worker {
 using namespace llvm;
-using llvm::Function;  // Not the schema's.
 
 namespace {
 

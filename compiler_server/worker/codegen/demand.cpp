@@ -81,12 +81,9 @@ class Demand::Walker : public DynamicRecursiveASTVisitor {
   Demand& demand_;
 };
 
-Demand::Demand(Session& session, Instantiator& instantiator, KnownSymbols& known,
+Demand::Demand(TranslationUnit& tu, Instantiator& instantiator, KnownSymbols& known,
                std::function<void()> name_closures)
-    : session_(session),
-      instantiator_(instantiator),
-      known_(known),
-      name_closures_(std::move(name_closures)) {}
+    : tu_(tu), instantiator_(instantiator), known_(known), name_closures_(std::move(name_closures)) {}
 
 void Demand::add_written(Decl* decl) { unwalked_.push_back(decl); }
 
@@ -117,14 +114,14 @@ void Demand::add_definition(const ValueDecl* decl) {
     if (definition->doesThisDeclarationHaveABody())
       unwalked_.push_back(const_cast<FunctionDecl*>(definition));
   } else if (const VarDecl* definition = cast<VarDecl>(decl)->getDefinition()) {
-    if (session_.context().GetGVALinkageForVariable(definition) != GVA_AvailableExternally)
+    if (tu_.context().GetGVALinkageForVariable(definition) != GVA_AvailableExternally)
       unwalked_.push_back(const_cast<VarDecl*>(definition));
   }
 }
 
 void Demand::follow() {
   Walker walker(*this);
-  while ((!used_.empty() || !unwalked_.empty()) && !session_.failed()) {
+  while ((!used_.empty() || !unwalked_.empty()) && !tu_.failed()) {
     for (Decl* decl : std::exchange(unwalked_, {})) {
       walker.root = decl;
       walker.TraverseDecl(decl);

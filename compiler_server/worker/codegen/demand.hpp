@@ -11,7 +11,7 @@ class Demand {
  public:
   /// `name_closures` is called before any new function is looked at: its name may have a lambda's number in
   /// it.
-  Demand(Session& session, Instantiator& instantiator, KnownSymbols& known,
+  Demand(TranslationUnit& tu, Instantiator& instantiator, KnownSymbols& known,
          std::function<void()> name_closures);
 
   /// Adds all that the declaration defines, live or not.
@@ -31,7 +31,7 @@ class Demand {
 
   void add_definition(const clang::ValueDecl* decl);
 
-  Session& session_;
+  TranslationUnit& tu_;
   Instantiator& instantiator_;
   KnownSymbols& known_;
   std::function<void()> name_closures_;

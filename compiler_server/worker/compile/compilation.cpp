@@ -60,21 +60,20 @@ void keep_reachable(Symbols& symbols, const KnownSymbols& known, const FreshFact
 
 }  // namespace
 
-Compilation::Compilation(const CompileSetup& setup, Purpose purpose)
-    : session(setup, purpose), purpose_(purpose) {
-  if (session.failed()) return;
-  prints.emplace(session);
-  outliner.emplace(session);
+Compilation::Compilation(const CompileSetup& setup, Purpose purpose) : tu(setup, purpose), purpose_(purpose) {
+  if (tu.failed()) return;
+  prints.emplace(tu);
+  outliner.emplace(tu);
   take_parsed();
   outliner->sections(/*file_has_ended=*/true);  // Before reflection parses text of its own.
 }
 
-Compilation::Compilation(const OpenJob& job) : session(job) {
-  if (session.failed()) return;
-  prints.emplace(session);
-  outliner.emplace(session);
+Compilation::Compilation(const OpenJob& job) : tu(job) {
+  if (tu.failed()) return;
+  prints.emplace(tu);
+  outliner.emplace(tu);
   instantiate_on_demand();
-  finished_fed_ = session.finished.size();
+  finished_fed_ = tu.finished.size();
 }
 
 void Compilation::take_parsed() {
@@ -84,41 +83,40 @@ void Compilation::take_parsed() {
 
 void Compilation::take_bodies() {
   for (const auto& [node, function, tokens] : std::exchange(outliner->parsed_bodies, {}))
-    constants_read_[node] = read_constants_at_run_time(session, function, tokens);
+    constants_read_[node] = read_constants_at_run_time(tu, function, tokens);
 }
 
 void Compilation::name_closures() {
-  if (purpose_ == Purpose::ship || types_numbered_ == session.types.size()) return;
-  const std::size_t first = std::exchange(types_numbered_, session.types.size());
-  number_closures(session, *prints, ArrayRef(session.types).drop_front(first).vec());
+  if (purpose_ == Purpose::ship || types_numbered_ == tu.types.size()) return;
+  const std::size_t first = std::exchange(types_numbered_, tu.types.size());
+  number_closures(tu, *prints, ArrayRef(tu.types).drop_front(first).vec());
 }
 
 void Compilation::instantiate_on_demand() {
-  if (!instantiator_) instantiator_.emplace(session);
+  if (!instantiator_) instantiator_.emplace(tu);
 }
 
 void Compilation::preload(const PreloadJob& job) {
-  const llvm::SaveAndRestore sections(session.log().sections);  // No file has this text.
-  preloaded_.insert_range(worker::preload(session, job.use));
-  if (session.failed()) return;
+  const llvm::SaveAndRestore sections(tu.log().sections);  // No file has this text.
+  preloaded_.insert_range(worker::preload(tu, job.use));
+  if (tu.failed()) return;
   instantiator_->take_pending();
   // The code that is running describes them in full.
-  session.external_source().is_described_elsewhere = [this](const CXXRecordDecl* record) {
+  tu.external_source().is_described_elsewhere = [this](const CXXRecordDecl* record) {
     return preloaded_.contains(record->getCanonicalDecl());
   };
   // LLVM builds its tables for a processor when it first compiles a function.
-  const std::string text = "int ara_first_" + std::to_string(session.finished.size()) + "() { return 0; }";
-  Generator generator(session, *prints, Flavor::plain);
-  for (Decl* decl :
-       session.parse_in(session.context().getTranslationUnitDecl(), session.add_buffer(text, "<first>")))
+  const std::string text = "int ara_first_" + std::to_string(tu.finished.size()) + "() { return 0; }";
+  Generator generator(tu, *prints, Flavor::plain);
+  for (Decl* decl : tu.parse_in(tu.context().getTranslationUnitDecl(), tu.add_buffer(text, "<first>")))
     generator.feed({Finished::declaration, decl});
   if (llvm::Module* module = generator.finish())
     ObjectWriter(module->getTargetTriple(), /*optimized=*/false).write(*module);
-  finished_fed_ = session.finished.size();
+  finished_fed_ = tu.finished.size();
 }
 
 void Compilation::prepare() {
-  writer_.emplace(session.context().getTargetInfo().getTriple(), /*optimized=*/false);
+  writer_.emplace(tu.context().getTargetInfo().getTriple(), /*optimized=*/false);
   generator_.reset();
   prints->forget_local_numbers();
 }
@@ -126,23 +124,22 @@ void Compilation::prepare() {
 /// Names the instantiations that no parsed code of the file does. One that no longer compiles is let go.
 std::vector<const FunctionDecl*> Compilation::revive(const GenerateJob& job) {
   std::vector<const FunctionDecl*> revived;
-  const bool had_access_control = session.compiler().getLangOpts().AccessControl;
-  DiagnosticsEngine& engine = session.compiler().getDiagnostics();
-  LangOptions& language = session.compiler().getLangOpts();
+  const bool had_access_control = tu.compiler().getLangOpts().AccessControl;
+  DiagnosticsEngine& engine = tu.compiler().getDiagnostics();
+  LangOptions& language = tu.compiler().getLangOpts();
   for (const auto& [id, instantiation] : job.named) {
     if (instantiation.empty()) continue;
     engine.setSuppressAllDiagnostics(true);
     language.AccessControl = false;
-    const std::string text = "inline void ara_named_" + std::to_string(session.finished.size()) +
-                             "() { (void)" + instantiation + "; }";
+    const std::string text =
+        "inline void ara_named_" + std::to_string(tu.finished.size()) + "() { (void)" + instantiation + "; }";
     FunctionFinder finder;
-    for (Decl* decl :
-         session.parse_in(session.context().getTranslationUnitDecl(), session.add_buffer(text, "<named>")))
+    for (Decl* decl : tu.parse_in(tu.context().getTranslationUnitDecl(), tu.add_buffer(text, "<named>")))
       finder.TraverseDecl(decl);
     language.AccessControl = had_access_control;
     if (instantiator_) instantiator_->take_pending();
     if (instantiator_ && finder.found) instantiator_->instantiate(finder.found);
-    if (!instantiator_) session.instantiate_pending();
+    if (!instantiator_) tu.instantiate_pending();
     engine.setSuppressAllDiagnostics(false);
     if (finder.found && !finder.found->isInvalidDecl() && finder.found->hasBody())
       revived.push_back(finder.found);
@@ -153,16 +150,16 @@ std::vector<const FunctionDecl*> Compilation::revive(const GenerateJob& job) {
 /// Objects of a class can outlive the last code that makes one, and their vtable still has to follow edits.
 std::vector<CXXRecordDecl*> Compilation::stale_vtables(const KnownSymbols& known) {
   std::vector<CXXRecordDecl*> classes;
-  for (TagDecl* type : std::vector(session.types)) {
+  for (TagDecl* type : std::vector(tu.types)) {
     auto* record = dyn_cast<CXXRecordDecl>(type);
     if (!record || record->isDependentContext() || !record->isDynamicClass() || outermost_function(record))
       continue;
-    const std::string name = "_ZTV" + prints->mangled(session.context().getCanonicalTagType(record));
+    const std::string name = "_ZTV" + prints->mangled(tu.context().getCanonicalTagType(record));
     if (!known.is_stale(hash_of(record->isExternallyVisible() ? name : name + prints->file_suffix())))
       continue;
-    const CXXMethodDecl* key = session.context().getCurrentKeyFunction(record);
+    const CXXMethodDecl* key = tu.context().getCurrentKeyFunction(record);
     if (key && !key->isDefined()) continue;  // It has moved to another file.
-    session.sema().MarkVTableUsed(record->getLocation(), record);
+    tu.sema().MarkVTableUsed(record->getLocation(), record);
     classes.push_back(record);
   }
   return classes;
@@ -170,9 +167,9 @@ std::vector<CXXRecordDecl*> Compilation::stale_vtables(const KnownSymbols& known
 
 llvm::Module* Compilation::generate_module(Generator& generator, FreshFacts& facts) {
   facts = facts_for(outliner->all_nodes());
-  const std::vector<const FunctionDecl*> needed = reflect(session, *prints, *outliner, facts);
-  if (!session.failed()) session.instantiate_pending();
-  if (session.failed()) return nullptr;
+  const std::vector<const FunctionDecl*> needed = reflect(tu, *prints, *outliner, facts);
+  if (!tu.failed()) tu.instantiate_pending();
+  if (tu.failed()) return nullptr;
   name_closures();
   generator.feed_all();
   for (const FunctionDecl* function : needed) generator.require(function);
@@ -184,38 +181,36 @@ Generated Compilation::generate_whole(const GenerateJob& job) {
   take_bodies();
   revive(job);
   const std::vector<CXXRecordDecl*> vtables = stale_vtables(known);
-  for (CXXRecordDecl* record : vtables) session.finished.push_back({Finished::vtable, record});
+  for (CXXRecordDecl* record : vtables) tu.finished.push_back({Finished::vtable, record});
   prepare();
   Generator& generator =
-      generator_.emplace(session, *prints, Flavor::plain, [&](SymbolId id) { return known.is_stale(id); });
+      generator_.emplace(tu, *prints, Flavor::plain, [&](SymbolId id) { return known.is_stale(id); });
   std::set<std::string> standard_types;
-  session.external_source().is_described_elsewhere = [&](const CXXRecordDecl* record) {
+  tu.external_source().is_described_elsewhere = [&](const CXXRecordDecl* record) {
     const auto* instance = dyn_cast<ClassTemplateSpecializationDecl>(record);
     if (instance && is_standard_type(instance))
-      standard_types.insert(
-          QualType(session.context().getCanonicalTagType(record)).getAsString(prints->policy()));
+      standard_types.insert(QualType(tu.context().getCanonicalTagType(record)).getAsString(prints->policy()));
     return false;
   };
   FreshFacts facts;
   llvm::Module* module = generate_module(generator, facts);
-  session.external_source().is_described_elsewhere = nullptr;
+  tu.external_source().is_described_elsewhere = nullptr;
   if (!module) return {};
 
-  NamedModule named(session, *prints, generator, *module, [&](SymbolId id) { return known.unit_has(id); });
-  Dependencies dependencies(session, *outliner);
-  std::vector<const Decl*> decls(session.written.begin(), session.written.end());
-  for (const Finished& item : session.finished) {
-    if (isa<FunctionDecl, VarDecl>(item.decl) && session.log().in_project(item.decl) &&
-        is_instantiated(item.decl))
+  NamedModule named(tu, *prints, generator, *module, [&](SymbolId id) { return known.unit_has(id); });
+  Dependencies dependencies(tu, *outliner);
+  std::vector<const Decl*> decls(tu.written.begin(), tu.written.end());
+  for (const Finished& item : tu.finished) {
+    if (isa<FunctionDecl, VarDecl>(item.decl) && tu.log().in_project(item.decl) && is_instantiated(item.decl))
       decls.push_back(item.decl);
   }
   Generated generated = emit(named, dependencies, known, std::move(facts));
   generated.positional = dependencies.positional(decls);
-  generated.library_use = library_use(session, std::move(standard_types));
-  llvm::append_range(decls, session.types);
-  generated.instances = list_instances(session, *prints, decls);
-  types_described_ = session.types.size();
-  finished_fed_ = session.finished.size();
+  generated.library_use = library_use(tu, std::move(standard_types));
+  llvm::append_range(decls, tu.types);
+  generated.instances = list_instances(tu, *prints, decls);
+  types_described_ = tu.types.size();
+  finished_fed_ = tu.finished.size();
   return generated;
 }
 
@@ -223,13 +218,13 @@ Generated Compilation::generate_edit(const GenerateJob& job) {
   KnownSymbols known(job, *prints);
   take_bodies();
   FreshFacts facts = facts_for(job.fresh);
-  Demand demand(session, *instantiator_, known, [this] { name_closures(); });
+  Demand demand(tu, *instantiator_, known, [this] { name_closures(); });
   std::vector<const FunctionDecl*> needed;
   std::vector<CXXRecordDecl*> vtables;
   {
     const trace::Span span("instantiate");
-    needed = reflect(session, *prints, *outliner, facts);
-    if (session.failed()) return {};
+    needed = reflect(tu, *prints, *outliner, facts);
+    if (tu.failed()) return {};
     llvm::append_range(needed, revive(job));
     vtables = stale_vtables(known);
     instantiator_->take_pending();
@@ -239,30 +234,30 @@ Generated Compilation::generate_edit(const GenerateJob& job) {
     }
     for (const FunctionDecl* function : needed) {
       // A default argument's thunk is parsed anew, and has no node to say whether it is stale.
-      const bool has_no_node = !session.log().in_project(function) && !function->isTemplateInstantiation();
+      const bool has_no_node = !tu.log().in_project(function) && !function->isTemplateInstantiation();
       has_no_node ? void(demand.add_missing(function)) : demand.add_used(function);
     }
     do {
-      for (; finished_fed_ < session.finished.size(); ++finished_fed_) {
-        const Finished item = session.finished[finished_fed_];
+      for (; finished_fed_ < tu.finished.size(); ++finished_fed_) {
+        const Finished item = tu.finished[finished_fed_];
         if (is_emitted_unused(item.decl)) demand.add_used(cast<ValueDecl>(item.decl));
         if (item.kind == Finished::vtable && facts.contains(outliner->node_at(item.decl->getLocation())))
           vtables.push_back(cast<CXXRecordDecl>(item.decl));
         const auto* method = dyn_cast<CXXMethodDecl>(item.decl);
         if (method && method->isVirtual() && method->isOutOfLine() &&
             facts.contains(outliner->node_at(method->getLocation())) &&
-            session.context().getCurrentKeyFunction(method->getParent()) == method->getCanonicalDecl())
+            tu.context().getCurrentKeyFunction(method->getParent()) == method->getCanonicalDecl())
           vtables.push_back(const_cast<CXXRecordDecl*>(method->getParent()));
       }
       demand.follow();
-    } while (finished_fed_ < session.finished.size());
+    } while (finished_fed_ < tu.finished.size());
   }
 
   // What the walk through the AST has missed shows only once the code is generated. Each round adds it.
-  for (int round = 0; round < most_rounds && !session.failed(); ++round) {
+  for (int round = 0; round < most_rounds && !tu.failed(); ++round) {
     std::optional<trace::Span> span(std::in_place, "generate IR");
     Generator& generator =
-        generator_.emplace(session, *prints, Flavor::plain, [&](SymbolId id) { return known.is_stale(id); });
+        generator_.emplace(tu, *prints, Flavor::plain, [&](SymbolId id) { return known.is_stale(id); });
     generator.leave_out([&](const FunctionDecl* function) {
       // A virtual function's thunks are generated with it, and may not be live.
       const auto* method = dyn_cast<CXXMethodDecl>(function);
@@ -275,11 +270,11 @@ Generated Compilation::generate_edit(const GenerateJob& job) {
     llvm::Module* module = generator.finish();
     if (!module) return {};
 
-    NamedModule named(session, *prints, generator, *module, [&](SymbolId id) { return known.unit_has(id); });
+    NamedModule named(tu, *prints, generator, *module, [&](SymbolId id) { return known.unit_has(id); });
     if (named.numbers_unnamed_types()) throw Declined{"the new code uses a type with no name"};
     if (named.initializes_thread_locals()) throw Declined{"the new code uses a thread-local"};
     // Clang generates a method that is defined in its class unasked, which instantiates a deferred body.
-    bool incomplete = types_numbered_ != session.types.size();
+    bool incomplete = types_numbered_ != tu.types.size();
     instantiator_->take_pending();
     std::vector<SymbolId> borrowed;
     for (auto [id, decl] : named.references()) {
@@ -300,32 +295,32 @@ Generated Compilation::generate_edit(const GenerateJob& job) {
       continue;
     }
 
-    Dependencies dependencies(session, *outliner);
+    Dependencies dependencies(tu, *outliner);
     std::vector<const Decl*> decls(demand.definitions.begin(), demand.definitions.end());
     for (NodeId node : job.fresh) llvm::append_range(decls, outliner->declarations_of(node));
     std::vector<NodeId> positional = dependencies.positional(decls);
-    for (std::size_t i = 0; i < session.types.size(); ++i) {
+    for (std::size_t i = 0; i < tu.types.size(); ++i) {
       const auto is_fresh = [&](NodeId node) { return facts.contains(node); };
-      const TagDecl* type = session.types[i];
+      const TagDecl* type = tu.types[i];
       if (is_instantiated(type) &&
           (i >= types_described_ || std::ranges::any_of(dependencies.of(type), is_fresh)))
         decls.push_back(type);
     }
-    types_described_ = session.types.size();
+    types_described_ = tu.types.size();
     Generated generated = emit(named, dependencies, known, std::move(facts));
     generated.borrowed = std::move(borrowed);
     generated.positional = std::move(positional);
-    generated.instances = list_instances(session, *prints, decls);
+    generated.instances = list_instances(tu, *prints, decls);
     return generated;
   }
-  if (session.failed()) return {};
+  if (tu.failed()) return {};
   throw Declined{"the new code needs definitions that cannot be generated alone"};
 }
 
 Generated Compilation::emit(NamedModule& named, Dependencies& dependencies, const KnownSymbols& known,
                             FreshFacts facts) {
   std::optional<trace::Span> span(std::in_place, "describe");
-  list_declarations(session, *prints, *outliner, facts);
+  list_declarations(tu, *prints, *outliner, facts);
   Symbols symbols = named.describe(dependencies);
   keep_reachable(symbols, known, facts);
 
@@ -338,7 +333,7 @@ Generated Compilation::emit(NamedModule& named, Dependencies& dependencies, cons
     if (!symbol.strong) home->second.needs.push_back(id);
   }
   span.emplace("machine code", trace::enabled() ? std::to_string(changed.size()) + " symbols" : "");
-  if (!writer_) writer_.emplace(session.context().getTargetInfo().getTriple(), /*optimized=*/false);
+  if (!writer_) writer_.emplace(tu.context().getTargetInfo().getTriple(), /*optimized=*/false);
   named.emit(changed, *writer_);
   span.reset();
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "compiler_server/worker/codegen/demand.hpp"
-#include "compiler_server/worker/codegen/symbols.hpp"
+#include "compiler_server/worker/codegen/named_module.hpp"
 #include "compiler_server/worker/outline/declarations.hpp"
 
 namespace ara::worker {
@@ -33,7 +33,7 @@ class Compilation {
   /// Throws Declined.
   Generated generate_edit(const GenerateJob& job);
 
-  Session session;
+  TranslationUnit tu;
   std::optional<Fingerprints> prints;  // Both are empty if the session could not begin.
   std::optional<Outliner> outliner;
 

@@ -33,7 +33,7 @@ class Instantiator::Observer : public TemplateInstantiationCallback {
     pattern->setHasSkippedBody(false);
     if (!function->hasSkippedBody()) return;
     function->setHasSkippedBody(false);
-    owner_.session_.external_source().defer_body(function);
+    owner_.tu_.external_source().defer_body(function);
     owner_.waiting_[function->getCanonicalDecl()] = {function, step.PointOfInstantiation, true};
   }
 
@@ -49,25 +49,24 @@ class Instantiator::Observer : public TemplateInstantiationCallback {
     FunctionDecl* pattern = function->getTemplateInstantiationPattern();
     const bool can_wait = pattern && pattern->doesThisDeclarationHaveABody() && !pattern->isDefaulted() &&
                           !pattern->getDeclaredReturnType()->getContainedDeducedType() &&
-                          !function->getParentFunctionOrMethod() &&
-                          !owner_.session_.log().in_project(pattern);
+                          !function->getParentFunctionOrMethod() && !owner_.tu_.log().in_project(pattern);
     return can_wait ? pattern : nullptr;
   }
 
   Instantiator& owner_;
 };
 
-Instantiator::Instantiator(Session& session) : session_(session) {
-  session.sema().TemplateInstCallbacks.push_back(std::make_unique<Observer>(*this));
-  session.external_source().make_body = [this](FunctionDecl* function) {
+Instantiator::Instantiator(TranslationUnit& tu) : tu_(tu) {
+  tu.sema().TemplateInstCallbacks.push_back(std::make_unique<Observer>(*this));
+  tu.external_source().make_body = [this](FunctionDecl* function) {
     instantiate(function);
     return function->getBody();
   };
 }
 
 void Instantiator::take_pending() {
-  Sema& sema = session_.sema();
-  while (!sema.PendingInstantiations.empty() || (!session_.failed() && sema.DefineUsedVTables())) {
+  Sema& sema = tu_.sema();
+  while (!sema.PendingInstantiations.empty() || (!tu_.failed() && sema.DefineUsedVTables())) {
     for (auto [decl, place] : std::exchange(sema.PendingInstantiations, {})) {
       if (auto* function = dyn_cast<FunctionDecl>(decl)) {
         if (!function->isDefined()) waiting_[function->getCanonicalDecl()] = {function, place};
@@ -87,9 +86,9 @@ void Instantiator::instantiate(const FunctionDecl* wanted) {
   if (request.deferred) request.function->setBody(nullptr);
   llvm::SaveAndRestore<const Decl*> demanded(demanded_, wanted->getCanonicalDecl());
   request.function->setInstantiationIsPending(false);
-  session_.sema().InstantiateFunctionDefinition(request.place, request.function, /*Recursive=*/false,
-                                                /*DefinitionRequired=*/false,
-                                                /*AtEndOfTU=*/!request.deferred);
+  tu_.sema().InstantiateFunctionDefinition(request.place, request.function, /*Recursive=*/false,
+                                           /*DefinitionRequired=*/false,
+                                           /*AtEndOfTU=*/!request.deferred);
 }
 
 }  // namespace ara::worker

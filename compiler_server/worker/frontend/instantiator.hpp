@@ -2,14 +2,14 @@
 // in the game, and instantiating them again would be most of the edit's time.
 #pragma once
 
-#include "compiler_server/worker/frontend/session.hpp"
+#include "compiler_server/worker/frontend/translation_unit.hpp"
 
 namespace ara::worker {
 
 class Instantiator {
  public:
   /// Takes over for the rest of the session.
-  explicit Instantiator(Session& session);
+  explicit Instantiator(TranslationUnit& tu);
 
   /// Takes the functions that Sema has queued, and instantiates the variables and vtables.
   void take_pending();
@@ -29,7 +29,7 @@ class Instantiator {
     bool deferred = false;  // It has a body that is no more than a promise.
   };
 
-  Session& session_;
+  TranslationUnit& tu_;
   llvm::DenseMap<const clang::Decl*, Request> waiting_;
   const clang::Decl* demanded_ = nullptr;
 };

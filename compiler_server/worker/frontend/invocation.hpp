@@ -1,7 +1,7 @@
 // Sets Clang up for a source: its flags, and where its diagnostics go.
 #pragma once
 
-#include "compiler_server/worker/frontend/source_log.hpp"
+#include "compiler_server/worker/frontend/preprocessor_log.hpp"
 
 namespace ara::worker {
 

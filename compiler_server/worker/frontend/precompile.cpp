@@ -15,7 +15,7 @@ class PrecompileAction : public GeneratePCHAction {
   explicit PrecompileAction(const CompileSetup& setup) : setup_(setup) {}
 
   bool BeginSourceFileAction(CompilerInstance& compiler) override {
-    log_ = std::make_unique<SourceLog>(setup_, compiler.getPreprocessor());
+    log_ = std::make_unique<PreprocessorLog>(setup_, compiler.getPreprocessor());
     compiler.getPreprocessor().setTokenWatcher(nullptr);
     return GeneratePCHAction::BeginSourceFileAction(compiler);
   }
@@ -36,7 +36,7 @@ class PrecompileAction : public GeneratePCHAction {
   }
 
   const CompileSetup& setup_;
-  std::unique_ptr<SourceLog> log_;
+  std::unique_ptr<PreprocessorLog> log_;
 };
 
 }  // namespace

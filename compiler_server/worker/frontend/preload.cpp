@@ -10,9 +10,9 @@ using namespace clang;
 namespace {
 
 /// A type that has several parts is of the last of their origins.
-enum class Origin : std::uint8_t { standard, unknown, other };
+enum class DeclSource : std::uint8_t { standard, unknown, other };
 
-Origin origin_of(ArrayRef<TemplateArgument> arguments);
+DeclSource origin_of(ArrayRef<TemplateArgument> arguments);
 
 bool is_in_std(const Decl* decl) {
   const NamespaceDecl* outermost = nullptr;
@@ -22,50 +22,50 @@ bool is_in_std(const Decl* decl) {
   return outermost && (outermost->getName() == "std" || outermost->getName() == "__gnu_cxx");
 }
 
-Origin origin_of(const TagDecl* tag) {
-  if (!is_in_std(tag)) return Origin::other;
+DeclSource origin_of(const TagDecl* tag) {
+  if (!is_in_std(tag)) return DeclSource::other;
   const auto* instance = dyn_cast<ClassTemplateSpecializationDecl>(tag);
   const TagDecl* pattern = instance ? instance->getSpecializedTemplate()->getTemplatedDecl() : tag;
   if (const CXXRecordDecl* chosen = instance ? instance->getTemplateInstantiationPattern() : nullptr)
     pattern = chosen;
   const bool is_at_hand = tag->getDeclContext()->isFileContext() && pattern->getDefinition() &&
                           pattern->getDefinition()->isFromASTFile();
-  return std::max(is_at_hand ? Origin::standard : Origin::unknown,
-                  instance ? origin_of(instance->getTemplateArgs().asArray()) : Origin::standard);
+  return std::max(is_at_hand ? DeclSource::standard : DeclSource::unknown,
+                  instance ? origin_of(instance->getTemplateArgs().asArray()) : DeclSource::standard);
 }
 
-Origin origin_of(QualType qualified) {
+DeclSource origin_of(QualType qualified) {
   const clang::Type* type = qualified.getCanonicalType()->getBaseElementTypeUnsafe();
   if (type->isPointerType() || type->isReferenceType()) return origin_of(type->getPointeeType());
   if (const auto* function = dyn_cast<FunctionProtoType>(type)) {
-    Origin origin = origin_of(function->getReturnType());
+    DeclSource origin = origin_of(function->getReturnType());
     for (QualType parameter : function->param_types()) origin = std::max(origin, origin_of(parameter));
     return origin;
   }
   if (const auto* pattern = dyn_cast<TemplateSpecializationType>(type)) {
     const auto* name = dyn_cast_or_null<ClassTemplateDecl>(pattern->getTemplateName().getAsTemplateDecl());
-    return std::max(name && !is_in_std(name) ? Origin::other : Origin::unknown,
+    return std::max(name && !is_in_std(name) ? DeclSource::other : DeclSource::unknown,
                     origin_of(pattern->template_arguments()));
   }
   if (const TagDecl* tag = type->getAsTagDecl()) return origin_of(tag);
-  return type->isBuiltinType() ? Origin::standard : Origin::unknown;
+  return type->isBuiltinType() ? DeclSource::standard : DeclSource::unknown;
 }
 
-Origin origin_of(ArrayRef<TemplateArgument> arguments) {
-  Origin origin = Origin::standard;
+DeclSource origin_of(ArrayRef<TemplateArgument> arguments) {
+  DeclSource origin = DeclSource::standard;
   for (const TemplateArgument& argument : arguments) {
     const TemplateArgument::ArgKind kind = argument.getKind();
     origin = std::max(origin, kind == TemplateArgument::Pack       ? origin_of(argument.pack_elements())
                               : kind == TemplateArgument::Type     ? origin_of(argument.getAsType())
                               : kind == TemplateArgument::Integral ? origin_of(argument.getIntegralType())
-                                                                   : Origin::unknown);
+                                                                   : DeclSource::unknown);
   }
   return origin;
 }
 
-bool redefines_standard_types(Session& session) {
+bool redefines_standard_types(TranslationUnit& tu) {
   bool found = false;
-  for (Decl* written : session.written) {
+  for (Decl* written : tu.written) {
     for_each_flattened(written, [&](const Decl* decl) {
       if (!is_in_std(decl)) return;
       const FunctionDecl* function = decl->getAsFunction();
@@ -73,7 +73,7 @@ bool redefines_standard_types(Session& session) {
           isa<CXXMethodDecl>(decl) ? cast<CXXMethodDecl>(decl)->getParent() : decl);
       found |= (type       ? origin_of(type->getTemplateArgs().asArray())
                 : function ? origin_of(function->getType())
-                           : Origin::unknown) != Origin::other;
+                           : DeclSource::unknown) != DeclSource::other;
     });
   }
   return found;
@@ -95,18 +95,18 @@ class SizedTypes : public DynamicRecursiveASTVisitor {
 }  // namespace
 
 bool is_standard_type(const ClassTemplateSpecializationDecl* type) {
-  return type->hasDefinition() && origin_of(type) == Origin::standard;
+  return type->hasDefinition() && origin_of(type) == DeclSource::standard;
 }
 
-std::optional<LibraryUse> library_use(Session& session, std::set<std::string> standard_types) {
-  if (redefines_standard_types(session)) return std::nullopt;
+std::optional<LibraryUse> library_use(TranslationUnit& tu, std::set<std::string> standard_types) {
+  if (redefines_standard_types(tu)) return std::nullopt;
   LibraryUse use{.types = std::move(standard_types)};
-  const IntrusiveRefCntPtr<ASTReader> reader = session.compiler().getASTReader();
+  const IntrusiveRefCntPtr<ASTReader> reader = tu.compiler().getASTReader();
   if (!reader) return use;
   use.declarations.resize(reader->getTotalNumDecls());
   for (unsigned i = 0; i < use.declarations.size(); ++i)
     use.declarations[i] = reader->GetExistingDecl(precompiled_id(i)) != nullptr;
-  for (const Finished& item : session.finished) {
+  for (const Finished& item : tu.finished) {
     const auto* function = dyn_cast<FunctionDecl>(item.decl);
     const FunctionDecl* pattern = function ? function->getTemplateInstantiationPattern() : nullptr;
     if (pattern && pattern->isFromASTFile()) use.bodies.insert(pattern->getGlobalID().getLocalDeclIndex());
@@ -114,8 +114,8 @@ std::optional<LibraryUse> library_use(Session& session, std::set<std::string> st
   return use;
 }
 
-std::vector<const Decl*> preload(Session& session, const LibraryUse& use) {
-  const IntrusiveRefCntPtr<ASTReader> reader = session.compiler().getASTReader();
+std::vector<const Decl*> preload(TranslationUnit& tu, const LibraryUse& use) {
+  const IntrusiveRefCntPtr<ASTReader> reader = tu.compiler().getASTReader();
   // They differ if the header has been precompiled anew since.
   const bool is_same_header = reader && reader->getTotalNumDecls() == use.declarations.size();
   for (unsigned i = 0; is_same_header && i < use.declarations.size(); ++i) {
@@ -129,14 +129,13 @@ std::vector<const Decl*> preload(Session& session, const LibraryUse& use) {
     text += "static_assert(__is_nothrow_constructible(" + type + ") + __is_nothrow_destructible(" + type +
             ") >= 0);\n";
   }
-  session.compiler().getDiagnostics().setIgnoreAllWarnings(true);
+  tu.compiler().getDiagnostics().setIgnoreAllWarnings(true);
   SizedTypes sized;
-  for (Decl* decl : session.parse_in(session.context().getTranslationUnitDecl(),
-                                     session.add_buffer(text, std::string(preload_buffer))))
+  for (Decl* decl :
+       tu.parse_in(tu.context().getTranslationUnitDecl(), tu.add_buffer(text, std::string(preload_buffer))))
     sized.TraverseDecl(decl);
-  session.compiler().getDiagnostics().setIgnoreAllWarnings(
-      session.compiler().getDiagnosticOpts().IgnoreWarnings);
-  reserve_type_tables(session.sema());
+  tu.compiler().getDiagnostics().setIgnoreAllWarnings(tu.compiler().getDiagnosticOpts().IgnoreWarnings);
+  reserve_type_tables(tu.sema());
   for (unsigned i = 0; reader && i < reader->getTotalNumDecls(); ++i) {
     if (const Decl* decl = reader->GetExistingDecl(precompiled_id(i))) reserve_specializations(decl);
   }

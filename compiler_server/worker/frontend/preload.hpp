@@ -3,7 +3,7 @@
 // edits.
 #pragma once
 
-#include "compiler_server/worker/frontend/session.hpp"
+#include "compiler_server/worker/frontend/translation_unit.hpp"
 
 namespace ara::worker {
 
@@ -12,10 +12,10 @@ bool is_standard_type(const clang::ClassTemplateSpecializationDecl* type);
 
 /// After a whole parse, whose code has those types. None if the project specializes a standard template in a
 /// way that could apply to such a type.
-std::optional<LibraryUse> library_use(Session& session, std::set<std::string> standard_types);
+std::optional<LibraryUse> library_use(TranslationUnit& tu, std::set<std::string> standard_types);
 
 /// Returns the types. Errors are left in the session.
-std::vector<const clang::Decl*> preload(Session& session, const LibraryUse& use);
+std::vector<const clang::Decl*> preload(TranslationUnit& tu, const LibraryUse& use);
 
 /// The name of the buffer that preload() parses, as diagnostics show it.
 inline constexpr std::string_view preload_buffer = "<preload>";

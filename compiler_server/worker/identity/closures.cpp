@@ -12,17 +12,17 @@ constexpr std::size_t digits = 10;
 constexpr unsigned mangling_bias = 2;
 
 /// Hashes the lambda's tokens, so that spacing and comments do not count.
-void add_text(Hasher& hasher, Session& session, const CXXRecordDecl* closure) {
+void add_text(Hasher& hasher, TranslationUnit& tu, const CXXRecordDecl* closure) {
   const FunctionDecl* call = closure->getLambdaCallOperator();
   if (const FunctionDecl* pattern = call->getTemplateInstantiationPattern()) call = pattern;
-  const SourceManager& sources = session.sources();
+  const SourceManager& sources = tu.sources();
   auto [file, begin] = sources.getDecomposedExpansionLoc(closure->getLocation());
   SourceLocation last = call->getBody() ? call->getBody()->getEndLoc() : call->getEndLoc();
   auto [last_file, end] = sources.getDecomposedLoc(sources.getExpansionRange(last).getEnd());
   if (last_file != file) return;
 
   StringRef text = sources.getBufferData(file);
-  Lexer lexer(sources.getLocForStartOfFile(file), session.context().getLangOpts(), text.begin(),
+  Lexer lexer(sources.getLocForStartOfFile(file), tu.context().getLangOpts(), text.begin(),
               text.begin() + begin, text.end());
   Token token;
   for (lexer.LexFromRawLexer(token); token.isNot(tok::eof); lexer.LexFromRawLexer(token)) {
@@ -46,7 +46,7 @@ void for_each_number(std::string_view name, Visit visit) {
 
 }  // namespace
 
-void number_closures(Session& session, Fingerprints& prints, llvm::ArrayRef<TagDecl*> types) {
+void number_closures(TranslationUnit& tu, Fingerprints& prints, llvm::ArrayRef<TagDecl*> types) {
   // An inner lambda is completed before the one around it, but its name is made from that one's.
   std::multimap<int, CXXRecordDecl*> by_depth;
   for (TagDecl* type : types) {
@@ -62,7 +62,7 @@ void number_closures(Session& session, Fingerprints& prints, llvm::ArrayRef<TagD
   for (auto [depth, closure] : by_depth) {
     CXXRecordDecl::LambdaNumbering numbering = closure->getLambdaNumbering();
     Hasher hasher;
-    add_text(hasher, session, closure);
+    add_text(hasher, tu, closure);
     // A template's arguments may be lambdas that have no number yet, so only its name is used.
     const FunctionDecl* owner = outermost_function(closure);
     if (owner && stands_alone(owner)) hasher.add(prints.id(owner));

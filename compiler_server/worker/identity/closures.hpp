@@ -7,7 +7,7 @@
 namespace ara::worker {
 
 /// Renumbers the lambdas among `types`. Must come before anything mangles them.
-void number_closures(Session& session, Fingerprints& prints, llvm::ArrayRef<clang::TagDecl*> types);
+void number_closures(TranslationUnit& tu, Fingerprints& prints, llvm::ArrayRef<clang::TagDecl*> types);
 
 /// The lambdas that a mangled name is made of.
 std::vector<DeclarationId> closures_in(std::string_view name);

@@ -81,10 +81,8 @@ bool is_behaviour(const CXXRecordDecl* record) {
          });
 }
 
-Fingerprints::Fingerprints(Session& session)
-    : session_(session),
-      mangler_(session.context().createMangleContext()),
-      policy_(session.context().getLangOpts()) {
+Fingerprints::Fingerprints(TranslationUnit& tu)
+    : tu_(tu), mangler_(tu.context().createMangleContext()), policy_(tu.context().getLangOpts()) {
   policy_.SuppressUnwrittenScope = true;
   policy_.SuppressTagKeyword = true;
   policy_.AnonymousTagLocations = false;
@@ -93,7 +91,7 @@ Fingerprints::Fingerprints(Session& session)
   policy_.SplitTemplateClosers = false;
 }
 
-void Fingerprints::forget_local_numbers() { mangler_.reset(session_.context().createMangleContext()); }
+void Fingerprints::forget_local_numbers() { mangler_.reset(tu_.context().createMangleContext()); }
 
 std::string Fingerprints::mangled(QualType type) {
   std::string name;
@@ -135,16 +133,16 @@ SmallVector<Fingerprints::Variant, 1> Fingerprints::variants(const NamedDecl* de
 }
 
 const CXXRecordDecl* Fingerprints::dynamic_class(StringRef mangled_type) {
-  for (; types_searched_ < session_.types.size(); ++types_searched_) {
-    const auto* record = dyn_cast<CXXRecordDecl>(session_.types[types_searched_]);
+  for (; types_searched_ < tu_.types.size(); ++types_searched_) {
+    const auto* record = dyn_cast<CXXRecordDecl>(tu_.types[types_searched_]);
     if (record && !record->isDependentContext() && record->isDynamicClass())
-      dynamic_classes_[mangled(session_.context().getCanonicalTagType(record))] = record;
+      dynamic_classes_[mangled(tu_.context().getCanonicalTagType(record))] = record;
   }
   return dynamic_classes_.lookup(mangled_type);
 }
 
 std::string Fingerprints::file_suffix() const {
-  return std::string(internal_marker) + std::to_string(session_.setup().unit);
+  return std::string(internal_marker) + std::to_string(tu_.setup().unit);
 }
 
 std::string Fingerprints::linker_name(const FunctionDecl* function) {
@@ -171,20 +169,19 @@ std::string Fingerprints::spelling(const NamedDecl* decl) const {
 /// it.
 Hash Fingerprints::scope_of(const NamedDecl* decl) {
   if (decl->isExternallyVisible()) return 0;
-  const SourceLocation first = session_.sources().getExpansionLoc(decl->getCanonicalDecl()->getLocation());
-  if (session_.log().in_source(first) || is_instantiated(decl)) return session_.setup().unit;
-  return hash_of(session_.log().place(first).file);
+  const SourceLocation first = tu_.sources().getExpansionLoc(decl->getCanonicalDecl()->getLocation());
+  if (tu_.log().in_source(first) || is_instantiated(decl)) return tu_.setup().unit;
+  return hash_of(tu_.log().place(first).file);
 }
 
 DeclarationId Fingerprints::id(const NamedDecl* decl) {
   const auto* record = dyn_cast<CXXRecordDecl>(decl);
-  if (record && record->isLambda() && session_.log().in_project(decl))
-    return record->getLambdaManglingNumber();
+  if (record && record->isLambda() && tu_.log().in_project(decl)) return record->getLambdaManglingNumber();
   const auto* tag = dyn_cast<TagDecl>(decl);
   const auto* function = dyn_cast<FunctionDecl>(decl);
   const auto* variable = dyn_cast<VarDecl>(decl);
   if (tag && !tag->isDependentType() && (tag->hasNameForLinkage() || tag->getDeclContext()->isRecord())) {
-    return Hasher().add(mangled(session_.context().getCanonicalTagType(tag))).add(scope_of(tag)).value();
+    return Hasher().add(mangled(tu_.context().getCanonicalTagType(tag))).add(scope_of(tag)).value();
   }
   Hasher hasher;
   if (function && !function->isTemplated()) {
@@ -192,7 +189,7 @@ DeclarationId Fingerprints::id(const NamedDecl* decl) {
   } else {
     hasher.add(spelling(decl)).add(tag != nullptr);
     if (function) hasher.add(spelling(function->getType()));
-    if (tag) hasher.add(spelling(session_.context().getCanonicalTagType(tag)));
+    if (tag) hasher.add(spelling(tu_.context().getCanonicalTagType(tag)));
     if (const auto* owner = outermost_function(decl)) hasher.add(id(owner));
     // A type with no name goes by its first member.
     if (tag && !tag->hasNameForLinkage()) {
@@ -232,7 +229,7 @@ Hash Fingerprints::capture_layout(QualType type) {
 
 Hash Fingerprints::record_layout(const CXXRecordDecl* record) {
   if (auto known = layouts_.find(record); known != layouts_.end()) return known->second;
-  ASTContext& context = session_.context();
+  ASTContext& context = tu_.context();
   const ASTRecordLayout& placed = context.getASTRecordLayout(record);
   Hasher hasher;
   hasher.add(placed.getSize().getQuantity()).add(placed.getAlignment().getQuantity());
@@ -245,7 +242,7 @@ Hash Fingerprints::record_layout(const CXXRecordDecl* record) {
         .add(layout(field->getType()));
     if (field->isBitField()) hasher.add(field->getBitWidthValue());
   }
-  if (session_.log().in_project(record)) {
+  if (tu_.log().in_project(record)) {
     for (const CXXMethodDecl* method : record->methods()) {
       if (!method->isVirtual() || method->isImplicit()) continue;
       hasher.add(mangled(method)).add(spelling(method->getReturnType())).add(method->isPureVirtual());
@@ -270,7 +267,7 @@ void Fingerprints::reach(QualType qualified, Reach& found) {
   const clang::Type* type = qualified->getBaseElementTypeUnsafe()->getUnqualifiedDesugaredType();
   if (type->isVoidPointerType()) found.types.insert(any_type);
   if (const auto* member = dyn_cast<MemberPointerType>(type)) {
-    reach(session_.context().getCanonicalTagType(member->getMostRecentCXXRecordDecl()), found);
+    reach(tu_.context().getCanonicalTagType(member->getMostRecentCXXRecordDecl()), found);
   }
   if (QualType pointee = type->getPointeeType(); !pointee.isNull()) {
     const CXXRecordDecl* target = pointee->getAsCXXRecordDecl();
@@ -288,7 +285,7 @@ void Fingerprints::reach(QualType qualified, Reach& found) {
   const auto* record = dyn_cast<CXXRecordDecl>(tag);
   const auto* instance = dyn_cast<ClassTemplateSpecializationDecl>(tag);
   if (instance) reach(instance->getTemplateArgs().asArray(), found);
-  if (session_.log().in_project(tag)) {
+  if (tu_.log().in_project(tag)) {
     found.types.insert(id(tag));
   } else if (record && in_standard_library(record)) {
     bool shares_void = instance && instance->getName().ends_with("_ptr") &&
@@ -323,15 +320,14 @@ bool Fingerprints::has_own_destructor(QualType type) {
   const CXXRecordDecl* record = type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
   if (!record || !record->hasDefinition() || record->hasTrivialDestructor()) return false;
   if (const auto* instance = dyn_cast<ClassTemplateSpecializationDecl>(record);
-      instance && !session_.log().in_project(record)) {
+      instance && !tu_.log().in_project(record)) {
     return std::ranges::any_of(instance->getTemplateArgs().asArray(), [&](const TemplateArgument& argument) {
       const CXXRecordDecl* held =
           argument.getKind() == TemplateArgument::Type ? argument.getAsType()->getAsCXXRecordDecl() : nullptr;
-      return held && session_.log().in_project(held) && held->hasDefinition() &&
-             held->hasUserDeclaredDestructor();
+      return held && tu_.log().in_project(held) && held->hasDefinition() && held->hasUserDeclaredDestructor();
     });
   }
-  if (!session_.log().in_project(record)) return false;
+  if (!tu_.log().in_project(record)) return false;
   return record->hasUserDeclaredDestructor() ||
          std::ranges::any_of(record->bases(),
                              [&](const auto& base) { return has_own_destructor(base.getType()); }) ||

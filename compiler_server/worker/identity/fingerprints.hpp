@@ -8,7 +8,7 @@ namespace ara::worker {
 
 class Fingerprints {
  public:
-  explicit Fingerprints(Session& session);
+  explicit Fingerprints(TranslationUnit& tu);
 
   /// Before a body is parsed again, or its types would be numbered on from those of its last version.
   void forget_local_numbers();
@@ -53,10 +53,10 @@ class Fingerprints {
   void reach(clang::QualType type, Reach& found);
   void reach(llvm::ArrayRef<clang::TemplateArgument> arguments, Reach& found);
 
-  Session& session_;
+  TranslationUnit& tu_;
   std::unique_ptr<clang::MangleContext> mangler_;
   clang::PrintingPolicy policy_;
-  ValueHashes values_{session_, policy_};
+  ValueHashes values_{tu_, policy_};
   llvm::DenseMap<const clang::Decl*, Hash> layouts_;
   llvm::StringMap<const clang::CXXRecordDecl*> dynamic_classes_;
   std::size_t types_searched_ = 0;

@@ -5,8 +5,6 @@
 
 namespace ara::worker {
 using namespace llvm;
-using llvm::Function;  // Not the schema's.
-using llvm::Type;
 
 class IrHasher::Walk {
  public:

@@ -48,11 +48,11 @@ class ValueHashes::ConstantFinder : public ConstDynamicRecursiveASTVisitor {
   }
 
  private:
-  bool in_project(const Decl* decl) const { return values_.session_.log().in_project(decl); }
+  bool in_project(const Decl* decl) const { return values_.tu_.log().in_project(decl); }
 
   void add_number(const Expr* expression) {
     if (!expression || expression->isValueDependent()) return;
-    if (auto number = expression->getIntegerConstantExpr(values_.session_.context()))
+    if (auto number = expression->getIntegerConstantExpr(values_.tu_.context()))
       hasher_.add(number->getLimitedValue());
   }
 
@@ -89,14 +89,14 @@ class ValueHashes::DefaultFinder : public ConstDynamicRecursiveASTVisitor {
   bool VisitInitListExpr(const InitListExpr* list) override { return TraverseStmt(list->getArrayFiller()); }
 
   bool VisitCXXDefaultInitExpr(const CXXDefaultInitExpr* field) override {
-    if (values_.session_.log().in_project(field->getField())) hasher_.add(values_.of(field->getExpr()));
+    if (values_.tu_.log().in_project(field->getField())) hasher_.add(values_.of(field->getExpr()));
     return true;
   }
 
   bool VisitCXXConstructExpr(const CXXConstructExpr* construction) override {
     const FunctionDecl* definition = nullptr;
     const CXXConstructorDecl* constructor = construction->getConstructor();
-    if (!values_.session_.log().in_project(constructor) || !constructor->hasBody(definition) ||
+    if (!values_.tu_.log().in_project(constructor) || !constructor->hasBody(definition) ||
         !seen_.insert(definition).second)
       return true;
     for (const CXXCtorInitializer* member : cast<CXXConstructorDecl>(definition)->inits())

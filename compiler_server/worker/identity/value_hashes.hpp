@@ -1,13 +1,13 @@
 // Hashes of what code makes: its text, and the constants in it. They tell when a value is out of date.
 #pragma once
 
-#include "compiler_server/worker/frontend/session.hpp"
+#include "compiler_server/worker/frontend/translation_unit.hpp"
 
 namespace ara::worker {
 
 class ValueHashes {
  public:
-  ValueHashes(Session& session, const clang::PrintingPolicy& policy) : session_(session), policy_(policy) {}
+  ValueHashes(TranslationUnit& tu, const clang::PrintingPolicy& policy) : tu_(tu), policy_(policy) {}
 
   Hash of(const clang::Stmt* code);
   /// Of its initializer. A constant also follows the defaults that it takes, which reach no other existing
@@ -20,7 +20,7 @@ class ValueHashes {
   class ConstantFinder;
   class DefaultFinder;
 
-  Session& session_;
+  TranslationUnit& tu_;
   const clang::PrintingPolicy& policy_;
   llvm::DenseMap<const clang::Stmt*, Hash> known_;
 };

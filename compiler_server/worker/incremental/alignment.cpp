@@ -5,17 +5,17 @@ namespace {
 
 class Aligner {
  public:
-  Aligner(const SourceText& before, Revision& after)
+  Aligner(const LexedText& before, Revision& after)
       : before_(before), after_(after.source), old_(after.first), old_end_(after.last) {}
 
   Alignment run() {
     while (true) {
-      const Piece& was = before_.pieces[old_];
+      const RawToken& was = before_.raw_tokens[old_];
       if (was.gap && (!gap_ || gap_->old_index != old_)) {
         gap_ = Gap{old_, new_, found_.stretches.size(), found_.shifts.size(), shift_, false};
       }
-      const Piece& is = after_.pieces[new_];
-      if (old_ == old_end_ ? is.kind != Piece::end : !same(was, is)) {
+      const RawToken& is = after_.raw_tokens[new_];
+      if (old_ == old_end_ ? is.kind != RawToken::end : !same(was, is)) {
         take_insertion();
         continue;
       }
@@ -42,14 +42,14 @@ class Aligner {
     bool used;
   };
 
-  bool same(const Piece& was, const Piece& is) const {
+  bool same(const RawToken& was, const RawToken& is) const {
     return was.kind == is.kind && before_.spelling(was) == after_.spelling(is) &&
            (was.spaced == is.spaced || was.gap || was.body_of);
   }
 
   void carry(std::size_t from, std::size_t to) {
-    const Piece& was = before_.pieces[from];
-    Piece& is = after_.pieces[to];
+    const RawToken& was = before_.raw_tokens[from];
+    RawToken& is = after_.raw_tokens[to];
     is.uses_line = was.uses_line;
     is.body_of = was.body_of;
     is.body_order = was.body_order;
@@ -61,7 +61,7 @@ class Aligner {
   }
 
   void take_body() {
-    const Piece& brace = before_.pieces[old_];
+    const RawToken& brace = before_.raw_tokens[old_];
     std::size_t old_last = before_.closing_brace(old_).value_or(old_);
     std::optional<std::size_t> new_last = after_.closing_brace(new_);
     if (!new_last) throw Declined{"a body has a directive in it, or no end"};
@@ -70,9 +70,9 @@ class Aligner {
     bool moved = false;
     bool uses_line = false;
     for (std::size_t i = 0; !changed && old_ + i <= old_last; ++i) {
-      const Piece& was = before_.pieces[old_ + i];
-      changed = !same(was, after_.pieces[new_ + i]);
-      moved |= was.line != after_.pieces[new_ + i].line;
+      const RawToken& was = before_.raw_tokens[old_ + i];
+      changed = !same(was, after_.raw_tokens[new_ + i]);
+      moved |= was.line != after_.raw_tokens[new_ + i].line;
       uses_line |= was.uses_line;
     }
     if (changed || (moved && uses_line)) {
@@ -93,10 +93,10 @@ class Aligner {
     shift_ = gap_->shift;
     std::size_t last = end_of_declaration(gap_->new_index);
     for (std::size_t i = gap_->new_index; i <= std::max(last, new_); ++i) {
-      after_.pieces[i] = after_.pieces[i].bare();
+      after_.raw_tokens[i] = after_.raw_tokens[i].bare();
     }
 
-    const Piece& gap = before_.pieces[gap_->old_index];
+    const RawToken& gap = before_.raw_tokens[gap_->old_index];
     if (!gap_->used)
       found_.stretches.push_back({.first = gap_->new_index, .context = gap.gap, .order = gap.order});
     found_.stretches.back().last = last;
@@ -110,18 +110,19 @@ class Aligner {
   std::size_t end_of_declaration(std::size_t first) const {
     int depth = 0;
     for (std::size_t i = first;; ++i) {
-      const Piece& piece = after_.pieces[i];
-      depth += (piece.kind == Piece::opening) - (piece.kind == Piece::closing);
-      if (depth < 0 || piece.kind == Piece::end || piece.is_directive())
+      const RawToken& raw_token = after_.raw_tokens[i];
+      depth += (raw_token.kind == RawToken::opening) - (raw_token.kind == RawToken::closing);
+      if (depth < 0 || raw_token.kind == RawToken::end || raw_token.is_directive())
         throw Declined{"a declaration has changed"};
-      if (depth == 0 && piece.kind == Piece::semicolon) return i;
-      if (depth == 0 && piece.kind == Piece::closing && after_.pieces[i + 1].kind != Piece::semicolon)
+      if (depth == 0 && raw_token.kind == RawToken::semicolon) return i;
+      if (depth == 0 && raw_token.kind == RawToken::closing &&
+          after_.raw_tokens[i + 1].kind != RawToken::semicolon)
         return i;
     }
   }
 
-  const SourceText& before_;
-  SourceText& after_;
+  const LexedText& before_;
+  LexedText& after_;
   std::size_t old_;
   std::size_t old_end_;
   std::size_t new_ = 0;
@@ -132,6 +133,6 @@ class Aligner {
 
 }  // namespace
 
-Alignment align(const SourceText& before, Revision& after) { return Aligner(before, after).run(); }
+Alignment align(const LexedText& before, Revision& after) { return Aligner(before, after).run(); }
 
 }  // namespace ara::worker

@@ -2,7 +2,7 @@
 // function bodies, whole declarations inserted between others, comments and spacing.
 #pragma once
 
-#include "compiler_server/worker/incremental/source_text.hpp"
+#include "compiler_server/worker/incremental/lexed_text.hpp"
 
 namespace ara::worker {
 
@@ -21,6 +21,6 @@ struct Alignment {
 };
 
 /// Also copies what the parse found to the pieces of `after` that have not changed. Throws Declined.
-Alignment align(const SourceText& before, Revision& after);
+Alignment align(const LexedText& before, Revision& after);
 
 }  // namespace ara::worker

@@ -67,7 +67,7 @@ class Visibility::Checker : public DynamicRecursiveASTVisitor {
 
  private:
   void see(const NamedDecl* decl) {
-    const SourceManager& sources = visibility_.session_.sources();
+    const SourceManager& sources = visibility_.tu_.sources();
     if (sources.getFileID(sources.getExpansionLoc(decl->getLocation())) == own_) return;
     if (visibility_.order_of(decl->getLocation()) >= order_) later = decl;
   }
@@ -77,19 +77,19 @@ class Visibility::Checker : public DynamicRecursiveASTVisitor {
   Order order_;
 };
 
-Visibility::Visibility(Session& session, const Outliner& outliner) : session_(session), outliner_(outliner) {
-  for (auto [name, location] : session.log().macro_changes) {
+Visibility::Visibility(TranslationUnit& tu, const Outliner& outliner) : tu_(tu), outliner_(outliner) {
+  for (auto [name, location] : tu.log().macro_changes) {
     note_name(name, location);
     last_macro_change_[name] = order_of(location);
   }
-  for (SourceLocation location : session.log().includes_and_pragmas) {
+  for (SourceLocation location : tu.log().includes_and_pragmas) {
     last_barrier_ = std::max(last_barrier_, order_of(location));
   }
-  note_declarations(session.written);
+  note_declarations(tu.written);
 }
 
 Order Visibility::order_of(SourceLocation location) const {
-  const SourceManager& sources = session_.sources();
+  const SourceManager& sources = tu_.sources();
   while (location.isValid() && !sources.isLoadedSourceLocation(location)) {
     auto [file, offset] = sources.getDecomposedExpansionLoc(location);
     if (file == sources.getMainFileID()) return gap_order(offset) + 1;

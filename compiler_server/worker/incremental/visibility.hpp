@@ -9,7 +9,7 @@ namespace ara::worker {
 
 class Visibility {
  public:
-  Visibility(Session& session, const Outliner& outliner);
+  Visibility(TranslationUnit& tu, const Outliner& outliner);
 
   /// An inserted declaration has an even order, and so comes before the text at the same offset.
   static Order gap_order(std::size_t offset) { return 2 * Order{offset}; }
@@ -31,7 +31,7 @@ class Visibility {
   bool is_found_unnamed(const clang::Decl* decl) const;
   void note_name(const clang::IdentifierInfo* name, clang::SourceLocation location);
 
-  Session& session_;
+  TranslationUnit& tu_;
   const Outliner& outliner_;
   llvm::DenseMap<clang::FileID, Order> buffers_;
   llvm::DenseMap<const clang::IdentifierInfo*, Order> last_change_;

@@ -1,8 +1,8 @@
 // ara-worker: runs Clang for the compile server, one file or checkpoint to a process.
 #include <clang/Basic/Stack.h>
 
-#include "compiler_server/worker/compile/jobs.hpp"
-#include "compiler_server/worker/main/spare.hpp"
+#include "compiler_server/worker/compile/job_runner.hpp"
+#include "compiler_server/worker/main/standby.hpp"
 #include "runtime/base/ipc/channel.hpp"
 #include "runtime/base/trace/trace.hpp"
 
@@ -13,7 +13,7 @@ using server::JobResult;
 using server::JobStatus;
 
 /// Forks for each ForkJob on the way, so it also returns in those forks.
-server::Job next_job(Worker& worker) {
+server::Job next_job(JobRunner& runner) {
   while (true) {
     Received received = receive_job();
     server::Job job = server::decode_job(received.bytes);
@@ -28,7 +28,7 @@ server::Job next_job(Worker& worker) {
     if (!fork->warm_up) continue;
     let_patch_pass();
     map_code();
-    worker.prepare();
+    runner.prepare();
     own_free_memory();
     if (fork->unshare) own_all_memory();
   }
@@ -39,26 +39,26 @@ void answer(const JobResult& result) {
 }
 
 /// Each job gets exactly one answer: from this process, or from its spare if this one gives up or crashes.
-[[noreturn]] void serve_edits(Worker& worker) {
+[[noreturn]] void serve_edits(JobRunner& runner) {
   for (bool is_being_edited = false;; is_being_edited = true) {
-    std::optional<Spare> spare(std::in_place);
-    if (spare->has_taken_over()) {
+    std::optional<Standby> standby(std::in_place);
+    if (standby->has_taken_over()) {
       trace::name_process("ara-worker");
-      answer({.status = JobStatus::declined, .why_declined = spare->why()});
+      answer({.status = JobStatus::declined, .why_declined = standby->why()});
       continue;
     }
-    worker.prepare();
+    runner.prepare();
     own_free_memory();
     if (is_being_edited) own_all_memory();
     // An EditJob, and the GenerateJob that follows it.
     for (int step = 0; step < 2; ++step) {
-      const JobResult result = worker.run(next_job(worker));
-      if (result.status != JobStatus::done) spare->hand_over(result.why_declined);
+      const JobResult result = runner.run(next_job(runner));
+      if (result.status != JobStatus::done) standby->hand_over(result.why_declined);
       answer(result);
     }
     let_patch_pass();
-    spare.reset();
-    worker.settle();
+    standby.reset();
+    runner.settle();
   }
 }
 
@@ -70,10 +70,10 @@ int main() {
   end_with_server();
   ara::trace::name_process("ara-worker");
   clang::noteBottomOfStack();
-  Worker worker;
-  while (!worker.is_resident()) answer(worker.run(next_job(worker)));
+  JobRunner runner;
+  while (!runner.is_resident()) answer(runner.run(next_job(runner)));
   let_patch_pass();
-  worker.settle();
+  runner.settle();
   release_free_memory();
-  serve_edits(worker);
+  serve_edits(runner);
 }

@@ -31,8 +31,8 @@ bool has_warnings_as_errors(const DiagnosticOptions& options) {
 /// Visits only what is left to run time. Whatever it passes over counts as depending on the constants in it.
 class Rewriter {
  public:
-  Rewriter(Session& session, const FunctionDecl* function)
-      : log_(session.log()), context_(session.context()), function_(function) {}
+  Rewriter(TranslationUnit& tu, const FunctionDecl* function)
+      : log_(tu.log()), context_(tu.context()), function_(function) {}
 
   void visit(Stmt* code) {
     if (!code ||
@@ -137,7 +137,7 @@ class Rewriter {
     return true;
   }
 
-  SourceLog& log_;
+  PreprocessorLog& log_;
   ASTContext& context_;
   const FunctionDecl* function_;
 };
@@ -156,17 +156,16 @@ bool is_numeric_constant(const Decl* decl) {
          (!variable->hasAttrs() || std::ranges::all_of(variable->attrs(), &Attr::isImplicit));
 }
 
-std::vector<Key> read_constants_at_run_time(Session& session, FunctionDecl* function, TokenSpan body) {
+std::vector<Key> read_constants_at_run_time(TranslationUnit& tu, FunctionDecl* function, TokenSpan body) {
   // The constants in a constructor decide whether the world's objects are made again.
   if (function->isTemplated() || isa<CXXConstructorDecl>(function)) return {};
-  if (has_warnings_as_errors(session.compiler().getDiagnosticOpts())) return {};
-  Rewriter rewriter(session, function);
+  if (has_warnings_as_errors(tu.compiler().getDiagnosticOpts())) return {};
+  Rewriter rewriter(tu, function);
   rewriter.visit(function->getBody());
   if (rewriter.rewritten.empty()) return {};
 
   std::map<Key, bool> is_only_read;
-  for (const LoggedToken& token :
-       ArrayRef(session.log().tokens).slice(body.first, body.last - body.first + 1)) {
+  for (const LoggedToken& token : ArrayRef(tu.log().tokens).slice(body.first, body.last - body.first + 1)) {
     if (token.kind == tok::identifier)
       is_only_read.try_emplace(name_key(token.spelling), true).first->second &=
           rewriter.rewritten.contains(token.location);

@@ -2,7 +2,7 @@
 // code. A new value then needs none of those functions to be parsed or compiled again.
 #pragma once
 
-#include "compiler_server/worker/frontend/session.hpp"
+#include "compiler_server/worker/frontend/translation_unit.hpp"
 
 namespace ara::worker {
 
@@ -11,6 +11,7 @@ bool is_numeric_constant(const clang::Decl* decl);
 
 /// Rewrites each use of the project's numeric constants that neither the meaning of the body nor its validity
 /// depends on. Returns, sorted, the name keys of those that the body has no other use of.
-std::vector<Key> read_constants_at_run_time(Session& session, clang::FunctionDecl* function, TokenSpan body);
+std::vector<Key> read_constants_at_run_time(TranslationUnit& tu, clang::FunctionDecl* function,
+                                            TokenSpan body);
 
 }  // namespace ara::worker

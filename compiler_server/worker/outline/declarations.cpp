@@ -15,8 +15,8 @@ bool is_coroutine(const FunctionDecl* function) {
 
 class Lister {
  public:
-  Lister(Session& session, Fingerprints& prints, Declarations& found)
-      : session_(session), prints_(prints), found_(found) {}
+  Lister(TranslationUnit& tu, Fingerprints& prints, Declarations& found)
+      : tu_(tu), prints_(prints), found_(found) {}
 
   /// Leaves out the members that are nodes of their own.
   void add_written(Decl* decl, const Outliner& outliner, NodeId node) {
@@ -55,7 +55,7 @@ class Lister {
     if (closure) {
       type.name = owner ? "a lambda in " + prints_.spelling(owner) : "a lambda";
     } else if (!tag->isDependentContext()) {
-      type.name = prints_.spelling(session_.context().getCanonicalTagType(tag));
+      type.name = prints_.spelling(tu_.context().getCanonicalTagType(tag));
     }
     if (record) {
       describe_record(record, type);
@@ -69,11 +69,11 @@ class Lister {
     const auto* constructor = dyn_cast<CXXConstructorDecl>(function);
     if (is_coroutine(function)) {
       Declaration& declaration = add_function(function);
-      declaration.recipe = prints_.values().of(cast<CoroutineBodyStmt>(function->getBody())->getBody());
+      declaration.construction = prints_.values().of(cast<CoroutineBodyStmt>(function->getBody())->getBody());
       declaration.coroutine = true;
       declaration.implicit = function->isTemplateInstantiation();
     } else if (constructor && function->doesThisDeclarationHaveABody() && !function->isDefaulted()) {
-      add_function(function).recipe = prints_.values().of(constructor);
+      add_function(function).construction = prints_.values().of(constructor);
     }
   }
 
@@ -97,15 +97,16 @@ class Lister {
     if (const auto* constructor = dyn_cast<CXXConstructorDecl>(function))
       declaration.owner = prints_.id(constructor->getParent());
     if (deduced && !function->isTemplated() && !function->getReturnType()->isUndeducedType()) {
-      declaration.recipe = hash_of(prints_.mangled(function->getReturnType()));
+      declaration.construction = hash_of(prints_.mangled(function->getReturnType()));
     }
 
     const auto* method = dyn_cast<CXXMethodDecl>(function);
     if (function->isThisDeclarationADefinition() && function->isExternallyVisible() &&
         !function->isInlined() && function->getTemplatedKind() == FunctionDecl::TK_NonTemplate &&
         !function->isTemplated() && (!method || method->isStatic())) {
-      QualType type = session_.context().getFunctionTypeWithExceptionSpec(function->getType(), EST_None);
-      declaration.exported = Export{declaration.name, prints_.mangled(type), prints_.linker_name(function)};
+      QualType type = tu_.context().getFunctionTypeWithExceptionSpec(function->getType(), EST_None);
+      declaration.exported =
+          ExportedFunction{declaration.name, prints_.mangled(type), prints_.linker_name(function)};
     }
     return declaration;
   }
@@ -137,9 +138,8 @@ class Lister {
     }
     // A lambda's number already covers its captures.
     if (!record->isLambda()) {
-      type.shape =
-          dependent ? pattern.value() : prints_.layout(session_.context().getCanonicalTagType(record));
-      type.recipe = defaults.add(type.pinned).value();
+      type.shape = dependent ? pattern.value() : prints_.layout(tu_.context().getCanonicalTagType(record));
+      type.construction = defaults.add(type.pinned).value();
     }
     if (const CXXRecordDecl* from = record->getTemplateInstantiationPattern(); from && !record->isLambda()) {
       leads_to.insert(prints_.id(from));
@@ -169,16 +169,17 @@ class Lister {
     }
   }
 
-  Session& session_;
+  TranslationUnit& tu_;
   Fingerprints& prints_;
   Declarations& found_;
 };
 
 }  // namespace
 
-void list_declarations(Session& session, Fingerprints& prints, const Outliner& outliner, FreshFacts& facts) {
+void list_declarations(TranslationUnit& tu, Fingerprints& prints, const Outliner& outliner,
+                       FreshFacts& facts) {
   for (auto& [node, own] : facts) {
-    Lister lister(session, prints, own.declarations);
+    Lister lister(tu, prints, own.declarations);
     for (Decl* decl : outliner.declarations_of(node)) {
       const auto* function = dyn_cast<FunctionDecl>(decl);
       if (function && outliner.body_of(function) == node) {
@@ -189,20 +190,20 @@ void list_declarations(Session& session, Fingerprints& prints, const Outliner& o
     }
   }
   // By index: reading the precompiled header can add to the list.
-  for (std::size_t i = 0; i < session.types.size(); ++i) {
-    const TagDecl* type = session.types[i];
+  for (std::size_t i = 0; i < tu.types.size(); ++i) {
+    const TagDecl* type = tu.types[i];
     auto own = facts.find(outliner.node_at(type->getLocation()));
     if (own != facts.end() && !is_instantiated(type))
-      Lister(session, prints, own->second.declarations).add_type(type);
+      Lister(tu, prints, own->second.declarations).add_type(type);
   }
 }
 
-Declarations list_instances(Session& session, Fingerprints& prints, ArrayRef<const Decl*> decls) {
+Declarations list_instances(TranslationUnit& tu, Fingerprints& prints, ArrayRef<const Decl*> decls) {
   Declarations found;
-  Lister lister(session, prints, found);
+  Lister lister(tu, prints, found);
   for (const Decl* decl : decls) {
     const auto* function = dyn_cast<FunctionDecl>(decl);
-    if (!session.log().in_project(decl) || !is_instantiated(decl)) continue;
+    if (!tu.log().in_project(decl) || !is_instantiated(decl)) continue;
     if (const auto* type = dyn_cast<TagDecl>(decl)) lister.add_type(type);
     if (is_coroutine(function)) lister.add_body(function);
   }

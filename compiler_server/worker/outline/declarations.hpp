@@ -9,9 +9,11 @@ namespace ara::worker {
 using FreshFacts = std::map<NodeId, Facts>;
 
 /// Adds what the nodes in `facts` declare to them.
-void list_declarations(Session& session, Fingerprints& prints, const Outliner& outliner, FreshFacts& facts);
+void list_declarations(TranslationUnit& tu, Fingerprints& prints, const Outliner& outliner,
+                       FreshFacts& facts);
 
 /// The types and coroutines, among these declarations, that the project's templates have made.
-Declarations list_instances(Session& session, Fingerprints& prints, llvm::ArrayRef<const clang::Decl*> decls);
+Declarations list_instances(TranslationUnit& tu, Fingerprints& prints,
+                            llvm::ArrayRef<const clang::Decl*> decls);
 
 }  // namespace ara::worker

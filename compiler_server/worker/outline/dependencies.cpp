@@ -76,7 +76,7 @@ void Dependencies::describe(const NamedDecl* decl, Symbol& symbol) {
   symbol.library = !found.in_project;
   const auto* method = dyn_cast<CXXMethodDecl>(decl);
   const bool is_call_operator = method && method->getParent()->isLambda() && !closure_of_helper(decl);
-  symbol.anchor = !symbol.depends.empty() && session_.log().in_project(definition_of(decl)) &&
+  symbol.anchor = !symbol.depends.empty() && tu_.log().in_project(definition_of(decl)) &&
                   !is_instantiated(decl) && !isa<TagDecl>(decl) && !closure_of_helper(decl) &&
                   (is_call_operator || !(method && method->isDefaulted() && !method->isUserProvided()));
 }
@@ -94,10 +94,10 @@ Dependencies::Found Dependencies::find(const Decl* decl) {
   }
   decl = definition_of(decl);
   const Closures closures =
-      only_calls_closures(decl) && !session_.log().in_project(decl) ? Closures::called : Closures::evaluated;
+      only_calls_closures(decl) && !tu_.log().in_project(decl) ? Closures::called : Closures::evaluated;
   add_declaration(decl, closures, found);
   // A library may be written against a type that the project declares before it.
-  if (const auto* function = dyn_cast<FunctionDecl>(decl); function && !session_.log().in_project(decl)) {
+  if (const auto* function = dyn_cast<FunctionDecl>(decl); function && !tu_.log().in_project(decl)) {
     for (const ParmVarDecl* parameter : function->parameters())
       add_type(parameter->getType(), closures, found);
   }
@@ -105,7 +105,7 @@ Dependencies::Found Dependencies::find(const Decl* decl) {
 }
 
 void Dependencies::add_declaration(const Decl* decl, Closures closures, Found& found) {
-  if (session_.log().in_project(decl)) {
+  if (tu_.log().in_project(decl)) {
     found.in_project = true;
     const auto* function = dyn_cast<FunctionDecl>(decl);
     if (NodeId body = function ? outliner_.body_of(function) : 0) found.nodes.insert(body);
@@ -178,12 +178,12 @@ void Dependencies::add_tag(const TagDecl* tag, Closures closures, Found& found) 
   if (is_new && record && record->isLambda() && !record->isGenericLambda() && closures == Closures::called) {
     // Its name covers its text, so all that a caller can depend on besides is the types that it holds and
     // passes.
-    own.in_project = session_.log().in_project(record);
+    own.in_project = tu_.log().in_project(record);
     for (const FieldDecl* capture : record->fields()) add_type(capture->getType(), closures, own);
     add_type(record->getLambdaCallOperator()->getType(), closures, own);
     if (!own.in_project) add_declaration(record, closures, own);
   } else if (is_new) {
-    add_declaration(definition_of(tag), session_.log().in_project(tag) ? Closures::evaluated : closures, own);
+    add_declaration(definition_of(tag), tu_.log().in_project(tag) ? Closures::evaluated : closures, own);
   }
   if (&own == &found) return;
   found.nodes.insert_range(own.nodes);
@@ -193,7 +193,7 @@ void Dependencies::add_tag(const TagDecl* tag, Closures closures, Found& found) 
 std::vector<NodeId> Dependencies::positional(ArrayRef<const Decl*> decls) const {
   PositionFinder finder(outliner_);
   for (const Decl* decl : decls) {
-    if (session_.log().in_project(decl)) finder.TraverseDecl(decl);
+    if (tu_.log().in_project(decl)) finder.TraverseDecl(decl);
   }
   finder.nodes.erase(0);
   return {finder.nodes.begin(), finder.nodes.end()};

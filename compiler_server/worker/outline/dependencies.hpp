@@ -13,7 +13,7 @@ bool only_calls_closures(const clang::Decl* decl);
 /// Good until the next edit.
 class Dependencies {
  public:
-  Dependencies(Session& session, const Outliner& outliner) : session_(session), outliner_(outliner) {}
+  Dependencies(TranslationUnit& tu, const Outliner& outliner) : tu_(tu), outliner_(outliner) {}
 
   /// Fills in `depends`, `anchor` and `library`.
   void describe(const clang::NamedDecl* decl, Symbol& symbol);
@@ -37,7 +37,7 @@ class Dependencies {
   void add_tag(const clang::TagDecl* tag, Closures closures, Found& found);
   void add_arguments(llvm::ArrayRef<clang::TemplateArgument> arguments, Closures closures, Found& found);
 
-  Session& session_;
+  TranslationUnit& tu_;
   const Outliner& outliner_;
   std::map<std::pair<const clang::Decl*, Closures>, Found> tags_;
 };

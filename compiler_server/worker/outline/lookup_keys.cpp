@@ -2,7 +2,7 @@
 
 #include <clang/AST/DeclFriend.h>
 
-#include "compiler_server/worker/frontend/session.hpp"
+#include "compiler_server/worker/frontend/translation_unit.hpp"
 
 namespace ara::worker {
 using namespace clang;
@@ -22,7 +22,7 @@ std::optional<Key> key_of(const TagDecl* tag) {
 /// Lists the project's types that a type is made of.
 class TypeKeys {
  public:
-  explicit TypeKeys(SourceLog& log) : log_(log) {}
+  explicit TypeKeys(PreprocessorLog& log) : log_(log) {}
 
   void add(QualType qualified) {
     const clang::Type* type = qualified.getCanonicalType()->getBaseElementTypeUnsafe();
@@ -52,11 +52,11 @@ class TypeKeys {
     if (std::optional<Key> key = log_.in_project(tag) ? key_of(tag) : std::nullopt) keys.push_back(*key);
   }
 
-  SourceLog& log_;
+  PreprocessorLog& log_;
 };
 
 /// The constructors by which a value of another type can become a parameter of this one.
-std::vector<const CXXConstructorDecl*> conversions_to(SourceLog& log, QualType parameter) {
+std::vector<const CXXConstructorDecl*> conversions_to(PreprocessorLog& log, QualType parameter) {
   const CXXRecordDecl* record = parameter.getNonReferenceType()->getAsCXXRecordDecl();
   if (record && !record->hasDefinition()) {
     const auto* instance = dyn_cast<ClassTemplateSpecializationDecl>(record);
@@ -76,7 +76,7 @@ std::vector<const CXXConstructorDecl*> conversions_to(SourceLog& log, QualType p
 }
 
 /// The types of which every call that does not name the function has one. Empty if no list would be complete.
-std::vector<Key> operands_of(SourceLog& log, const FunctionDecl* function) {
+std::vector<Key> operands_of(PreprocessorLog& log, const FunctionDecl* function) {
   TypeKeys convertible(log);
   bool from_anything = false;
   for (const ParmVarDecl* parameter : function->parameters()) {
@@ -105,7 +105,7 @@ bool is_looked_up_unseen(const IdentifierInfo* name) {
                             name->getName());
 }
 
-void describe_member(SourceLog& log, const NamedDecl* member, Node& node) {
+void describe_member(PreprocessorLog& log, const NamedDecl* member, Node& node) {
   const auto* record = cast<TagDecl>(member->getDeclContext());
   const FunctionDecl* function = member->getAsFunction();
   const auto* method = dyn_cast_or_null<CXXMethodDecl>(function);
@@ -132,7 +132,7 @@ void describe_member(SourceLog& log, const NamedDecl* member, Node& node) {
   }
 }
 
-void describe_function(SourceLog& log, const FunctionDecl* function, Node& node) {
+void describe_function(PreprocessorLog& log, const FunctionDecl* function, Node& node) {
   if (const auto* guide = dyn_cast<CXXDeductionGuideDecl>(function)) {
     node.provides.push_back(name_key(word_of(guide->getDeducedTemplate())));
     node.affects_all |= !log.in_project(guide->getDeducedTemplate());
@@ -152,7 +152,7 @@ void describe_function(SourceLog& log, const FunctionDecl* function, Node& node)
   llvm::append_range(node.operands, operands);
 }
 
-void describe_specialization(SourceLog& log, const TemplateDecl* primary,
+void describe_specialization(PreprocessorLog& log, const TemplateDecl* primary,
                              ArrayRef<TemplateArgument> arguments, TemplateSpecializationKind kind,
                              Node& node) {
   node.affects_all |= kind != TSK_ExplicitSpecialization;
@@ -177,7 +177,7 @@ bool names_only_a_namespace(const Decl* decl) {
   return directive && isa<NamespaceDecl>(directive->getNominatedNamespaceAsWritten());
 }
 
-void describe_lookup(SourceLog& log, const Decl* decl, Node& node) {
+void describe_lookup(PreprocessorLog& log, const Decl* decl, Node& node) {
   if (isa<StaticAssertDecl, EmptyDecl>(decl)) return;
   const auto* named = dyn_cast<NamedDecl>(decl);
   const auto* record = dyn_cast<RecordDecl>(decl);

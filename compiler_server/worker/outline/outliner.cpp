@@ -73,7 +73,7 @@ struct Outliner::Part {
 
 void Outliner::index_new_tokens() {
   std::map<std::size_t, std::size_t> skipped;
-  for (const auto& [function, span] : session_.skipped_bodies) {
+  for (const auto& [function, span] : tu_.skipped_bodies) {
     if (span.first >= owners_.size()) skipped[span.first] = span.last;
   }
   auto next = skipped.begin();
@@ -108,7 +108,7 @@ std::size_t Outliner::section_of(std::size_t token) const {
 
 void Outliner::extend() {
   index_new_tokens();
-  add_all(llvm::ArrayRef(session_.written).drop_front(std::exchange(next_written_, session_.written.size())));
+  add_all(llvm::ArrayRef(tu_.written).drop_front(std::exchange(next_written_, tu_.written.size())));
   add_stray_tokens(log_.tokens.size());
 }
 
@@ -145,8 +145,7 @@ void Outliner::add_all(ArrayRef<Decl*> decls) {
 
 std::size_t Outliner::end_of(const Decl* decl, std::size_t name) const {
   const FunctionDecl* function = decl->getAsFunction();
-  if (auto skipped = session_.skipped_bodies.find(function);
-      function && skipped != session_.skipped_bodies.end())
+  if (auto skipped = tu_.skipped_bodies.find(function); function && skipped != tu_.skipped_bodies.end())
     return skipped->second.last;
   const std::size_t last = std::max(name, index_of(decl->getEndLoc()).value_or(0));
   const bool ends_in_body = function && function->doesThisDeclarationHaveABody() && !function->isDefaulted();
@@ -294,7 +293,7 @@ void Outliner::add_body(FunctionDecl* function, Part& owner) {
 }
 
 std::optional<TokenSpan> Outliner::body_span(const FunctionDecl* function) const {
-  if (auto skipped = session_.skipped_bodies.find(function); skipped != session_.skipped_bodies.end())
+  if (auto skipped = tu_.skipped_bodies.find(function); skipped != tu_.skipped_bodies.end())
     return skipped->second;
   if (!function->doesThisDeclarationHaveABody() || !has_separate_body(function)) return std::nullopt;
   const Stmt* body = function->getBody();
@@ -363,7 +362,7 @@ void Outliner::finish(Part& part, NodeId parent, Hash scope, std::size_t section
   node.parent = parent;
   for_each_own_token([&](std::size_t i) { owners_[i] = node.id; });
 
-  const SourceManager& sources = session_.sources();
+  const SourceManager& sources = tu_.sources();
   const SourceLocation begin = sources.getExpansionLoc(tokens[part.tokens.first].location);
   const SourceLocation end = sources.getExpansionRange(tokens[part.tokens.last].location).getEnd();
   auto [file, offset] = sources.getDecomposedLoc(begin);
@@ -387,12 +386,12 @@ void Outliner::finish(Part& part, NodeId parent, Hash scope, std::size_t section
 
 std::vector<SectionPtr> Outliner::build_section(std::size_t index) {
   LoggedSection& logged = log_.sections[index];
-  std::vector<PlacedNode> placed = std::move(logged.directives);
-  for (PlacedNode& directive : placed) directive.node.id = unique_id(directive.node.id, index);
+  std::vector<LoggedNode> placed = std::move(logged.directives);
+  for (LoggedNode& directive : placed) directive.node.id = unique_id(directive.node.id, index);
   std::ranges::move(unbuilt_[index], std::back_inserter(placed));
   unbuilt_.erase(index);
   std::multimap<std::size_t, Node*> in_order;
-  for (PlacedNode& each : placed) in_order.emplace(each.token, &each.node);
+  for (LoggedNode& each : placed) in_order.emplace(each.token, &each.node);
 
   std::vector<SectionPtr> sections;
   Section section{.file = logged.file, .entangled = entangled_.contains(index)};
@@ -432,7 +431,7 @@ std::vector<Node> Outliner::add_insertion(ArrayRef<Decl*> parsed, std::size_t fi
   add_stray_tokens(log_.tokens.size());
   std::vector<Node> nodes;
   for (auto& [section, placed] : std::exchange(unbuilt_, {})) {
-    for (PlacedNode& each : placed) nodes.push_back(std::move(each.node));
+    for (LoggedNode& each : placed) nodes.push_back(std::move(each.node));
   }
   return nodes;
 }
@@ -467,7 +466,7 @@ ArrayRef<Decl*> Outliner::declarations_of(NodeId node) const {
 
 std::vector<NodeId> Outliner::skipped_bodies() const {
   std::vector<NodeId> nodes;
-  for (const auto& [function, span] : session_.skipped_bodies) nodes.push_back(body_of(function));
+  for (const auto& [function, span] : tu_.skipped_bodies) nodes.push_back(body_of(function));
   return nodes;
 }
 

@@ -1,7 +1,7 @@
 // Cuts the project's tokens into the nodes of an outline, and knows which node each declaration stands in.
 #pragma once
 
-#include "compiler_server/worker/frontend/session.hpp"
+#include "compiler_server/worker/frontend/translation_unit.hpp"
 
 namespace ara::worker {
 
@@ -14,7 +14,7 @@ struct Item {
 
 class Outliner {
  public:
-  explicit Outliner(Session& session) : session_(session), log_(session.log()) {}
+  explicit Outliner(TranslationUnit& tu) : tu_(tu), log_(tu.log()) {}
 
   /// Takes in all that the session has parsed since the last call.
   void extend();
@@ -74,8 +74,8 @@ class Outliner {
   NodeId unique_id(Hash content, std::size_t section);
   std::vector<SectionPtr> build_section(std::size_t index);
 
-  Session& session_;
-  SourceLog& log_;
+  TranslationUnit& tu_;
+  PreprocessorLog& log_;
   std::size_t next_token_ = 0;
   std::size_t next_written_ = 0;
   llvm::DenseMap<clang::SourceLocation, std::uint32_t> indexes_;  // Without skipped bodies.
@@ -85,7 +85,7 @@ class Outliner {
   llvm::DenseMap<NodeId, llvm::SmallVector<clang::Decl*, 1>> declarations_;
   llvm::DenseMap<NodeId, clang::SourceLocation> starts_;
   llvm::DenseMap<Hash, std::uint32_t> occurrences_;
-  std::map<std::size_t, std::vector<PlacedNode>> unbuilt_;  // By the log's section.
+  std::map<std::size_t, std::vector<LoggedNode>> unbuilt_;  // By the log's section.
   std::set<std::size_t> entangled_;
   std::vector<SectionPtr> built_;
   std::size_t next_section_ = 0;

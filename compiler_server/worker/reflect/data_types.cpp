@@ -73,19 +73,19 @@ bool is_at_top(const CXXRecordDecl* record) {
 }
 
 std::string ThunkMaker::make(StringRef thunk, QualType type, SourceLocation cause) {
-  ASTContext& context = session_.context();
+  ASTContext& context = tu_.context();
   auto* ara = look_up<NamespaceDecl>(context.getTranslationUnitDecl(), "ara");
   auto* pattern = look_up<FunctionTemplateDecl>(look_up<NamespaceDecl>(ara, "detail"), thunk);
   if (!pattern) {
-    session_.error(cause, "Ara's markers need #include <ara/ara.hpp>");
+    tu_.error(cause, "Ara's markers need #include <ara/ara.hpp>");
     return "";
   }
-  Sema& sema = session_.compiler().getSema();
+  Sema& sema = tu_.compiler().getSema();
   TemplateArgument argument(type.getCanonicalType());
   FunctionDecl* function = sema.InstantiateFunctionDeclaration(
       pattern, TemplateArgumentList::CreateCopy(context, argument), cause);
   if (!function) {
-    session_.error(cause, "Ara cannot handle a " + prints_.spelling(type));
+    tu_.error(cause, "Ara cannot handle a " + prints_.spelling(type));
     return "";
   }
   sema.MarkFunctionReferenced(cause, function);
@@ -98,53 +98,52 @@ std::string ThunkMaker::keep(FunctionDecl* function) {
 }
 
 void DataTypes::add_with_role(const CXXRecordDecl* record, TypeRole role) {
-  ASTContext& context = session_.context();
+  ASTContext& context = tu_.context();
   QualType type = context.getCanonicalTagType(record);
   SourceLocation place = record->getLocation();
   std::string name = prints_.spelling(type);
   if (role != TypeRole::behaviour && !record->hasDefaultConstructor()) {
-    return session_.error(place,
-                          name + " needs a default constructor: Ara makes new values from its defaults");
+    return tu_.error(place, name + " needs a default constructor: Ara makes new values from its defaults");
   }
 
   // Entered before its fields are, which may lead back to it.
-  Type& described = schema_.types[name] = {.name = name, .kind = TypeKind::record, .role = role};
+  schema::Type& described = schema_.types[name] = {.name = name, .kind = TypeKind::record, .role = role};
   try {
     describe(type, described, place);
   } catch (const NotData& problem) {
     return report(problem, name, place);
   }
-  described.module = session_.log().module_at(place);
+  described.module = tu_.log().module_at(place);
   described.thunks.construct = thunks_.make("construct", type, place);
   if (!record->hasTrivialDestructor()) described.thunks.destroy = thunks_.make("destroy", type, place);
   if (role == TypeRole::behaviour) described.behaviour_offset = behaviour_offset(context, record);
-  if (role == TypeRole::component && !type.isTriviallyCopyableType(session_.context())) {
+  if (role == TypeRole::component && !type.isTriviallyCopyableType(tu_.context())) {
     described.thunks.relocate = thunks_.make("relocate", type, place);
   }
 }
 
 void DataTypes::report(const NotData& problem, const std::string& owner, SourceLocation fallback) {
-  if (!problem.field) return session_.error(fallback, owner + " is not data: " + problem.why);
-  session_.error(problem.field->getLocation(), "the field " + prints_.spelling(problem.field) +
-                                                   " is not data, so " + owner +
-                                                   " cannot be migrated or saved: " + problem.why +
-                                                   ". Change its type, or mark it ARA_TRANSIENT (back to its "
-                                                   "default at L3) or ARA_NATIVE (kept at L3)");
+  if (!problem.field) return tu_.error(fallback, owner + " is not data: " + problem.why);
+  tu_.error(problem.field->getLocation(), "the field " + prints_.spelling(problem.field) +
+                                              " is not data, so " + owner +
+                                              " cannot be migrated or saved: " + problem.why +
+                                              ". Change its type, or mark it ARA_TRANSIENT (back to its "
+                                              "default at L3) or ARA_NATIVE (kept at L3)");
 }
 
 std::string DataTypes::add(QualType type, SourceLocation cause, const std::string& name_if_unnamed) {
   Qualifiers dropped;
-  type = session_.context().getUnqualifiedArrayType(type.getCanonicalType(), dropped).getUnqualifiedType();
+  type = tu_.context().getUnqualifiedArrayType(type.getCanonicalType(), dropped).getUnqualifiedType();
   const TagDecl* tag = type->getBaseElementTypeUnsafe()->getAsTagDecl();
   std::string name = prints_.spelling(type);
   if (tag && !tag->hasNameForLinkage()) name = "decltype(" + name_if_unnamed + ")";
   if (schema_.types.contains(name)) return name;
   const CXXRecordDecl* record = type->getAsCXXRecordDecl();
-  if (record && record->hasDefinition() && session_.log().in_project(record->getDefinition()) &&
+  if (record && record->hasDefinition() && tu_.log().in_project(record->getDefinition()) &&
       is_at_top(record) && role_of(record->getDefinition()) != TypeRole::plain)
     return name;
 
-  Type& described = schema_.types[name] = {.name = name};
+  schema::Type& described = schema_.types[name] = {.name = name};
   try {
     describe(type, described, cause);
   } catch (const NotData&) {
@@ -154,16 +153,15 @@ std::string DataTypes::add(QualType type, SourceLocation cause, const std::strin
   return name;
 }
 
-void DataTypes::describe(QualType type, Type& described, SourceLocation cause) {
-  ASTContext& context = session_.context();
+void DataTypes::describe(QualType type, schema::Type& described, SourceLocation cause) {
+  ASTContext& context = tu_.context();
   if (type->isPointerType() || type->isReferenceType() || type->isMemberPointerType()) {
     throw NotData{described.name + (type->isReferenceType() ? " is a reference" : " is a pointer")};
   }
-  if (!session_.compiler().getSema().isCompleteType(cause, type))
-    throw NotData{described.name + " is incomplete"};
+  if (!tu_.compiler().getSema().isCompleteType(cause, type)) throw NotData{described.name + " is incomplete"};
   described.size = context.getTypeSizeInChars(type).getQuantity();
   described.alignment = context.getTypeAlignInChars(type).getQuantity();
-  if (const TagDecl* tag = type->getAsTagDecl(); tag && session_.log().in_project(tag)) {
+  if (const TagDecl* tag = type->getAsTagDecl(); tag && tu_.log().in_project(tag)) {
     described.doc = doc_of(tag);
     described.former_names = former_names_of(tag);
   }
@@ -194,8 +192,8 @@ void DataTypes::describe(QualType type, Type& described, SourceLocation cause) {
   }
 }
 
-void DataTypes::describe_record(const CXXRecordDecl* record, Type& described, SourceLocation cause) {
-  QualType type = session_.context().getCanonicalTagType(record);
+void DataTypes::describe_record(const CXXRecordDecl* record, schema::Type& described, SourceLocation cause) {
+  QualType type = tu_.context().getCanonicalTagType(record);
   std::string qualified = record->getQualifiedNameAsString();
   const CXXDestructorDecl* destructor = record->getDestructor();
   if (qualified == "ara::Entity") {
@@ -216,7 +214,8 @@ void DataTypes::describe_record(const CXXRecordDecl* record, Type& described, So
   }
 }
 
-bool DataTypes::describe_standard(const CXXRecordDecl* record, Type& described, SourceLocation cause) {
+bool DataTypes::describe_standard(const CXXRecordDecl* record, schema::Type& described,
+                                  SourceLocation cause) {
   static const std::map<StringRef, TypeKind> containers = {
       {"array", TypeKind::array},       {"vector", TypeKind::sequence},
       {"deque", TypeKind::sequence},    {"list", TypeKind::sequence},
@@ -244,22 +243,22 @@ bool DataTypes::describe_standard(const CXXRecordDecl* record, Type& described, 
     }
   }
   if (described.kind == TypeKind::array) return true;
-  QualType type = session_.context().getCanonicalTagType(record);
+  QualType type = tu_.context().getCanonicalTagType(record);
   described.thunks.visit = thunks_.make("visit", type, cause);
   described.thunks.clear = thunks_.make("clear", type, cause);
   described.thunks.put = thunks_.make("put", type, cause);
   return true;
 }
 
-void DataTypes::describe_opaque(QualType type, Type& described, const std::string& otherwise) {
-  if (!type.isTriviallyCopyableType(session_.context()) || !is_pointer_free(type))
+void DataTypes::describe_opaque(QualType type, schema::Type& described, const std::string& otherwise) {
+  if (!type.isTriviallyCopyableType(tu_.context()) || !is_pointer_free(type))
     throw NotData{described.name + ": " + otherwise};
   described.kind = TypeKind::opaque;
   described.definition = prints_.layout(type);
 }
 
-void DataTypes::add_fields(const CXXRecordDecl* record, std::uint64_t bit_offset, Type& owner) {
-  const ASTRecordLayout& layout = session_.context().getASTRecordLayout(record);
+void DataTypes::add_fields(const CXXRecordDecl* record, std::uint64_t bit_offset, schema::Type& owner) {
+  const ASTRecordLayout& layout = tu_.context().getASTRecordLayout(record);
   for (const CXXBaseSpecifier& base : record->bases()) {
     if (base.isVirtual()) throw NotData{owner.name + " has a virtual base"};
     const CXXRecordDecl* parent = base.getType()->getAsCXXRecordDecl();
@@ -267,7 +266,7 @@ void DataTypes::add_fields(const CXXRecordDecl* record, std::uint64_t bit_offset
       // A library base is data only if it is so field by field: else its insides would be taken apart.
       auto found = schema_.types.find(add(base.getType(), record->getLocation()));
       if (found != schema_.types.end() && found->second.kind != TypeKind::record && !parent->isEmpty()) {
-        const Type& inherited = found->second;
+        const schema::Type& inherited = found->second;
         owner.fields.push_back(
             {.name = "base",
              .type = inherited.name,
@@ -289,16 +288,16 @@ void DataTypes::add_fields(const CXXRecordDecl* record, std::uint64_t bit_offset
   }
 }
 
-void DataTypes::add_field(const FieldDecl* field, std::uint64_t bit_offset, Type& owner) {
-  ASTContext& context = session_.context();
+void DataTypes::add_field(const FieldDecl* field, std::uint64_t bit_offset, schema::Type& owner) {
+  ASTContext& context = tu_.context();
   QualType type = field->getType();
-  bool own = session_.log().in_project(field);
-  Field described{.name = field->getNameAsString(),
-                  .former_names = former_names_of(field),
-                  .type = prints_.spelling(type),
-                  .offset = bit_offset / bits_per_byte,
-                  .size = std::uint64_t(context.getTypeSizeInChars(type).getQuantity()),
-                  .doc = own ? doc_of(field) : ""};
+  bool own = tu_.log().in_project(field);
+  schema::Field described{.name = field->getNameAsString(),
+                          .former_names = former_names_of(field),
+                          .type = prints_.spelling(type),
+                          .offset = bit_offset / bits_per_byte,
+                          .size = std::uint64_t(context.getTypeSizeInChars(type).getQuantity()),
+                          .doc = own ? doc_of(field) : ""};
   if (field->isBitField()) {
     described.bit_offset = bit_offset % bits_per_byte;
     described.bit_width = field->getBitWidthValue();
@@ -323,7 +322,7 @@ void DataTypes::add_field(const FieldDecl* field, std::uint64_t bit_offset, Type
     }
   }
   // A derived class's field hides a base's of the same name; both are data.
-  for (Field& earlier : owner.fields) {
+  for (schema::Field& earlier : owner.fields) {
     if (earlier.name == described.name) earlier.name = "base." + earlier.name;
   }
   owner.fields.push_back(std::move(described));

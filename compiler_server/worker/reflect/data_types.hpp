@@ -8,7 +8,7 @@ namespace ara::worker {
 /// Instantiates the templates of <ara/detail/thunks.hpp>.
 class ThunkMaker {
  public:
-  ThunkMaker(Session& session, Fingerprints& prints) : session_(session), prints_(prints) {}
+  ThunkMaker(TranslationUnit& tu, Fingerprints& prints) : tu_(tu), prints_(prints) {}
 
   /// The thunk's linker name. `cause` is where a failure is reported.
   std::string make(llvm::StringRef thunk, clang::QualType type, clang::SourceLocation cause);
@@ -17,14 +17,14 @@ class ThunkMaker {
   std::vector<const clang::FunctionDecl*> needed;  // Functions that the schema names.
 
  private:
-  Session& session_;
+  TranslationUnit& tu_;
   Fingerprints& prints_;
 };
 
 class DataTypes {
  public:
-  DataTypes(Session& session, Fingerprints& prints, ThunkMaker& thunks, Schema& schema)
-      : session_(session), prints_(prints), thunks_(thunks), schema_(schema) {}
+  DataTypes(TranslationUnit& tu, Fingerprints& prints, ThunkMaker& thunks, Schema& schema)
+      : tu_(tu), prints_(prints), thunks_(thunks), schema_(schema) {}
 
   /// Adds a component, resource or behaviour, and reports the first field that is not data.
   void add_with_role(const clang::CXXRecordDecl* record, TypeRole role);
@@ -38,15 +38,17 @@ class DataTypes {
   std::string add(clang::QualType type, clang::SourceLocation cause, const std::string& name_if_unnamed = "");
 
  private:
-  void describe(clang::QualType type, Type& described, clang::SourceLocation cause);
-  bool describe_standard(const clang::CXXRecordDecl* record, Type& described, clang::SourceLocation cause);
-  void describe_record(const clang::CXXRecordDecl* record, Type& described, clang::SourceLocation cause);
-  void describe_opaque(clang::QualType type, Type& described, const std::string& otherwise);
-  void add_fields(const clang::CXXRecordDecl* record, std::uint64_t bit_offset, Type& owner);
-  void add_field(const clang::FieldDecl* field, std::uint64_t bit_offset, Type& owner);
+  void describe(clang::QualType type, schema::Type& described, clang::SourceLocation cause);
+  bool describe_standard(const clang::CXXRecordDecl* record, schema::Type& described,
+                         clang::SourceLocation cause);
+  void describe_record(const clang::CXXRecordDecl* record, schema::Type& described,
+                       clang::SourceLocation cause);
+  void describe_opaque(clang::QualType type, schema::Type& described, const std::string& otherwise);
+  void add_fields(const clang::CXXRecordDecl* record, std::uint64_t bit_offset, schema::Type& owner);
+  void add_field(const clang::FieldDecl* field, std::uint64_t bit_offset, schema::Type& owner);
   void report(const NotData& problem, const std::string& owner, clang::SourceLocation fallback);
 
-  Session& session_;
+  TranslationUnit& tu_;
   Fingerprints& prints_;
   ThunkMaker& thunks_;
   Schema& schema_;

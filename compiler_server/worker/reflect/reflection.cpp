@@ -29,13 +29,13 @@ const TemplateArgument& first_argument(QualType type) {
 
 class Reflector {
  public:
-  Reflector(Session& session, Fingerprints& prints, const Outliner& outliner, Facts& found)
-      : session_(session),
+  Reflector(TranslationUnit& tu, Fingerprints& prints, const Outliner& outliner, Facts& found)
+      : tu_(tu),
         prints_(prints),
         outliner_(outliner),
         found_(found),
-        thunks_(session, prints),
-        types_(session, prints, thunks_, found_.schema) {}
+        thunks_(tu, prints),
+        types_(tu, prints, thunks_, found_.schema) {}
 
   std::vector<const FunctionDecl*> run(ArrayRef<const CXXRecordDecl*> types) {
     for (const CXXRecordDecl* record : types) add_type(record);
@@ -55,14 +55,14 @@ class Reflector {
     if (role == TypeRole::plain) return;
     std::string name = prints_.spelling(record);
     if (!at_top || !record->getIdentifier()) {
-      return session_.error(
+      return tu_.error(
           record->getLocation(),
           name +
               " cannot be a component or resource: it is a template, has no name, or is declared "
               "in a function. Mark a named struct outside any function, which may derive from it");
     }
-    if (!found_.reflected_at.emplace(name, session_.log().place(record->getLocation())).second) {
-      return session_.error(record->getLocation(), "two types are named " + name + ": rename one");
+    if (!found_.reflected_at.emplace(name, tu_.log().place(record->getLocation())).second) {
+      return tu_.error(record->getLocation(), "two types are named " + name + ": rename one");
     }
     types_.add_with_role(record, role);
   }
@@ -77,7 +77,7 @@ class Reflector {
     if (!role || outliner_.node_at(function->getLocation()) != found_.node) return;
     const auto* method = dyn_cast<CXXMethodDecl>(function);
     if (function->isTemplated() || function->isVariadic() || (method && !method->isStatic())) {
-      session_.error(
+      tu_.error(
           function->getLocation(),
           "Ara cannot call " + prints_.spelling(function) +
               ": a marked function is a free or static function, with no template, auto or ... parameters");
@@ -87,17 +87,17 @@ class Reflector {
   }
 
   void add_function(FunctionDecl* function, FunctionRole role) {
-    ASTContext& context = session_.context();
+    ASTContext& context = tu_.context();
     SourceLocation place = function->getLocation();
-    Function described{.name = prints_.spelling(function),
-                       .former_names = former_names_of(function),
-                       .role = role,
-                       .module = session_.log().module_at(place),
-                       .doc = doc_of(function),
-                       .symbol = thunks_.keep(function)};
+    schema::Function described{.name = prints_.spelling(function),
+                               .former_names = former_names_of(function),
+                               .role = role,
+                               .module = tu_.log().module_at(place),
+                               .doc = doc_of(function),
+                               .symbol = thunks_.keep(function)};
     if (const AnnotateAttr* order = marker(function, "ara.order")) {
       auto number = (*order->args_begin())->getIntegerConstantExpr(context);
-      if (!number) return session_.error(place, "ARA_ORDER takes a whole number");
+      if (!number) return tu_.error(place, "ARA_ORDER takes a whole number");
       described.order = number->getExtValue();
     }
     for (const ParmVarDecl* parameter : function->parameters()) {
@@ -106,14 +106,14 @@ class Reflector {
     if (QualType result = function->getReturnType(); role == FunctionRole::command && !result->isVoidType()) {
       described.result = add_value(result, place, "the result of " + described.name);
     }
-    if (session_.failed()) return;
+    if (tu_.failed()) return;
     described.invoke = thunks_.make(
         "invoke", context.getFunctionTypeWithExceptionSpec(function->getType(), EST_None), place);
-    found_.reflected_at.emplace(described.name, session_.log().place(place));
+    found_.reflected_at.emplace(described.name, tu_.log().place(place));
     found_.schema.functions.push_back(std::move(described));
   }
 
-  Parameter describe(const ParmVarDecl* parameter, const Function& function) {
+  schema::Parameter describe(const ParmVarDecl* parameter, const schema::Function& function) {
     static const std::map<std::string, Supply> supplied = {{"ara::World", Supply::world},
                                                            {"ara::Time", Supply::time},
                                                            {"ara::Input", Supply::input},
@@ -122,14 +122,14 @@ class Reflector {
     QualType type = parameter->getType().getNonReferenceType().getCanonicalType().getUnqualifiedType();
     const CXXRecordDecl* record = type->getAsCXXRecordDecl();
     SourceLocation place = parameter->getLocation();
-    Parameter described{.name = parameter->getNameAsString()};
+    schema::Parameter described{.name = parameter->getNameAsString()};
     std::string what =
         (described.name.empty() ? "a parameter" : "the parameter " + described.name) + " of " + function.name;
 
     if (auto known = supplied.find(qualified_name(type)); known != supplied.end()) {
       described.supply = known->second;
       if (described.supply == Supply::canvas && function.role != FunctionRole::draw) {
-        session_.error(place, what + " cannot be supplied: only an ARA_DRAW function gets a Canvas");
+        tu_.error(place, what + " cannot be supplied: only an ARA_DRAW function gets a Canvas");
       }
     } else if (qualified_name(type) == "ara::Query") {
       described.supply = Supply::query;
@@ -138,32 +138,32 @@ class Reflector {
       described.supply = Supply::resource;
       described.type = prints_.spelling(type);
       if (!parameter->getType()->isLValueReferenceType()) {
-        session_.error(place, what + " is a resource: take it as " + described.type + "& or const " +
-                                  described.type + "&");
+        tu_.error(place, what + " is a resource: take it as " + described.type + "& or const " +
+                             described.type + "&");
       }
     } else if (function.role != FunctionRole::command) {
-      session_.error(place,
-                     what + " cannot be supplied: its type is " + prints_.spelling(parameter->getType()) +
-                         ". Take World&, Query<...>, const Time&, const Input&, Assets& or a struct marked "
-                         "ARA_RESOURCE; only an ARA_COMMAND takes other arguments");
+      tu_.error(place, what + " cannot be supplied: its type is " + prints_.spelling(parameter->getType()) +
+                           ". Take World&, Query<...>, const Time&, const Input&, Assets& or a struct marked "
+                           "ARA_RESOURCE; only an ARA_COMMAND takes other arguments");
     } else if (described.name.empty()) {
-      session_.error(place, what + " needs a name: a command's arguments are passed by name");
+      tu_.error(place, what + " needs a name: a command's arguments are passed by name");
     } else {
       described.type = add_value(type, place, what);
-      if (parameter->hasDefaultArg() && !session_.failed())
+      if (parameter->hasDefaultArg() && !tu_.failed())
         described.default_value = default_thunk(parameter, type);
     }
     return described;
   }
 
-  void describe_query(QualType query, Parameter& described, SourceLocation place, const std::string& what) {
+  void describe_query(QualType query, schema::Parameter& described, SourceLocation place,
+                      const std::string& what) {
     for (const TemplateArgument& term : first_argument(query).pack_elements()) {
       bool without = qualified_name(term.getAsType()) == "ara::Without";
       QualType type = (without ? first_argument(term.getAsType()) : term).getAsType().getUnqualifiedType();
       const CXXRecordDecl* record = type->getAsCXXRecordDecl();
       if (!record || !(marker(record->getMostRecentDecl(), "ara.component") || is_behaviour(record))) {
-        session_.error(place, what + " cannot be supplied: " + prints_.spelling(type) +
-                                  " is not a component. Mark it ARA_COMPONENT");
+        tu_.error(place, what + " cannot be supplied: " + prints_.spelling(type) +
+                             " is not a component. Mark it ARA_COMPONENT");
       }
       (without ? described.without : described.with).push_back(prints_.spelling(type));
     }
@@ -176,14 +176,14 @@ class Reflector {
       std::string name = types_.add(type, place, what);
       const CXXRecordDecl* record = type->getAsCXXRecordDecl();
       if (!found_.schema.types.contains(name)) return name;  // It has a role, and so these thunks.
-      Thunks& thunks = found_.schema.types.at(name).thunks;
+      schema::Thunks& thunks = found_.schema.types.at(name).thunks;
       if (record && record->hasDefaultConstructor())
         thunks.construct = thunks_.make("construct", type, place);
       if (record && !record->hasTrivialDestructor()) thunks.destroy = thunks_.make("destroy", type, place);
       return name;
     } catch (const DataTypes::NotData& problem) {
-      session_.error(place, what + " cannot be passed as JSON: " + problem.why +
-                                ". Use data, such as a number, a std::string or a struct of those");
+      tu_.error(place, what + " cannot be passed as JSON: " + problem.why +
+                           ". Use data, such as a number, a std::string or a struct of those");
       return "";
     }
   }
@@ -199,8 +199,8 @@ class Reflector {
         << "(void* at) { using T = " << prints_.spelling(type) << "; T value = ";
     parameter->getDefaultArg()->printPretty(out, nullptr, prints_.policy());
     out << "; ::new (at) T(static_cast<T&&>(value)); }";
-    std::vector<Decl*> parsed = session_.parse_in(function->getEnclosingNamespaceContext(),
-                                                  session_.add_buffer(text, "<default argument>"));
+    std::vector<Decl*> parsed =
+        tu_.parse_in(function->getEnclosingNamespaceContext(), tu_.add_buffer(text, "<default argument>"));
     std::string name;
     for (Decl* decl : parsed) {
       for_each_flattened(decl, [&](Decl* inner) {
@@ -210,7 +210,7 @@ class Reflector {
     return name;
   }
 
-  Session& session_;
+  TranslationUnit& tu_;
   Fingerprints& prints_;
   const Outliner& outliner_;
   Facts& found_;
@@ -220,17 +220,17 @@ class Reflector {
 
 }  // namespace
 
-std::vector<const FunctionDecl*> reflect(Session& session, Fingerprints& prints, const Outliner& outliner,
+std::vector<const FunctionDecl*> reflect(TranslationUnit& tu, Fingerprints& prints, const Outliner& outliner,
                                          FreshFacts& facts) {
   std::map<NodeId, std::vector<const CXXRecordDecl*>> types;
-  for (const TagDecl* type : session.types) {
+  for (const TagDecl* type : tu.types) {
     const auto* record = dyn_cast<CXXRecordDecl>(type);
     const NodeId node = outliner.node_at(type->getLocation());
     if (record && facts.contains(node)) types[node].push_back(record);
   }
   std::vector<const FunctionDecl*> needed;
   for (auto& [node, own] : facts)
-    llvm::append_range(needed, Reflector(session, prints, outliner, own).run(types[node]));
+    llvm::append_range(needed, Reflector(tu, prints, outliner, own).run(types[node]));
   return needed;
 }
 

@@ -7,7 +7,7 @@ namespace ara::worker {
 
 /// Adds to each node in `facts` the schema of what it marks. Returns the functions that those name, which may
 /// still have to be instantiated.
-std::vector<const clang::FunctionDecl*> reflect(Session& session, Fingerprints& prints,
+std::vector<const clang::FunctionDecl*> reflect(TranslationUnit& tu, Fingerprints& prints,
                                                 const Outliner& outliner, FreshFacts& facts);
 
 }  // namespace ara::worker

@@ -21,9 +21,10 @@ void read_mouse(const json& mouse, Controls& controls) {
 
 }  // namespace
 
-Step read_step(const Action& action, const Controls& mouse_from) {
+PendingStep read_step(const Action& action, const Controls& mouse_from) {
   const json arguments = json::parse(action.arguments);
-  Step step{.action = action.id, .controls = {.mouse_x = mouse_from.mouse_x, .mouse_y = mouse_from.mouse_y}};
+  PendingStep step{.action = action.id,
+                   .controls = {.mouse_x = mouse_from.mouse_x, .mouse_y = mouse_from.mouse_y}};
   step.ticks_left = arguments.value("ticks", step.ticks_left);
   for (const json& key : arguments.value("keys", json::array()))
     step.controls.keys.insert(key.get<std::string>());

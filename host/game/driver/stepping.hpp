@@ -9,7 +9,7 @@
 namespace ara::host {
 
 /// A `step` action that is under way.
-struct Step {
+struct PendingStep {
   std::uint64_t action = 0;
   std::uint64_t ticks_left = 1;
   Controls controls;
@@ -17,7 +17,7 @@ struct Step {
 };
 
 /// `mouse_from` gives the pointer's place unless the action does. Throws std::runtime_error.
-Step read_step(const Action& action, const Controls& mouse_from);
+PendingStep read_step(const Action& action, const Controls& mouse_from);
 
 std::string write_step_result(const PlayerState& state, const std::vector<FaultEvent>& faults);
 

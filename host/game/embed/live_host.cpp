@@ -2,7 +2,7 @@
 #include <ara/host.hpp>
 #include <atomic>
 
-#include "host/game/driver/session.hpp"
+#include "host/game/driver/game_driver.hpp"
 #include "host/game/embed/supervisor_process.hpp"
 #include "host/game/events/events.hpp"
 
@@ -28,9 +28,9 @@ class OnlyHost {
 struct Host::Parts {
   explicit Parts(const HostOptions& options)
       : supervisor(host::find_project(options.project)),
-        session(supervisor.take_socket(), {options.signal_handlers, options.hang_seconds}, hooks()) {}
+        driver(supervisor.take_socket(), {options.signal_handlers, options.hang_seconds}, hooks()) {}
 
-  host::SessionHooks hooks() {
+  host::DriverHooks hooks() {
     return {.before_swap = [this](const Patch& patch) { return objection_to(patch); },
             .after_swap = [this](const ReloadReport& report) { finish_swap(report); },
             .on_reload = [this](const ReloadReport& report) { record(report); },
@@ -69,7 +69,7 @@ struct Host::Parts {
   }
 
   void record(const ReloadReport& report) {
-    Game* game = session.game();
+    Game* game = driver.game();
     if (game == nullptr)
       throw std::runtime_error("the first load failed:\n" + host::to_text(report.diagnostics));
     events.add(host::reload_event(game->ticks(), report));
@@ -81,37 +81,38 @@ struct Host::Parts {
   std::exception_ptr thrown_after_swap;
   host::EventQueue events;
   host::SupervisorProcess supervisor;
-  host::Session session;  // Last: its hooks use the rest, and the supervisor ends when it closes the socket.
+  host::GameDriver
+      driver;  // Last: its hooks use the rest, and the supervisor ends when it closes the socket.
 };
 
 Host::Host(const HostOptions& options) : parts_(std::make_unique<Parts>(options)) {
-  host::Session& session = parts_->session;
-  while (session.game() == nullptr) {
-    if (session.exit_status())
+  host::GameDriver& driver = parts_->driver;
+  while (driver.game() == nullptr) {
+    if (driver.exit_status())
       throw std::runtime_error("`ara play` ended before the first load; see its output");
-    session.wait_until(Clock::now() + std::chrono::seconds(1));
-    session.poll();
+    driver.wait_until(Clock::now() + std::chrono::seconds(1));
+    driver.poll();
   }
 }
 
 Host::~Host() = default;
 
-bool Host::running() const { return !parts_->session.exit_status(); }
+bool Host::running() const { return !parts_->driver.exit_status(); }
 
 void Host::poll() {
-  parts_->session.poll();
+  parts_->driver.poll();
   parts_->events.deliver();
   if (parts_->thrown_after_swap) std::rethrow_exception(std::exchange(parts_->thrown_after_swap, nullptr));
 }
 
 void Host::tick() {
-  if (running() && !paused()) parts_->session.tick();
+  if (running() && !paused()) parts_->driver.tick();
   parts_->events.deliver();
 }
 
-bool Host::paused() const { return parts_->session.paused(); }
+bool Host::paused() const { return parts_->driver.paused(); }
 
-World& Host::world() { return parts_->session.game()->world(); }
+World& Host::world() { return parts_->driver.game()->world(); }
 
 void Host::on_event(std::function<void(const Event&)> listener) {
   parts_->events.listen(std::move(listener));
@@ -126,7 +127,7 @@ void Host::after_swap(std::function<void(const Reload&)> listener) {
 }
 
 void* Host::bind(std::string_view name, std::string_view signature) {
-  return parts_->session.bind(name, signature);
+  return parts_->driver.bind(name, signature);
 }
 
 }  // namespace ara

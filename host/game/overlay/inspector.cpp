@@ -28,20 +28,20 @@ class ValueEditor {
   explicit ValueEditor(const Schema& schema) : schema_(schema) {}
 
   /// The type of the member `key` of a value of type `owner`.
-  const Type* member_type(const Type* owner, const std::string& key) const {
+  const schema::Type* member_type(const schema::Type* owner, const std::string& key) const {
     if (owner == nullptr) return nullptr;
-    const auto field = std::ranges::find(owner->fields, key, &Field::name);
+    const auto field = std::ranges::find(owner->fields, key, &schema::Field::name);
     if (field != owner->fields.end()) return find(field->type);
     return owner->elements.empty() ? nullptr : find(owner->elements.back());
   }
 
-  const Type* find(const std::string& name) const {
+  const schema::Type* find(const std::string& name) const {
     const auto found = schema_.types.find(name);
     return found != schema_.types.end() ? &found->second : nullptr;
   }
 
   /// True if the user changed the value.
-  bool edit(const char* label, Json& value, const Type* type) const {
+  bool edit(const char* label, Json& value, const schema::Type* type) const {
     if (type != nullptr && type->kind == TypeKind::optional) return edit(label, value, member_type(type, ""));
     if (value.is_structured()) return edit_members(label, value, type);
     ImGui::SetNextItemWidth(value_width);
@@ -56,7 +56,7 @@ class ValueEditor {
   }
 
  private:
-  static bool edit_number(const char* label, Json& value, const Type* type) {
+  static bool edit_number(const char* label, Json& value, const schema::Type* type) {
     if (value.is_number_float() || (type != nullptr && type->kind == TypeKind::floating)) {
       return drag<double>(label, value, ImGuiDataType_Double, "%.6g");
     }
@@ -75,11 +75,11 @@ class ValueEditor {
     return true;
   }
 
-  static bool edit_enum(const char* label, Json& value, const Type& type) {
+  static bool edit_enum(const char* label, Json& value, const schema::Type& type) {
     const std::string current = value.is_string() ? value.get<std::string>() : value.dump();
     if (!ImGui::BeginCombo(label, current.c_str())) return false;
     bool changed = false;
-    for (const Enumerator& enumerator : type.enumerators) {
+    for (const schema::Enumerator& enumerator : type.enumerators) {
       if (ImGui::Selectable(enumerator.name.c_str(), enumerator.name == current)) {
         value = enumerator.name;
         changed = true;
@@ -89,7 +89,7 @@ class ValueEditor {
     return changed;
   }
 
-  bool edit_members(const char* label, Json& value, const Type* type) const {
+  bool edit_members(const char* label, Json& value, const schema::Type* type) const {
     if (!ImGui::TreeNodeEx(label, value.is_object() ? ImGuiTreeNodeFlags_DefaultOpen : 0)) return false;
     bool changed = false;
     std::size_t shown = 0;

@@ -13,17 +13,17 @@ constexpr auto counted_slice = 10ms;
 }  // namespace
 
 Player::Player(Descriptor supervisor)
-    : session_(std::move(supervisor), {.hang_seconds = hang_seconds()}, hooks()),
-      autosave_(session_.launch().autosave, [this](const std::string& message) {
-        session_.notify({.severity = Severity::warning, .message = message});
+    : driver_(std::move(supervisor), {.hang_seconds = hang_seconds()}, hooks()),
+      autosave_(driver_.launch().autosave, [this](const std::string& message) {
+        driver_.notify({.severity = Severity::warning, .message = message});
       }) {
-  screen_.emplace(session_);
+  screen_.emplace(driver_);
 }
 
-SessionHooks Player::hooks() {
+DriverHooks Player::hooks() {
   const auto announce = [this](const auto& event) { screen_->announce(event); };
   const auto before_swap = [this](const Patch& patch) -> std::optional<std::string> {
-    if (patch.schema) autosave_.save(*session_.game());
+    if (patch.schema) autosave_.save(*driver_.game());
     return std::nullopt;
   };
   const auto serve = [this](const Action& action) -> std::optional<std::string> {
@@ -38,61 +38,61 @@ SessionHooks Player::hooks() {
 }
 
 int Player::run(const std::atomic<bool>& terminated) {
-  while (!session_.exit_status() && !terminated) {
-    session_.poll();
-    Game* game = session_.game();
-    if (session_.exit_status()) break;
+  while (!driver_.exit_status() && !terminated) {
+    driver_.poll();
+    Game* game = driver_.game();
+    if (driver_.exit_status()) break;
     if (game == nullptr) {
       show_and_wait(Clock::now() + idle_period);
-    } else if (session_.launch().ticks) {
+    } else if (driver_.launch().ticks) {
       run_counted_ticks(*game);
     } else {
       play_frame(*game);
     }
   }
-  const int status = session_.exit_status().value_or(0);
-  Game* game = session_.game();
-  if (status != 0 || game == nullptr || !session_.launch().ticks) return status;
+  const int status = driver_.exit_status().value_or(0);
+  Game* game = driver_.game();
+  if (status != 0 || game == nullptr || !driver_.launch().ticks) return status;
   // A run that was cut short must not pass for the whole one.
-  if (counted_ticks_ < *session_.launch().ticks && !game->quit_requested()) return terminated ? 1 : 0;
+  if (counted_ticks_ < *driver_.launch().ticks && !game->quit_requested()) return terminated ? 1 : 0;
   return finish_counted_ticks(*game);
 }
 
 void Player::play_frame(Game& game) {
   autosave_.save_if_due(game);
   const auto now = Clock::now();
-  if (session_.paused()) {
+  if (driver_.paused()) {
     pacer_.pause();
-  } else if (pacer_.take_tick(now, session_.tick_rate())) {
-    session_.tick(screen_->begin_tick());
+  } else if (pacer_.take_tick(now, driver_.tick_rate())) {
+    driver_.tick(screen_->begin_tick());
   }
   show_and_wait(std::min(pacer_.next_tick(), now + idle_period));
 }
 
 void Player::show_and_wait(Clock::time_point until) {
   screen_->refresh(until <= Clock::now());
-  session_.wait_until(std::min(until, screen_->next_frame()));
+  driver_.wait_until(std::min(until, screen_->next_frame()));
 }
 
 void Player::run_counted_ticks(Game& game) {
   const auto deadline = Clock::now() + counted_slice;
-  for (; counted_ticks_ < *session_.launch().ticks && !game.quit_requested(); ++counted_ticks_) {
+  for (; counted_ticks_ < *driver_.launch().ticks && !game.quit_requested(); ++counted_ticks_) {
     if (Clock::now() > deadline) return;
-    session_.tick();
+    driver_.tick();
   }
-  session_.end(0);
+  driver_.end(0);
 }
 
 int Player::finish_counted_ticks(Game& game) {
   try {
-    if (const std::string& file = session_.launch().snapshot; !file.empty()) game.save_snapshot(file);
+    if (const std::string& file = driver_.launch().snapshot; !file.empty()) game.save_snapshot(file);
   } catch (const std::exception& error) {
-    session_.notify({.message = error.what()});
+    driver_.notify({.message = error.what()});
     return 1;
   }
   game.stop();
-  const bool lacks_its_scene = session_.launch().restore.empty() && game.scene_is_refused();
-  return session_.has_faulted() || lacks_its_scene ? 1 : 0;
+  const bool lacks_its_scene = driver_.launch().restore.empty() && game.scene_is_refused();
+  return driver_.has_faulted() || lacks_its_scene ? 1 : 0;
 }
 
 }  // namespace ara::host

@@ -3,7 +3,7 @@
 
 #include <atomic>
 
-#include "host/game/driver/session.hpp"
+#include "host/game/driver/game_driver.hpp"
 #include "host/game/player/autosave.hpp"
 #include "host/game/player/screen.hpp"
 #include "runtime/base/support/pacer.hpp"
@@ -18,14 +18,14 @@ class Player {
   int run(const std::atomic<bool>& terminated);
 
  private:
-  SessionHooks hooks();
+  DriverHooks hooks();
   void play_frame(Game& game);
   void show_and_wait(Clock::time_point until);
   void run_counted_ticks(Game& game);
   int finish_counted_ticks(Game& game);
 
   std::optional<Screen> screen_;  // Outlives session_, whose unload hooks may still announce a fault.
-  Session session_;
+  GameDriver driver_;
   Autosave autosave_;
   Pacer pacer_;
   std::uint64_t counted_ticks_ = 0;

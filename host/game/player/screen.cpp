@@ -23,13 +23,13 @@ DrawList waiting_picture(float width, float height) {
 
 }  // namespace
 
-Screen::Screen(Session& session) : session_(session) {
-  const Launch& launch = session.launch();
+Screen::Screen(GameDriver& driver) : driver_(driver) {
+  const Launch& launch = driver.launch();
   if (launch.headless || launch.check_only || launch.ticks) return;
   try {
     window_.emplace("Ara");
   } catch (const std::runtime_error& error) {
-    session.notify(
+    driver.notify(
         {.severity = Severity::note,
          .message = std::string("there is no display (") + error.what() + "), so playing headless"});
     return;
@@ -38,13 +38,13 @@ Screen::Screen(Session& session) : session_(session) {
 }
 
 OverlayHooks Screen::overlay_hooks() {
-  return {.game = [this] { return session_.game(); },
-          .paused = [this] { return session_.paused(); },
-          .set_paused = [this](bool paused) { session_.set_paused(paused); },
+  return {.game = [this] { return driver_.game(); },
+          .paused = [this] { return driver_.paused(); },
+          .set_paused = [this](bool paused) { driver_.set_paused(paused); },
           .step =
               [this] {
-                session_.set_paused(true);
-                session_.tick(window_->take_controls());
+                driver_.set_paused(true);
+                driver_.tick(window_->take_controls());
               }};
 }
 
@@ -58,7 +58,7 @@ Controls Screen::begin_tick() {
 void Screen::refresh(bool ticks_overdue) {
   if (!window_ || Clock::now() < (ticks_overdue ? last_frame_ + gap_when_behind : next_frame())) return;
   poll_window();
-  if (session_.paused()) window_->take_controls();  // Or the first tick after the pause would see every key.
+  if (driver_.paused()) window_->take_controls();  // Or the first tick after the pause would see every key.
   draw_frame();
   last_frame_ = Clock::now();
   ticked_since_frame_ = false;
@@ -70,15 +70,15 @@ Clock::time_point Screen::next_frame() const {
 }
 
 void Screen::poll_window() {
-  if (!window_->poll(&*overlay_)) session_.end(0);
+  if (!window_->poll(&*overlay_)) driver_.end(0);
 }
 
 void Screen::draw_frame() {
-  if (const std::string& name = session_.settings().name; name != title_) {
+  if (const std::string& name = driver_.settings().name; name != title_) {
     title_ = name;
     window_->set_title(name + " - Ara");
   }
-  if (Game* game = session_.game()) {
+  if (Game* game = driver_.game()) {
     window_->show(game->draw(window_->width(), window_->height()), &*overlay_);
   } else {
     window_->show(waiting_picture(window_->width(), window_->height()), &*overlay_);
@@ -89,8 +89,8 @@ std::string Screen::screenshot(const std::string& arguments) {
   const auto path = nlohmann::json::parse(arguments).at("path").get<std::string>();
   const float width = window_ ? window_->width() : default_canvas_width;
   const float height = window_ ? window_->height() : default_canvas_height;
-  write_file_atomically(std::filesystem::path(session_.launch().root) / path,
-                        render_png(session_.game()->draw(width, height)));
+  write_file_atomically(std::filesystem::path(driver_.launch().root) / path,
+                        render_png(driver_.game()->draw(width, height)));
   return nlohmann::json{{"path", path}, {"width", int(width)}, {"height", int(height)}}.dump();
 }
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "host/game/driver/session.hpp"
+#include "host/game/driver/game_driver.hpp"
 #include "host/game/overlay/overlay.hpp"
 
 namespace ara::host {
@@ -12,7 +12,7 @@ namespace ara::host {
 class Screen {
  public:
   /// Opens a window, unless the session is headless. If there is no display, it says so and goes without.
-  explicit Screen(Session& session);
+  explicit Screen(GameDriver& driver);
 
   /// For the overlay: a reload, a fault or an asset.
   template <class Event>
@@ -35,7 +35,7 @@ class Screen {
   void poll_window();
   void draw_frame();
 
-  Session& session_;
+  GameDriver& driver_;
   std::optional<Window> window_;
   std::optional<ara::Overlay> overlay_;
   std::string title_;

@@ -53,7 +53,7 @@ struct Call {
 [[gnu::tls_model("initial-exec")]] inline thread_local Call* current_call = nullptr;
 
 /// What the watchdog's thread may know.
-struct Progress {
+struct CallProgress {
   std::atomic<std::uint64_t> call = 0;  // A new number for each call; 0 between calls.
   std::atomic<pthread_t> thread{};
   std::atomic<std::uint64_t> overdue = 0;  // The call that the watchdog wants ended.
@@ -63,6 +63,6 @@ struct Progress {
   std::atomic<bool> recovering = false;  // From a crash in a library.
 };
 
-inline Progress progress;
+inline CallProgress progress;
 
 }  // namespace ara::host

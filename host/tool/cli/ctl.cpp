@@ -52,7 +52,7 @@ std::string actions_help() {
   help << "Actions (? marks what is optional):\n";
   for (const control::ActionSpec& action : control::all_actions()) {
     help << "  " << control::signature_of(action) << "\n      " << action.doc << '\n';
-    for (const control::Parameter& parameter : action.parameters) {
+    for (const control::ActionParameter& parameter : action.parameters) {
       help << "        " << std::left << std::setw(12) << parameter.name << parameter.doc << '\n';
     }
   }

@@ -6,7 +6,7 @@
 #include "host/tool/cli/logs.hpp"
 #include "host/tool/cli/scaffold.hpp"
 #include "host/tool/mcp/stdio.hpp"
-#include "host/tool/supervisor/supervisor.hpp"
+#include "host/tool/supervisor/play.hpp"
 #include "runtime/base/support/count.hpp"
 #include "runtime/base/trace/settings.hpp"
 
@@ -28,7 +28,7 @@ struct Invocation {
   std::string arguments;
   std::string output;
   bool object = false;
-  supervisor::SessionOptions session;
+  supervisor::SupervisorOptions options;
   Launcher launcher = Launcher::user;
   LogOptions logs;
   int status = 0;
@@ -44,8 +44,8 @@ std::string check_tick_rate(const std::string& text) {
 }
 
 void add_engine_options(CLI::App& command, Invocation& call) {
-  command.add_option("--include", call.session.include_dirs)->allow_extra_args(false)->group(hidden);
-  command.add_option("--define", call.session.defines)->allow_extra_args(false)->group(hidden);
+  command.add_option("--include", call.options.include_dirs)->allow_extra_args(false)->group(hidden);
+  command.add_option("--define", call.options.defines)->allow_extra_args(false)->group(hidden);
 }
 
 void add_new(CLI::App& app, Invocation& call) {
@@ -67,7 +67,7 @@ void add_new(CLI::App& app, Invocation& call) {
 
 void add_play(CLI::App& app, Invocation& call) {
   CLI::App& command = *app.add_subcommand("play", "Play a project, and reload it at every save");
-  Launch& launch = call.session.launch;
+  Launch& launch = call.options.launch;
   command.add_option("DIR", call.folder, folder_help);
   command.add_flag("--headless", launch.headless, "Open no window");
   auto* paused = command.add_flag("--paused", launch.paused, "Do not tick until `ara ctl step` or `resume`");
@@ -83,12 +83,12 @@ void add_play(CLI::App& app, Invocation& call) {
       ->type_name("FILE")
       ->needs(ticks);
   command.add_flag_callback(
-      "--gdb", [&] { call.session.player = PlayerKind::under_gdb; }, "Run the player in gdb");
-  command.add_option("--trace", call.session.trace.file, "Write a Chrome trace of all of Ara's processes")
+      "--gdb", [&] { call.options.player = PlayerKind::under_gdb; }, "Run the player in gdb");
+  command.add_option("--trace", call.options.trace.file, "Write a Chrome trace of all of Ara's processes")
       ->type_name("FILE");
-  command.add_flag("--verbose", call.session.trace.verbose, "Log each step of a reload, and its duration");
+  command.add_flag("--verbose", call.options.trace.verbose, "Log each step of a reload, and its duration");
 
-  command.add_flag_callback("--embedded", [&] { call.session.player = PlayerKind::engine; })->group(hidden);
+  command.add_flag_callback("--embedded", [&] { call.options.player = PlayerKind::engine; })->group(hidden);
   const auto set_launcher = [&](const std::string& kind) {
     call.launcher = kind == "tied" ? Launcher::tied_client : Launcher::free_client;
   };
@@ -96,13 +96,13 @@ void add_play(CLI::App& app, Invocation& call) {
   add_engine_options(command, call);
 
   command.callback([&] {
-    call.session.project = find_project(call.folder);
+    call.options.project = find_project(call.folder);
     if (!launch.restore.empty() && !std::filesystem::is_regular_file(launch.restore)) {
       throw std::runtime_error("there is no snapshot at " + launch.restore);
     }
     make_absolute(launch.restore);
     make_absolute(launch.snapshot);
-    call.status = supervisor::play(call.session, call.launcher);
+    call.status = supervisor::play(call.options, call.launcher);
   });
 }
 
@@ -144,9 +144,9 @@ int export_project(const Invocation& call) {
   words.insert(words.end(),
                {"--export", find_project(call.folder).root, "-o", std::filesystem::absolute(call.output)});
   if (call.object) words.emplace_back("--object");
-  for (const std::string& folder : call.session.include_dirs)
+  for (const std::string& folder : call.options.include_dirs)
     words.insert(words.end(), {"--include", folder});
-  for (const std::string& define : call.session.defines) words.insert(words.end(), {"--define", define});
+  for (const std::string& define : call.options.defines) words.insert(words.end(), {"--define", define});
 
   const ExitStatus status = run_process(server);
   if (status.signal != 0) throw std::runtime_error("the compile server " + status.describe());

@@ -5,8 +5,8 @@ namespace {
 
 using enum ValueKind;
 
-std::vector<Parameter> write_parameters() {
-  std::vector<Parameter> parameters = edit_parameters();
+std::vector<ActionParameter> write_parameters() {
+  std::vector<ActionParameter> parameters = edit_parameters();
   parameters.front().need = Need::optional;  // `files` may stand in for `path`.
   parameters.push_back({"files", edits, "Several edits, written all or none, as one reload."});
   parameters.push_back({"wait", boolean, "Wait for the reload, and return its report."});
@@ -14,10 +14,11 @@ std::vector<Parameter> write_parameters() {
 }
 
 std::vector<ActionSpec> make_table() {
-  const Parameter resource{"resource", text, "A resource's name."};
-  const Parameter entity{"entity", count, "An entity's id."};
-  const Parameter component{"component", text, "The name of one of the entity's components or behaviours."};
-  const Parameter file{"path", text, "A file, from the project's root.", Need::required};
+  const ActionParameter resource{"resource", text, "A resource's name."};
+  const ActionParameter entity{"entity", count, "An entity's id."};
+  const ActionParameter component{"component", text,
+                                  "The name of one of the entity's components or behaviours."};
+  const ActionParameter file{"path", text, "A file, from the project's root.", Need::required};
   return {
       {"start",
        "Start the game, unless it is playing, and wait for the first load. Gives what status and sync give.",
@@ -84,8 +85,8 @@ std::vector<ActionSpec> make_table() {
 
 }  // namespace
 
-const std::vector<Parameter>& edit_parameters() {
-  static const std::vector<Parameter> parameters = {
+const std::vector<ActionParameter>& edit_parameters() {
+  static const std::vector<ActionParameter> parameters = {
       {"path", text, "A file, from the project's root.", Need::required},
       {"text", text_or_null, "The file's whole new text. In files, null deletes it."},
       {"old", text, "Text that stands exactly once in the file."},
@@ -102,7 +103,7 @@ const std::vector<ActionSpec>& all_actions() {
 
 std::string signature_of(const ActionSpec& action) {
   std::string list;
-  for (const Parameter& parameter : action.parameters) {
+  for (const ActionParameter& parameter : action.parameters) {
     list.append(list.empty() ? "" : ", ").append(parameter.name);
     if (parameter.need == Need::optional) list += '?';
   }

@@ -12,7 +12,7 @@ namespace ara::control {
 enum class ValueKind : std::uint8_t { boolean, count, text, text_or_null, names, object, edits };
 enum class Need : std::uint8_t { optional, required };
 
-struct Parameter {
+struct ActionParameter {
   std::string_view name;
   ValueKind kind;
   std::string_view doc;
@@ -22,7 +22,7 @@ struct Parameter {
 struct ActionSpec {
   std::string_view name;
   std::string_view doc;
-  std::vector<Parameter> parameters;
+  std::vector<ActionParameter> parameters;
 };
 
 inline constexpr const char* default_screenshot = ".ara/screenshot.png";
@@ -30,7 +30,7 @@ inline constexpr const char* default_screenshot = ".ara/screenshot.png";
 const std::vector<ActionSpec>& all_actions();
 
 /// The parameters of one entry of `write`'s `files`.
-const std::vector<Parameter>& edit_parameters();
+const std::vector<ActionParameter>& edit_parameters();
 
 /// "step(ticks?, keys?, mouse?)"
 std::string signature_of(const ActionSpec& action);

@@ -24,8 +24,8 @@ Descriptor open_folder(const std::filesystem::path& path) {
 }
 
 /// An address holds 107 bytes, so it names the folder by descriptor, however long its path is.
-struct Address : sockaddr_un {
-  explicit Address(const Descriptor& folder) : sockaddr_un{.sun_family = AF_UNIX} {
+struct SocketAddress : sockaddr_un {
+  explicit SocketAddress(const Descriptor& folder) : sockaddr_un{.sun_family = AF_UNIX} {
     std::snprintf(sun_path, sizeof sun_path, "/proc/self/fd/%d/%s", folder.get(), socket_name);
   }
   const sockaddr* get() const { return reinterpret_cast<const sockaddr*>(this); }
@@ -50,7 +50,7 @@ Listener::Listener(const ProjectPaths& project) {
 
   ::unlinkat(folder_.get(), socket_name, 0);  // Left by a process that was killed.
   socket_ = Descriptor(::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0));
-  if (::bind(socket_.get(), Address(folder_).get(), sizeof(Address)) != 0 ||
+  if (::bind(socket_.get(), SocketAddress(folder_).get(), sizeof(SocketAddress)) != 0 ||
       ::fchmodat(folder_.get(), socket_name, S_IRUSR | S_IWUSR, 0) != 0 ||
       ::listen(socket_.get(), SOMAXCONN) != 0) {
     fail("cannot make a socket in " + path);
@@ -66,7 +66,8 @@ Descriptor Listener::accept() { return Descriptor(::accept4(socket_.get(), nullp
 Descriptor connect_to(const ProjectPaths& project) {
   Descriptor socket(::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0));
   const Descriptor folder = open_folder(project.run_folder());
-  if (folder && ::connect(socket.get(), Address(folder).get(), sizeof(Address)) == 0) return socket;
+  if (folder && ::connect(socket.get(), SocketAddress(folder).get(), sizeof(SocketAddress)) == 0)
+    return socket;
   if (errno == ENOENT || errno == ECONNREFUSED) return {};
   fail("cannot reach " + project.run_folder().string());
 }

@@ -35,7 +35,8 @@ bool is_names(const Json& value) {
   return value.is_array() && std::all_of(value.begin(), value.end(), std::mem_fn(&Json::is_string));
 }
 
-Json checked_object(std::string_view name, const std::vector<Parameter>& parameters, const Json& object);
+Json checked_object(std::string_view name, const std::vector<ActionParameter>& parameters,
+                    const Json& object);
 
 Json checked_edits(const Json& list) {
   expect(list.is_array() && !list.empty(), "files", "a list of one or more edits", list);
@@ -44,7 +45,7 @@ Json checked_edits(const Json& list) {
   return edits;
 }
 
-Json checked_value(const Parameter& parameter, const Json& value) {
+Json checked_value(const ActionParameter& parameter, const Json& value) {
   switch (parameter.kind) {
     case ValueKind::boolean:
       expect(value.is_boolean(), parameter.name, "true or false", value);
@@ -68,15 +69,16 @@ Json checked_value(const Parameter& parameter, const Json& value) {
   return value;
 }
 
-Json checked_object(std::string_view name, const std::vector<Parameter>& parameters, const Json& object) {
+Json checked_object(std::string_view name, const std::vector<ActionParameter>& parameters,
+                    const Json& object) {
   expect(object.is_object(), name, "an object", object);
   Json checked = Json::object();
   for (const auto& entry : object.items()) {
-    const Parameter& parameter = find_named("argument", entry.key(), parameters);
+    const ActionParameter& parameter = find_named("argument", entry.key(), parameters);
     if (entry.value().is_null() && parameter.kind != ValueKind::text_or_null) continue;
     checked[entry.key()] = checked_value(parameter, entry.value());
   }
-  for (const Parameter& parameter : parameters) {
+  for (const ActionParameter& parameter : parameters) {
     const std::string key(parameter.name);
     if (parameter.need == Need::required && !checked.contains(key))
       throw std::invalid_argument(key + " is missing");

@@ -4,7 +4,7 @@
 #include <thread>
 
 #include "host/tool/control/socket.hpp"
-#include "host/tool/mcp/server.hpp"
+#include "host/tool/mcp/mcp_server.hpp"
 
 namespace ara::mcp {
 namespace {
@@ -24,7 +24,7 @@ std::optional<std::string> read_line() {
 void serve_stdio(const std::filesystem::path& folder) {
   Loop loop;
   Mailbox mailbox(loop);
-  Server server(loop, folder, [](const std::string& line) { std::cout << line << '\n' << std::flush; });
+  McpServer server(loop, folder, [](const std::string& line) { std::cout << line << '\n' << std::flush; });
 
   // A thread, because input may be a plain file, which a loop cannot wait on.
   const std::jthread reader([&] {

@@ -7,7 +7,7 @@
 namespace ara::mcp {
 namespace {
 
-using control::Parameter;
+using control::ActionParameter;
 using control::ValueKind;
 
 constexpr const char* introduction = R"(Play a C++ game and edit it while it runs; it keeps its state.
@@ -25,7 +25,7 @@ Json schema_of(ValueKind kind);
 
 Json edit_schema() {
   Json properties;
-  for (const Parameter& parameter : control::edit_parameters()) {
+  for (const ActionParameter& parameter : control::edit_parameters()) {
     properties[std::string(parameter.name)] = schema_of(parameter.kind);
   }
   return {{"type", "object"}, {"properties", properties}, {"required", {"path"}}};
@@ -59,7 +59,7 @@ Json input_schema() {
   std::map<std::string, std::string> docs;
   for (const control::ActionSpec& action : control::all_actions()) {
     names.push_back(action.name);
-    for (const Parameter& parameter : action.parameters) {
+    for (const ActionParameter& parameter : action.parameters) {
       const std::string name(parameter.name);
       kinds[name][parameter.kind] = schema_of(parameter.kind);
       docs[name].append(docs[name].empty() ? "" : " ").append(action.name).append(": ").append(parameter.doc);

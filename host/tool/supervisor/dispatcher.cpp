@@ -92,14 +92,14 @@ std::function<void()> Dispatcher::dispatch(std::string_view text, const OnAnswer
       stop(answer);
     } else if (action == "events") {
       answer(success(events(request.value("client", ""), arguments)));
-    } else if (session_.stopping()) {
+    } else if (supervisor_.stopping()) {
       answer(Answer::failure("the game is stopping"));
     } else if (action == "status") {
-      answer(success(status_json(session_.status())));
+      answer(success(status_json(supervisor_.status())));
     } else if (action == "start") {
       start(answer);
     } else if (action == "sync") {
-      session_.sync([answer](const Synced& synced) { answer(success(sync_json(synced))); });
+      supervisor_.sync([answer](const Synced& synced) { answer(success(sync_json(synced))); });
     } else if (action == "read") {
       read(arguments, answer);
     } else if (action == "write") {
@@ -115,15 +115,15 @@ std::function<void()> Dispatcher::dispatch(std::string_view text, const OnAnswer
 
 std::function<void()> Dispatcher::forward(const std::string& action, Json arguments, const OnAnswer& answer) {
   if (action == "screenshot") arguments.emplace("path", control::default_screenshot);
-  const std::uint64_t id = session_.act(action, control::to_text(arguments), [answer](const Reply& reply) {
+  const std::uint64_t id = supervisor_.act(action, control::to_text(arguments), [answer](const Reply& reply) {
     answer(reply.failed ? Answer::failure(reply.text) : Answer{reply.text});
   });
-  return [this, id] { session_.cancel(id); };
+  return [this, id] { supervisor_.cancel(id); };
 }
 
 void Dispatcher::start(const OnAnswer& answer) {
-  session_.sync([this, answer](const Synced& synced) {
-    Json result = status_json(session_.status());
+  supervisor_.sync([this, answer](const Synced& synced) {
+    Json result = status_json(supervisor_.status());
     result.update(sync_json(synced));
     answer(success(result));
   });
@@ -131,7 +131,7 @@ void Dispatcher::start(const OnAnswer& answer) {
 
 void Dispatcher::stop(const OnAnswer& answer) {
   stoppers_.push_back(answer);
-  if (!session_.stopping()) session_.stop();
+  if (!supervisor_.stopping()) supervisor_.stop();
 }
 
 void Dispatcher::on_session_end() {
@@ -141,7 +141,7 @@ void Dispatcher::on_session_end() {
 void Dispatcher::read(const Json& arguments, const OnAnswer& answer) {
   const std::uint64_t line = std::max<std::uint64_t>(arguments.value("line", 1ULL), 1);
   const std::uint64_t limit = arguments.value("limit", unlimited);
-  session_.server().read(arguments.at("path"), [=](const ReadReply& reply) {
+  supervisor_.server().read(arguments.at("path"), [=](const ReadReply& reply) {
     answer(reply.error.empty() ? success(page_of(reply, line, limit)) : Answer::failure(reply.error));
   });
 }
@@ -156,32 +156,34 @@ void Dispatcher::write(const Json& arguments, const OnAnswer& answer) {
     if (listed) result["hashes"] = reply.hashes;
     if (!wait) return answer(success(result));
     if (reply.report) result["report"] = report_of(*reply.report);
-    session_.sync([this, answer, path, before, result](const Synced&) mutable {  // For assets and the scene.
-      if (!result.contains("report")) result["report"] = asset_report(path, before);
-      answer(success(result));
-    });
+    supervisor_.sync(
+        [this, answer, path, before, result](const Synced&) mutable {  // For assets and the scene.
+          if (!result.contains("report")) result["report"] = asset_report(path, before);
+          answer(success(result));
+        });
   };
-  session_.server().write(std::move(request), std::move(on_reply));
+  supervisor_.server().write(std::move(request), std::move(on_reply));
 }
 
 /// With its `seq` and `tick`, if it is the latest reload event.
 Json Dispatcher::report_of(const ReloadReport& report) const {
   const auto& history = events_.history();
-  const auto latest = std::find_if(history.rbegin(), history.rend(), [](const Event& event) {
+  const auto latest = std::find_if(history.rbegin(), history.rend(), [](const LoggedEvent& event) {
     return std::holds_alternative<ReloadReport>(event.what);
   });
   if (latest != history.rend()) {
     Json published = json_of(*latest);
-    if (published == json_of(Event{latest->seq, latest->tick, report})) return published;
+    if (published == json_of(LoggedEvent{latest->seq, latest->tick, report})) return published;
   }
-  return json_of(Event{.tick = session_.status().state.tick, .what = report});
+  return json_of(LoggedEvent{.tick = supervisor_.status().state.tick, .what = report});
 }
 
 /// The first failure among the asset events after a `seq`, or else the last of them. A file that nothing has
 /// loaded makes no event.
 Json Dispatcher::asset_report(const std::string& path, std::uint64_t after) const {
-  Event covering{.tick = session_.status().state.tick, .what = AssetEvent{.path = path, .applied = true}};
-  for (const Event& event : events_.history()) {
+  LoggedEvent covering{.tick = supervisor_.status().state.tick,
+                       .what = AssetEvent{.path = path, .applied = true}};
+  for (const LoggedEvent& event : events_.history()) {
     const auto* asset = std::get_if<AssetEvent>(&event.what);
     if (event.seq <= after || asset == nullptr) continue;
     covering = event;
@@ -191,7 +193,7 @@ Json Dispatcher::asset_report(const std::string& path, std::uint64_t after) cons
 }
 
 Json Dispatcher::events(const std::string& client, const Json& arguments) {
-  const std::deque<Event>& history = events_.history();
+  const std::deque<LoggedEvent>& history = events_.history();
   const std::uint64_t last = events_.last_seq();
   const std::uint64_t forgotten = last - history.size();
   const std::uint64_t after = std::min(arguments.value("after", cursors_[client]), last);

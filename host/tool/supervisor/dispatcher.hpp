@@ -3,13 +3,13 @@
 
 #include "host/tool/control/answer.hpp"
 #include "host/tool/control/json.hpp"
-#include "host/tool/supervisor/session.hpp"
+#include "host/tool/supervisor/supervisor.hpp"
 
 namespace ara::supervisor {
 
 class Dispatcher {
  public:
-  Dispatcher(Session& session, const EventLog& events) : session_(session), events_(events) {}
+  Dispatcher(Supervisor& supervisor, const EventLog& events) : supervisor_(supervisor), events_(events) {}
 
   /// Every failure comes as an answer. Gives what to call if the client hangs up; that may be empty.
   std::function<void()> dispatch(std::string_view request, const control::OnAnswer& answer);
@@ -29,7 +29,7 @@ class Dispatcher {
   Json report_of(const ReloadReport& report) const;
   Json asset_report(const std::string& path, std::uint64_t after) const;
 
-  Session& session_;
+  Supervisor& supervisor_;
   const EventLog& events_;
   std::map<std::string, std::uint64_t> cursors_;  // By client.
   std::vector<OnAnswer> stoppers_;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "host/tool/control/json.hpp"
-#include "host/tool/supervisor/event.hpp"
+#include "host/tool/supervisor/logged_event.hpp"
 
 namespace ara::supervisor {
 
@@ -10,7 +10,7 @@ using control::Json;
 
 Json json_of(const std::vector<Diagnostic>& diagnostics);
 /// Without `seq` if it has none: a report that was not published.
-Json json_of(const Event& event);
+Json json_of(const LoggedEvent& event);
 
 /// A headline, then a line for each diagnostic or stack frame. Throws if the JSON is not an event's.
 std::string text_of(const Json& event);

@@ -107,7 +107,7 @@ Json body_of(const Diagnostic& notice) {
 
 Json json_of(const std::vector<Diagnostic>& diagnostics) { return list_of(diagnostics); }
 
-Json json_of(const Event& event) {
+Json json_of(const LoggedEvent& event) {
   Json json;
   if (event.seq != 0) json["seq"] = event.seq;
   json["tick"] = event.tick;

@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <memory>
 
-#include "host/tool/supervisor/event.hpp"
+#include "host/tool/supervisor/logged_event.hpp"
 
 namespace spdlog {
 class logger;
@@ -25,11 +25,11 @@ class EventLog {
   void say(const std::string& line);
 
   /// Oldest first, with no gaps in `seq`.
-  const std::deque<Event>& history() const { return history_; }
+  const std::deque<LoggedEvent>& history() const { return history_; }
   std::uint64_t last_seq() const { return history_.empty() ? 0 : history_.back().seq; }
 
  private:
-  std::deque<Event> history_;
+  std::deque<LoggedEvent> history_;
   std::shared_ptr<spdlog::logger> terminal_;
   std::shared_ptr<spdlog::logger> disk_;
 };

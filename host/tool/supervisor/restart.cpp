@@ -2,12 +2,12 @@
 // old player saves the world and exits, and a new one starts from that snapshot.
 #include <algorithm>
 
-#include "host/tool/supervisor/session.hpp"
+#include "host/tool/supervisor/supervisor.hpp"
 #include "runtime/base/trace/trace.hpp"
 
 namespace ara::supervisor {
 
-void Session::try_restart(Patch patch) {
+void Supervisor::try_restart(Patch patch) {
   restart_patch_ = std::move(patch);
   if (options_.player == PlayerKind::engine) {
     return refuse_restart("this edit needs a restart, which is left to the engine: " +
@@ -30,7 +30,7 @@ void Session::try_restart(Patch patch) {
   trial_player_->send(*restart_patch_);
 }
 
-void Session::on_trial_verdict(const Verdict& verdict) {
+void Supervisor::on_trial_verdict(const Verdict& verdict) {
   trace::span_since(patch_offered_at_, "trial link");
   trial_player_.reset();
   if (stopping()) return;
@@ -44,7 +44,7 @@ void Session::on_trial_verdict(const Verdict& verdict) {
   player_->send(Stop{options_.project.restart_snapshot()});
 }
 
-void Session::handle(Saved& saved) {
+void Supervisor::handle(Saved& saved) {
   if (phase_ != Phase::saving) return;
   if (!saved.error.empty()) {
     phase_ = Phase::playing;
@@ -55,7 +55,7 @@ void Session::handle(Saved& saved) {
   options_.launch.restored_scene = std::move(saved.scene);
 }
 
-void Session::resume_in_new_player() {
+void Supervisor::resume_in_new_player() {
   const PlayerState state = player_->state();
   options_.launch.paused = state.paused;
   phase_ = Phase::resuming;
@@ -65,7 +65,7 @@ void Session::resume_in_new_player() {
   player_->send(*std::exchange(restart_patch_, {}));
 }
 
-void Session::on_restart_verdict(Verdict& verdict) {
+void Supervisor::on_restart_verdict(Verdict& verdict) {
   std::vector<Diagnostic>& diagnostics = verdict.report.diagnostics;
   if (verdict.outcome != Outcome::applied) {
     phase_ = Phase::loading;
@@ -86,7 +86,7 @@ void Session::on_restart_verdict(Verdict& verdict) {
   events_.publish(verdict.tick, verdict.report);
 }
 
-void Session::refuse_restart(const std::string& why) {
+void Supervisor::refuse_restart(const std::string& why) {
   trial_player_.reset();
   Verdict verdict{
       .outcome = Outcome::refused, .report = std::exchange(restart_patch_, {})->report, .tick = tick()};

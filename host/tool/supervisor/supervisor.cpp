@@ -1,94 +1,217 @@
 #include "host/tool/supervisor/supervisor.hpp"
 
-#include <fcntl.h>
-
-#include <csignal>
-#include <list>
-
-#include "host/tool/supervisor/clients.hpp"
+#include "runtime/base/support/files.hpp"
 #include "runtime/base/trace/trace.hpp"
 
 namespace ara::supervisor {
 namespace {
 
-std::list<SignalWatch> stop_on_signals(Loop& loop, Session& session, PlayerKind player) {
-  std::list<SignalWatch> watches;
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
-    struct sigaction inherited{};
-    ::sigaction(signal, nullptr, &inherited);
-    if (signal == SIGHUP && inherited.sa_handler == SIG_IGN) continue;  // nohup
-    const bool is_ours =
-        signal != SIGINT || player == PlayerKind::child;  // Else Ctrl-C is for gdb or the engine.
-    watches.emplace_back(loop, signal, [&session, is_ours] {
-      if (is_ours) session.stop();
-    });
-  }
-  return watches;
-}
+/// Long enough for the player's watchdog to end an unload hook that hangs.
+constexpr std::chrono::seconds time_to_stop{8};
 
-int serve(const SessionOptions& options, Launcher launcher) {
-  Loop loop;
-  auto listener = std::make_unique<control::Listener>(options.project);
-  // After the listener, which fails if the project is playing: that session may be writing the same file.
-  const trace::Recording recording(options.trace);
-  trace::name_process("supervisor");
-  EventLog events(options.project.event_log());
-  int exit_status = 1;
-  Session session(loop, options, events, [&](int status) {
-    exit_status = status;
-    loop.stop();
-  });
-  Dispatcher dispatcher(session, events);
-  Clients clients(loop, options.project, std::move(listener), dispatcher);
-  const auto signals = stop_on_signals(loop, session, options.player);
-
-  std::optional<Pipe> lifeline;
-  if (launcher != Launcher::user) {
-    lifeline.emplace(
-        loop, Descriptor(parent_descriptor), [](const std::string&) {},
-        [&] {
-          if (launcher == Launcher::tied_client && !session.stopping()) session.stop();
-        });
-    lifeline->send("");
-  }
-  events.say("playing " + options.project.root.string());
-  loop.run();
-
-  clients.stop_listening();  // Before `stop` is answered, so that its caller can play again at once.
-  dispatcher.on_session_end();
-  return exit_status;
+std::string why_nothing_runs(const Synced& synced) {
+  std::string message = "the game has not loaded; `sync` lists the errors to fix";
+  const Diagnostic* error = first_error(synced.diagnostics);
+  return error == nullptr ? message : message + ". The first is: " + error->message;
 }
 
 }  // namespace
 
-int play(const SessionOptions& options, Launcher launcher) {
-  if (launcher != Launcher::user || options.player == PlayerKind::engine) {
-    ::fcntl(parent_descriptor, F_SETFD, FD_CLOEXEC);
-  }
-  try {
-    return serve(options, launcher);
-  } catch (const std::exception& error) {
-    if (launcher != Launcher::user) send_frame(parent_descriptor, error.what());
-    if (options.player == PlayerKind::engine) {
-      send_frame(parent_descriptor, encode_to_player(Refusal{{.diagnostics = {{.message = error.what()}}}}));
-    }
-    throw;
-  }
+Supervisor::Supervisor(Loop& loop, SupervisorOptions options, EventLog& events,
+                       std::function<void(int)> on_end)
+    : loop_(loop),
+      options_(std::move(options)),
+      events_(events),
+      on_end_(std::move(on_end)),
+      stop_deadline_(loop) {
+  options_.launch.root = options_.project.root;
+  if (!runs_once()) options_.launch.autosave = options_.project.autosave();
+
+  Start start{.root = options_.project.root,
+              .once = runs_once(),
+              .debugger_attached = options_.player == PlayerKind::under_gdb,
+              .include_dirs = options_.include_dirs,
+              .defines = options_.defines};
+  ServerLink::Callbacks callbacks{
+      [this](FromServer message) { std::visit([this](auto& content) { this->handle(content); }, message); },
+      [this](const std::string& cause) { on_server_death(cause); }};
+  server_ = std::make_unique<ServerLink>(loop_, std::move(start), std::move(callbacks));
+  start_player();
 }
 
-int check(const control::ProjectPaths& project) {
-  Loop loop;
-  EventLog events({});
-  int exit_status = 1;
-  Session session(loop, {.project = project, .launch = {.headless = true, .check_only = true}}, events,
-                  [&](int status) {
-                    exit_status = status;
-                    loop.stop();
-                  });
-  const auto signals = stop_on_signals(loop, session, PlayerKind::child);
-  loop.run();
-  events.say(exit_status == 0 ? "check passed" : "check failed");
-  return exit_status;
+// What clients ask for
+
+Status Supervisor::status() const {
+  return {.root = options_.project.root,
+          .loaded = phase_ != Phase::loading,
+          .state = player_ ? player_->state() : PlayerState{},
+          .pid = player_ ? player_->pid() : 0,
+          .server_pid = server_->pid(),
+          .modules = modules_};
+}
+
+void Supervisor::sync(std::function<void(const Synced&)> on_synced) {
+  server_->sync([this, on_synced = std::move(on_synced)](const Synced& synced) {
+    if (phase_ != Phase::playing) return on_synced(synced);
+    player_->flush([on_synced, synced] { on_synced(synced); });
+  });
+}
+
+std::uint64_t Supervisor::act(std::string name, std::string arguments,
+                              std::function<void(const Reply&)> on_reply) {
+  const Action action{++last_action_, std::move(name), std::move(arguments)};
+  if (phase_ == Phase::playing) {
+    player_->act(action, std::move(on_reply));
+    return action.id;
+  }
+  held_actions_.insert(action.id);
+  server_->sync([this, action, on_reply = std::move(on_reply)](const Synced& synced) {
+    if (held_actions_.erase(action.id) == 0) return;
+    if (phase_ == Phase::playing) return player_->act(action, on_reply);
+    on_reply({action.id, true, why_nothing_runs(synced)});
+  });
+  return action.id;
+}
+
+void Supervisor::cancel(std::uint64_t id) {
+  if (held_actions_.erase(id) == 0 && player_) player_->cancel(id);
+}
+
+void Supervisor::stop() {
+  if (phase_ == Phase::ended) return;
+  const bool has_hooks_to_run = phase_ == Phase::playing || options_.player == PlayerKind::engine;
+  if (phase_ == Phase::stopping || !has_hooks_to_run) return end(runs_once() ? 1 : 0);
+  phase_ = Phase::stopping;
+  player_->send(Stop{});
+  stop_deadline_.start(time_to_stop, [this] {
+    notify(Severity::warning, "the player did not stop when it was asked to");
+    end(0);
+  });
+}
+
+// From the compile server
+
+void Supervisor::handle(Settings& settings) {
+  settings_ = settings;
+  tell_player(settings);
+}
+
+void Supervisor::handle(ModulesStatus& status) { modules_ = std::move(status.modules); }
+
+void Supervisor::handle(Progress& progress) {
+  events_.say("[" + std::to_string(progress.done) + "/" + std::to_string(progress.total) + "] " +
+              progress.file);
+}
+
+void Supervisor::handle(Notice& notice) { events_.publish(tick(), std::move(notice.diagnostic)); }
+
+void Supervisor::handle(PatchOffer& offer) {
+  if (stopping()) return;
+  const trace::Span span("forward patch");
+  patch_offered_at_ = Clock::now();
+  patch_is_silent_ = offer.patch.silent;
+  if (offer.patch.report.level == Level::restart) return try_restart(std::move(offer.patch));
+  if (!player_) start_player();
+  player_->send(std::move(offer.patch));
+}
+
+void Supervisor::handle(Refusal& refusal) {
+  tell_player(refusal);
+  events_.publish(tick(), std::move(refusal.report));
+  if (phase_ != Phase::loading || options_.player == PlayerKind::engine) return;
+  if (runs_once()) return end(1);
+  events_.say("waiting for a fix");
+}
+
+void Supervisor::handle(AssetChanged& change) { tell_player(change); }
+void Supervisor::handle(SceneChanged& change) { tell_player(change); }
+
+void Supervisor::on_server_death(const std::string& cause) {
+  if (stopping() || (runs_once() && phase_ != Phase::loading)) return;
+  const bool hopeless = server_->keeps_dying() && phase_ == Phase::loading;
+  notify(hopeless ? Severity::error : Severity::warning, cause + (hopeless ? "" : "; starting it again"));
+  if (hopeless) end(1);
+}
+
+// From the player
+
+void Supervisor::handle(Verdict& verdict) {
+  trace::span_since(patch_offered_at_, phase_ == Phase::resuming ? "restart" : "wait for verdict",
+                    verdict.report.reason);
+  if (phase_ == Phase::resuming) return on_restart_verdict(verdict);
+  server_->give_verdict(verdict);
+  const bool applied = verdict.outcome == Outcome::applied;
+  if (applied && !patch_is_silent_) events_.publish(verdict.tick, verdict.report);
+  if (applied && phase_ == Phase::loading) phase_ = Phase::playing;
+
+  if (!options_.launch.check_only) return;
+  player_.reset();
+  if (applied) end(has_errors(verdict.report.diagnostics) ? 1 : 0);
+}
+
+void Supervisor::handle(FaultEvent& fault) { events_.publish(fault.tick, fault); }
+void Supervisor::handle(AssetEvent& asset) { events_.publish(asset.tick, asset); }
+void Supervisor::handle(PlayerNotice& notice) { events_.publish(tick(), std::move(notice.diagnostic)); }
+void Supervisor::handle(DebuggerChanged& debugger) { server_->set_debugger(debugger.attached); }
+
+void Supervisor::on_player_exit(ExitStatus status) {
+  if (phase_ == Phase::saved && status.succeeded()) return resume_in_new_player();
+  if (status.succeeded()) return end(phase_ == Phase::stopping && runs_once() ? 1 : 0);
+  notify(Severity::error, "the player " + status.describe());
+  if (!runs_once()) mention_snapshot();
+  end(1);
+}
+
+// Both
+
+void Supervisor::start_player() {
+  const trace::Span span("start player");
+  PlayerLink::Callbacks callbacks{
+      [this](FromPlayer message) { std::visit([this](auto& content) { this->handle(content); }, message); },
+      [this](ExitStatus status) { on_player_exit(status); }};
+  player_ = std::make_unique<PlayerLink>(loop_, options_.player, options_.launch, std::move(callbacks));
+  introduce_project(*player_);
+}
+
+void Supervisor::introduce_project(PlayerLink& player) const {
+  if (settings_) player.send(*settings_);
+}
+
+void Supervisor::tell_player(const ToPlayer& message) {
+  if (player_) player_->send(message);
+}
+
+void Supervisor::notify(Severity severity, std::string message) {
+  events_.publish(tick(), Diagnostic{.severity = severity, .message = std::move(message)});
+}
+
+/// The newest snapshot that the game can go on from.
+void Supervisor::mention_snapshot() {
+  lock_folder(options_.project.autosave().parent_path(),
+              WhenLocked::wait);  // Its writer outlives the player.
+  std::filesystem::path newest;
+  auto newest_time = began_;  // One from an earlier session is of another world.
+  for (const auto& path : {options_.project.autosave(), options_.project.restart_snapshot()}) {
+    std::error_code missing;
+    const auto time = std::filesystem::last_write_time(path, missing);
+    if (missing || time < newest_time) continue;
+    newest = path;
+    newest_time = time;
+  }
+  if (newest.empty()) return;
+  notify(Severity::note, "the last automatic snapshot is kept; to go on from it: ara play --restore '" +
+                             newest.string() + "'");
+}
+
+void Supervisor::end(int exit_status) {
+  if (phase_ == Phase::ended) return;
+  phase_ = Phase::ended;
+  // On the loop's next turn, since a link's callback may be running.
+  stop_deadline_.start({}, [this, exit_status] {
+    trial_player_.reset();
+    player_.reset();
+    server_->close([this, exit_status] { on_end_(exit_status); });
+  });
 }
 
 }  // namespace ara::supervisor

@@ -1,19 +1,121 @@
-// `ara play` and `ara check`: the process that outlives both the player and the compile server.
+// One run of a project. Carries patches from the compile server to the player and verdicts back, publishes
+// what happens, and replaces the player for an L4.
 #pragma once
 
-#include "host/tool/supervisor/session.hpp"
+#include <memory>
+#include <set>
+
+#include "host/tool/supervisor/event_log.hpp"
+#include "host/tool/supervisor/player_link.hpp"
+#include "host/tool/supervisor/server_link.hpp"
+#include "runtime/base/project_paths/project_paths.hpp"
+#include "runtime/base/trace/recording.hpp"
 
 namespace ara::supervisor {
 
-/// Who ran `ara play`. The `start` action waits on descriptor 3 to hear that the socket is open, or why not.
-enum class Launcher : std::uint8_t {
-  user,
-  free_client,
-  tied_client,  // The game stops when it closes that descriptor.
+struct SupervisorOptions {
+  control::ProjectPaths project;
+  Launch launch;  // Its `root` and `autosave` are filled in.
+  PlayerKind player = PlayerKind::child;
+  std::vector<std::string> include_dirs;
+  std::vector<std::string> defines;
+  trace::Options trace;
 };
 
-/// Each runs to the end, and gives the exit status. They throw if they cannot begin.
-int play(const SessionOptions& options, Launcher launcher);
-int check(const control::ProjectPaths& project);
+struct Status {
+  std::string root;
+  bool loaded = false;
+  PlayerState state;
+  int pid = 0;
+  int server_pid = 0;  // 0 while the server is being restarted.
+  std::vector<ModuleStatus> modules;
+};
+
+class Supervisor {
+ public:
+  /// `on_end` comes once, with the exit status for `ara`, when both children have gone.
+  Supervisor(Loop& loop, SupervisorOptions options, EventLog& events, std::function<void(int)> on_end);
+
+  Status status() const;
+  /// As the server's, and then waits for the player to settle assets and the scene.
+  void sync(std::function<void(const Synced&)> on_synced);
+  ServerLink& server() { return *server_; }
+  /// Held back during the first load and an L4. Gives an id for cancel().
+  std::uint64_t act(std::string name, std::string arguments, std::function<void(const Reply&)> on_reply);
+  void cancel(std::uint64_t id);
+  /// Lets the player run its unload hooks, and ends it if that takes too long. A second call ends it at once.
+  void stop();
+  bool stopping() const { return phase_ == Phase::stopping || phase_ == Phase::ended; }
+
+ private:
+  enum class Phase : std::uint8_t {
+    loading,  // The player has no code yet.
+    playing,
+    saving,    // L4: the old player is writing its snapshot.
+    saved,     // L4: it has, and is exiting.
+    resuming,  // L4: the new player is loading.
+    stopping,
+    ended,
+  };
+
+  void handle(Settings& settings);
+  void handle(ModulesStatus& status);
+  void handle(Progress& progress);
+  void handle(Notice& notice);
+  void handle(PatchOffer& offer);
+  void handle(Refusal& refusal);
+  void handle(AssetChanged& change);
+  void handle(SceneChanged& change);
+  void on_server_death(const std::string& cause);
+
+  void handle(Verdict& verdict);
+  void handle(FaultEvent& fault);
+  void handle(AssetEvent& asset);
+  void handle(PlayerNotice& notice);
+  void handle(DebuggerChanged& debugger);
+  void handle(Saved& saved);
+  void on_player_exit(ExitStatus status);
+
+  /// Replies never get here: the links take them.
+  template <class Message>
+  void handle(Message& /*reply*/) {}
+
+  // The steps of an L4, in restart.cpp.
+  void try_restart(Patch patch);
+  void on_trial_verdict(const Verdict& verdict);
+  void resume_in_new_player();
+  void on_restart_verdict(Verdict& verdict);
+  void refuse_restart(const std::string& why);
+
+  bool runs_once() const { return options_.launch.check_only || options_.launch.ticks; }
+  void start_player();
+  void introduce_project(PlayerLink& player) const;
+  void tell_player(const ToPlayer& message);
+  std::uint64_t tick() const { return player_ ? player_->state().tick : 0; }
+  void notify(Severity severity, std::string message);
+  void mention_snapshot();
+  void end(int exit_status);
+
+  Loop& loop_;
+  SupervisorOptions options_;
+  EventLog& events_;
+  std::function<void(int)> on_end_;
+  Phase phase_ = Phase::loading;
+  std::filesystem::file_time_type began_ = std::filesystem::file_time_type::clock::now();
+  Timer stop_deadline_;
+
+  std::unique_ptr<ServerLink> server_;
+  std::unique_ptr<PlayerLink> player_;
+  std::unique_ptr<PlayerLink> trial_player_;  // Proves that an L4 links, while the old player plays on.
+  std::optional<Patch> restart_patch_;
+  Instant patch_offered_at_;
+  bool patch_is_silent_ = false;
+
+  std::optional<Settings> settings_;  // For a new player.
+
+  std::vector<ModuleStatus> modules_;
+  std::uint64_t last_action_ = 0;
+  std::set<std::uint64_t> held_actions_;
+};
 
 }  // namespace ara::supervisor

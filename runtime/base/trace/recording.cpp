@@ -29,7 +29,7 @@ std::string whole_events(std::string_view text) {
 
 Recording::Recording(const Options& options) {
   if (options.file.empty() && !options.verbose) return;
-  Settings settings{.owner = ::getpid(), .began = Clock::now(), .verbose = options.verbose};
+  Destinations settings{.owner = ::getpid(), .began = Clock::now(), .verbose = options.verbose};
   if (!options.file.empty()) open(options.file, opening_of(settings));
   settings.descriptor = descriptor_.get();
   export_settings(settings);

@@ -12,7 +12,7 @@ namespace ara::trace {
 
 /// It holds no path. The file is reached through the owner's descriptor, so settings that outlive their
 /// `ara play` lead nowhere.
-struct Settings {
+struct Destinations {
   pid_t owner = 0;
   Instant began;
   bool verbose = false;
@@ -20,11 +20,11 @@ struct Settings {
 };
 
 /// What the trace file begins with: a first event, which no other recording has.
-std::string opening_of(const Settings& settings);
+std::string opening_of(const Destinations& settings);
 
-void export_settings(const Settings& settings);
+void export_settings(const Destinations& settings);
 /// None if the variable is missing or malformed, or its owner has gone.
-std::optional<Settings> inherited_settings();
+std::optional<Destinations> inherited_settings();
 /// Keeps the programs that this process starts out of the recording.
 void remove_settings();
 

@@ -22,7 +22,7 @@ using Json = nlohmann::json;
 
 // All are trivially destructible, since other threads may still record while the process exits.
 std::atomic<bool> recording = false;
-Settings settings;
+Destinations settings;
 std::array<char, 64> process_name{};
 std::atomic<int> own_descriptor = -1;
 std::atomic<std::uint64_t> last_async_id = 0;

@@ -68,7 +68,7 @@ class ValueReader {
   Value read_entity(const Layout& layout, const Json& json);
   Value read_handle(const Layout& layout, const Json& json);
   Value read_record(const Layout& layout, const Json& json);
-  Value read_field(const Field& field, const Layout& layout, const Json& json);
+  Value read_field(const schema::Field& field, const Layout& layout, const Json& json);
   Value read_list(const Layout& layout, const Json& json);
   Value read_map(const Layout& layout, const Json& json);
   Value read_optional(const Layout& layout, const Json& json);

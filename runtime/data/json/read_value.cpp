@@ -190,7 +190,7 @@ Value ValueReader::read_enum(const Layout& layout, const Json& json, std::uint64
   if (json.is_number()) return read_integer(layout, json, width);
   if (!json.is_string()) return mismatch("the name of a " + layout.name, json);
   const auto name = json.get<std::string>();
-  if (const Enumerator* enumerator = find_named(layout.enumerators, name)) {
+  if (const schema::Enumerator* enumerator = find_named(layout.enumerators, name)) {
     return integer_value(layout, static_cast<std::uint64_t>(enumerator->value));
   }
   complain(unknown_name(layout.name, name, names_of(layout.enumerators)));
@@ -218,7 +218,7 @@ Value ValueReader::read_record(const Layout& layout, const Json& json) {
   value.items.resize(layout.fields.size());
   for (const auto& [name, item] : json.get_ref<const Json::object_t&>()) {
     const Step step(*this, name);
-    const Field* field = find_named(layout.fields, name);
+    const schema::Field* field = find_named(layout.fields, name);
     if (field && field->storage == FieldStorage::data) {
       const auto index = static_cast<std::size_t>(field - layout.fields.data());
       if (field->name != name && json.contains(field->name)) continue;
@@ -232,7 +232,7 @@ Value ValueReader::read_record(const Layout& layout, const Json& json) {
   return value;
 }
 
-Value ValueReader::read_field(const Field& field, const Layout& layout, const Json& json) {
+Value ValueReader::read_field(const schema::Field& field, const Layout& layout, const Json& json) {
   if (field.bit_width == 0 || layout.kind == TypeKind::boolean) return read_any(layout, json);
   return layout.kind == TypeKind::enumeration ? read_enum(layout, json, field.bit_width)
                                               : read_integer(layout, json, field.bit_width);

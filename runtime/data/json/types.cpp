@@ -13,10 +13,10 @@ static_assert(kind_names.size() == static_cast<std::size_t>(TypeKind::opaque) + 
 
 Json describe(const Layout& layout) {
   Json json{{"kind", name_of(layout.kind)}, {"size", layout.size}};
-  for (const Field& field : layout.fields) {
+  for (const schema::Field& field : layout.fields) {
     if (field.storage == FieldStorage::data) json["fields"].push_back(Json::array({field.name, field.type}));
   }
-  for (const Enumerator& enumerator : layout.enumerators) {
+  for (const schema::Enumerator& enumerator : layout.enumerators) {
     json["enumerators"].push_back(Json::array({enumerator.name, enumerator.value}));
   }
   if (!layout.elements.empty()) json["elements"] = layout.elements;
@@ -32,12 +32,12 @@ std::uint64_t read_size(const Json& json) {
   return *count;
 }
 
-Type read_type(const std::string& name, const Json& json) {
+schema::Type read_type(const std::string& name, const Json& json) {
   const auto kind = std::ranges::find(kind_names, json.at("kind").get<std::string>());
   if (kind == kind_names.end()) throw std::runtime_error(name + " is of an unknown kind");
-  Type type{.name = name,
-            .kind = static_cast<TypeKind>(kind - kind_names.begin()),
-            .size = read_size(json.at("size"))};
+  schema::Type type{.name = name,
+                    .kind = static_cast<TypeKind>(kind - kind_names.begin()),
+                    .size = read_size(json.at("size"))};
   for (const Json& field : json.value("fields", Json::array())) {
     type.fields.push_back({.name = field.at(0).get<std::string>(), .type = field.at(1).get<std::string>()});
   }
@@ -64,7 +64,7 @@ Json describe_types(const Layout& root) {
 }
 
 Layouts read_types(const Json& descriptions) {
-  std::map<std::string, Type> types;
+  std::map<std::string, schema::Type> types;
   for (const auto& [name, json] : descriptions.get_ref<const Json::object_t&>())
     types[name] = read_type(name, json);
   return Layouts(types);

@@ -61,8 +61,8 @@ Json write_real(const Value& value) {
 
 Json write_enum(const Value& value) {
   const auto& enumerators = value.layout->enumerators;
-  const auto named =
-      std::ranges::find(enumerators, static_cast<std::int64_t>(integer_bits(value)), &Enumerator::value);
+  const auto named = std::ranges::find(enumerators, static_cast<std::int64_t>(integer_bits(value)),
+                                       &schema::Enumerator::value);
   return named == enumerators.end() ? write_integer(value) : Json(named->name);
 }
 

@@ -63,7 +63,7 @@ void assign_enum(const Layout& to, void* at, const Value& value, const Value* ea
 }
 
 /// Whether the field is a bit-field, and too narrow for the value.
-bool outgrows(const Value& value, const Field& field) {
+bool outgrows(const Value& value, const schema::Field& field) {
   if (field.bit_width == 0 || !value || !value.items.empty()) return false;
   const std::uint64_t bits = integer_bits(value);
   const bool has_sign = is_signed(*value.layout);
@@ -80,7 +80,7 @@ Hash identity_of(const Value& key) {
   Hasher hasher;
   if (key && key.layout->kind == TypeKind::enumeration) {
     const auto number = static_cast<std::int64_t>(integer_bits(key));
-    const auto named = std::ranges::find(key.layout->enumerators, number, &Enumerator::value);
+    const auto named = std::ranges::find(key.layout->enumerators, number, &schema::Enumerator::value);
     if (named != key.layout->enumerators.end()) return hasher.add(named->name).value();
   }
   hasher.add(key.bytes);
@@ -90,7 +90,7 @@ Hash identity_of(const Value& key) {
 
 }  // namespace
 
-bool leads_to_any(const Field& field, const std::vector<Hash>& types) {
+bool leads_to_any(const schema::Field& field, const std::vector<Hash>& types) {
   return std::ranges::find_first_of(field.leads_to, types) != field.leads_to.end();
 }
 
@@ -188,7 +188,7 @@ void Assigner::assign_dropped(const Layout& to, std::size_t index, char* record,
 void Assigner::assign_field(const Layout& to, std::size_t index, char* record, const Value& value,
                             const Value* earlier) {
   if (!value) return;
-  const Field& field = to.fields[index];
+  const schema::Field& field = to.fields[index];
   const Layout& layout = *to.field_layouts[index];
   if (field.bit_width == 0) return assign(layout, record + field.offset, value, earlier);
 
@@ -198,7 +198,7 @@ void Assigner::assign_field(const Layout& to, std::size_t index, char* record, c
 }
 
 void Assigner::keep_native(const Layout& to, std::size_t index, char* record, const Value& value) const {
-  const Field& field = to.fields[index];
+  const schema::Field& field = to.fields[index];
   if (!natives_ || !value.native || leads_to_any(field, natives_->changed_types)) return;
   if (!to.exchanges[index]) {
     std::memcpy(record + field.offset, value.native, field.size);

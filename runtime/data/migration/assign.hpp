@@ -16,7 +16,7 @@ struct NativePolicy {
   bool take = false;                // Whether to keep also those that the old object loses by it.
 };
 
-bool leads_to_any(const Field& field, const std::vector<Hash>& types);
+bool leads_to_any(const schema::Field& field, const std::vector<Hash>& types);
 
 /// Runs module code. Remembers its plans, so the layouts must outlive it.
 class Assigner {

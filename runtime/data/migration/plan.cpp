@@ -51,8 +51,8 @@ bool is_convertible(const Layout& from, const Layout& to) {
 }
 
 bool keeps_value(const Layout& from, std::size_t source, const Layout& to, std::size_t target) {
-  const Field& old_field = from.fields[source];
-  const Field& new_field = to.fields[target];
+  const schema::Field& old_field = from.fields[source];
+  const schema::Field& new_field = to.fields[target];
   if (old_field.storage != new_field.storage) return false;
   if (new_field.storage != FieldStorage::data) {
     return old_field.type == new_field.type && old_field.size == new_field.size;
@@ -76,9 +76,15 @@ std::vector<std::optional<std::size_t>> pair_fields(const Layout& from, const La
       }
     }
   };
-  pair_by([](const Field& old, const Field& now, bool used) { return !used && old.name == now.name; });
-  pair_by([](const Field& old, const Field& now, bool) { return is_formerly(now.former_names, old.name); });
-  pair_by([](const Field& old, const Field& now, bool used) { return !used && is_renamed(old, now); });
+  pair_by([](const schema::Field& old, const schema::Field& now, bool used) {
+    return !used && old.name == now.name;
+  });
+  pair_by([](const schema::Field& old, const schema::Field& now, bool) {
+    return is_formerly(now.former_names, old.name);
+  });
+  pair_by([](const schema::Field& old, const schema::Field& now, bool used) {
+    return !used && is_renamed(old, now);
+  });
   return partners;
 }
 
@@ -108,7 +114,7 @@ void describe(const Layout& from, const Layout& to, const std::string& prefix, L
 
 bool keeps_bytes(const Layout& from, const Layout& to) {
   if (to.kind == TypeKind::enumeration && from.size == to.size) {
-    return std::ranges::all_of(from.enumerators, [&](const Enumerator& old) {
+    return std::ranges::all_of(from.enumerators, [&](const schema::Enumerator& old) {
       return migrate_enumerator(from, to, old.value) == old.value;
     });
   }
@@ -129,8 +135,8 @@ bool add_copies(const Layout& from, const Layout& to, CopyRun at, std::vector<Co
   const MigrationPlan plan = plan_migration(from, to);
   for (std::size_t i = 0; i < to.fields.size(); ++i) {
     if (!plan.sources[i]) continue;
-    const Field& source = from.fields[*plan.sources[i]];
-    const Field& target = to.fields[i];
+    const schema::Field& source = from.fields[*plan.sources[i]];
+    const schema::Field& target = to.fields[i];
     if (source.bit_width != 0 || target.bit_width != 0) return false;
     const Layout& target_type = *to.field_layouts[i];
     if (target_type.kind == TypeKind::record && target_type.fields.empty())
@@ -148,10 +154,10 @@ bool same_layout(const Layout& from, const Layout& to, LayoutPairs& seen) {
   const auto of_type = [](const Layout& t) {
     return std::tie(t.name, t.kind, t.role, t.size, t.alignment, t.count, t.definition, t.behaviour_offset);
   };
-  const auto of_field = [](const Field& f) {
+  const auto of_field = [](const schema::Field& f) {
     return std::tie(f.name, f.type, f.storage, f.offset, f.size, f.bit_offset, f.bit_width);
   };
-  const auto of_enumerator = [](const Enumerator& e) { return std::tie(e.name, e.value); };
+  const auto of_enumerator = [](const schema::Enumerator& e) { return std::tie(e.name, e.value); };
   const auto same_part = [&](const Layout* a, const Layout* b) { return !a || same_layout(*a, *b, seen); };
   return of_type(from) == of_type(to) && std::ranges::equal(from.fields, to.fields, {}, of_field, of_field) &&
          std::ranges::equal(from.enumerators, to.enumerators, {}, of_enumerator, of_enumerator) &&
@@ -164,14 +170,14 @@ bool same_layout(const Layout& from, const Layout& to, LayoutPairs& seen) {
 MigrationPlan plan_migration(const Layout& from, const Layout& to) {
   MigrationPlan plan{.sources = pair_fields(from, to)};
   for (std::size_t source = 0; source < from.fields.size(); ++source) {
-    const Field& field = from.fields[source];
+    const schema::Field& field = from.fields[source];
     if (field.storage != FieldStorage::transient &&
         std::ranges::count(plan.sources, std::optional(source)) == 0) {
       plan.dropped.push_back(field.name);
     }
   }
   for (std::size_t target = 0; target < to.fields.size(); ++target) {
-    const Field& field = to.fields[target];
+    const schema::Field& field = to.fields[target];
     std::optional<std::size_t>& source = plan.sources[target];
     if (field.storage == FieldStorage::transient) {
       if (source && from.fields[*source].storage != FieldStorage::transient)
@@ -217,7 +223,7 @@ bool same_type(const Layout& from, const Layout& to) {
       if (is_pair(from) && is_pair(to)) return all_same_type(from.field_layouts, to.field_layouts);
       [[fallthrough]];
     case TypeKind::enumeration:
-      return from.name == to.name || is_renamed<Type>(from, to);
+      return from.name == to.name || is_renamed<schema::Type>(from, to);
     case TypeKind::array:
       return from.count == to.count && same_type(from.element(), to.element());
     case TypeKind::sequence:
@@ -239,13 +245,13 @@ bool same_type(const Layout& from, const Layout& to) {
 
 std::optional<std::int64_t> migrate_enumerator(const Layout& from, const Layout& to, std::int64_t value) {
   bool named = false;
-  for (const Enumerator& old : from.enumerators) {
+  for (const schema::Enumerator& old : from.enumerators) {
     if (old.value != value) continue;
     named = true;
-    auto found = std::ranges::find(to.enumerators, old.name, &Enumerator::name);
+    auto found = std::ranges::find(to.enumerators, old.name, &schema::Enumerator::name);
     if (found == to.enumerators.end()) {
-      found =
-          std::ranges::find_if(to.enumerators, [&](const Enumerator& now) { return is_renamed(old, now); });
+      found = std::ranges::find_if(to.enumerators,
+                                   [&](const schema::Enumerator& now) { return is_renamed(old, now); });
     }
     if (found != to.enumerators.end()) return found->value;
   }

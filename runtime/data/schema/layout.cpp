@@ -59,7 +59,7 @@ bool Layout::is_flat() const {
       return element().is_flat();
     case TypeKind::record:
       return role != TypeRole::behaviour &&
-             std::ranges::count(fields, FieldStorage::native, &Field::storage) == 0 &&
+             std::ranges::count(fields, FieldStorage::native, &schema::Field::storage) == 0 &&
              std::ranges::all_of(field_layouts,
                                  [](const Layout* field) { return !field || field->is_flat(); });
     default:
@@ -80,20 +80,20 @@ std::vector<const Layout*> Layout::reachable() const {
   return found;
 }
 
-bool Layout::contains_field(const std::function<bool(const Field&)>& test) const {
+bool Layout::contains_field(const std::function<bool(const schema::Field&)>& test) const {
   return std::ranges::any_of(reachable(),
                              [&](const Layout* part) { return std::ranges::any_of(part->fields, test); });
 }
 
 bool Layout::has_transient_field() const {
-  return contains_field([](const Field& field) { return field.storage == FieldStorage::transient; });
+  return contains_field([](const schema::Field& field) { return field.storage == FieldStorage::transient; });
 }
 
-Layouts::Layouts(const std::map<std::string, Type>& types)
+Layouts::Layouts(const std::map<std::string, schema::Type>& types)
     : layouts_(std::make_shared<std::map<std::string, Layout>>()) {
   for (const auto& [name, type] : types) layouts_->emplace(name, type);
   for (auto& [name, layout] : *layouts_) {
-    for (const Field& field : layout.fields) {
+    for (const schema::Field& field : layout.fields) {
       layout.field_layouts.push_back(field.storage == FieldStorage::data ? at(field.type).get() : nullptr);
     }
     for (const std::string& element : layout.elements) layout.element_layouts.push_back(at(element).get());

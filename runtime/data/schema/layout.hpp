@@ -17,8 +17,8 @@ namespace ara {
 /// The lasting address of a function, by linker name; null if there is none.
 using SymbolResolver = std::function<void*(const std::string& name)>;
 
-struct Layout : Type {
-  explicit Layout(Type type) : Type(std::move(type)) {}
+struct Layout : schema::Type {
+  explicit Layout(schema::Type type) : schema::Type(std::move(type)) {}
 
   std::vector<const Layout*> field_layouts;  // One for each field; null unless it is data.
   std::vector<const Layout*> element_layouts;
@@ -40,7 +40,7 @@ struct Layout : Type {
   /// This type and all that its data leads to.
   std::vector<const Layout*> reachable() const;
   /// Whether a field of any of those passes the test.
-  bool contains_field(const std::function<bool(const Field&)>& test) const;
+  bool contains_field(const std::function<bool(const schema::Field&)>& test) const;
   bool has_transient_field() const;
 };
 
@@ -49,9 +49,9 @@ using LayoutPtr = std::shared_ptr<const Layout>;
 
 class Layouts {
  public:
-  Layouts() : Layouts(std::map<std::string, Type>{}) {}
+  Layouts() : Layouts(std::map<std::string, schema::Type>{}) {}
   /// Throws if a type names one that is missing, or lacks what its kind needs.
-  explicit Layouts(const std::map<std::string, Type>& types);
+  explicit Layouts(const std::map<std::string, schema::Type>& types);
 
   /// Throws if a thunk is missing.
   void link(const SymbolResolver& resolver);

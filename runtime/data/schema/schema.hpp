@@ -33,6 +33,11 @@ enum class TypeKind : std::uint8_t {
 
 enum class TypeRole : std::uint8_t { plain, component, resource, behaviour };
 enum class FieldStorage : std::uint8_t { data, transient, native };
+enum class FunctionRole : std::uint8_t { startup, system, draw, on_load, on_unload, command };
+enum class Supply : std::uint8_t { world, query, resource, time, input, assets, canvas, argument };
+
+// LLVM and Clang have classes of these names too.
+namespace schema {
 
 struct Field {
   std::string name;
@@ -90,9 +95,6 @@ struct Type {
              count, definition, behaviour_offset, thunks)
 };
 
-enum class FunctionRole : std::uint8_t { startup, system, draw, on_load, on_unload, command };
-enum class Supply : std::uint8_t { world, query, resource, time, input, assets, canvas, argument };
-
 struct Parameter {
   std::string name;
   Supply supply = Supply::argument;
@@ -119,9 +121,11 @@ struct Function {
   ARA_FIELDS(name, former_names, role, module, doc, order, parameters, result, symbol, invoke)
 };
 
+}  // namespace schema
+
 struct Schema {
-  std::map<std::string, Type> types;
-  std::vector<Function> functions;  // A program's are in running order.
+  std::map<std::string, schema::Type> types;
+  std::vector<schema::Function> functions;  // A program's are in running order.
   bool operator==(const Schema&) const = default;
   ARA_FIELDS(types, functions)
 };

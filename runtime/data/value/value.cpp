@@ -14,7 +14,7 @@ std::uint64_t extend_sign(std::uint64_t bits, std::uint64_t width) {
   return static_cast<std::uint64_t>(static_cast<std::int64_t>(bits << unused) >> unused);
 }
 
-Value read_field(const Field& field, const Layout* layout, const char* record) {
+Value read_field(const schema::Field& field, const Layout* layout, const char* record) {
   if (field.storage == FieldStorage::native) return {.native = const_cast<char*>(record + field.offset)};
   if (!layout) return {};
   if (field.bit_width != 0) return integer_value(*layout, load_bit_field(field, *layout, record));
@@ -94,7 +94,7 @@ bool fits(std::uint64_t bits, bool negative, bool into_signed, std::uint64_t wid
   return static_cast<std::uint64_t>(std::bit_width(bits)) + (into_signed ? 1 : 0) <= width;
 }
 
-std::uint64_t load_bit_field(const Field& field, const Layout& layout, const void* record) {
+std::uint64_t load_bit_field(const schema::Field& field, const Layout& layout, const void* record) {
   const auto* bytes = static_cast<const unsigned char*>(record) + field.offset;
   std::uint64_t bits = 0;
   for (std::uint32_t i = 0; i < std::min(field.bit_width, 64U); ++i) {
@@ -104,7 +104,7 @@ std::uint64_t load_bit_field(const Field& field, const Layout& layout, const voi
   return is_signed(layout) ? extend_sign(bits, field.bit_width) : bits;
 }
 
-void store_bit_field(const Field& field, void* record, std::uint64_t bits) {
+void store_bit_field(const schema::Field& field, void* record, std::uint64_t bits) {
   auto* bytes = static_cast<unsigned char*>(record) + field.offset;
   for (std::uint32_t i = 0; i < std::min(field.bit_width, 64U); ++i) {
     const std::uint32_t position = field.bit_offset + i;

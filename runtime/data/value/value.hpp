@@ -54,7 +54,7 @@ Value integer_value(const Layout& layout, std::uint64_t bits);
 /// Whether an integer keeps its value in `width` bits.
 bool fits(std::uint64_t bits, bool negative, bool into_signed, std::uint64_t width);
 
-std::uint64_t load_bit_field(const Field& field, const Layout& layout, const void* record);
-void store_bit_field(const Field& field, void* record, std::uint64_t bits);
+std::uint64_t load_bit_field(const schema::Field& field, const Layout& layout, const void* record);
+void store_bit_field(const schema::Field& field, void* record, std::uint64_t bits);
 
 }  // namespace ara

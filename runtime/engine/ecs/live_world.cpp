@@ -9,8 +9,8 @@
 namespace ara {
 namespace {
 
-[[noreturn]] void refuse_type(detail::TypeId type, TypeRole role) {
-  std::string_view name = type.signature;
+[[noreturn]] void refuse_type(detail::TypeId type_id, TypeRole role) {
+  std::string_view name = type_id.signature;
   if (const std::size_t start = name.find("= "); start != std::string_view::npos) {
     name = name.substr(start + 2, name.size() - start - 3);
   }
@@ -26,25 +26,25 @@ LiveWorld::LiveWorld() { replace_store(std::make_unique<Store>()); }
 
 std::unique_ptr<Store> LiveWorld::replace_store(std::unique_ptr<Store> store) {
   forget_matches();
-  edits_ = std::make_unique<Edits>(*store);
+  commands_ = std::make_unique<CommandBuffer>(*store);
   return std::exchange(store_, std::move(store));
 }
 
-Kind& LiveWorld::kind_of(detail::TypeId type, std::initializer_list<TypeRole> roles) const {
-  Kind* kind = store_->find_kind(type.key);
-  if (!kind || std::ranges::find(roles, kind->role) == roles.end()) refuse_type(type, *roles.begin());
-  return *kind;
+ComponentType& LiveWorld::type_of(detail::TypeId type_id, std::initializer_list<TypeRole> roles) const {
+  ComponentType* type = store_->find_type(type_id.key);
+  if (!type || std::ranges::find(roles, type->role) == roles.end()) refuse_type(type_id, *roles.begin());
+  return *type;
 }
 
-void* LiveWorld::object_of(Entity entity, const Kind& kind) const {
-  void* cell = edits_->cell(entity, kind);
-  return cell ? object_in(kind.role, cell) : nullptr;
+void* LiveWorld::object_of(Entity entity, const ComponentType& type) const {
+  void* cell = commands_->cell(entity, type);
+  return cell ? object_in(type.role, cell) : nullptr;
 }
 
-void* LiveWorld::resource_of(detail::TypeId type) const {
-  if (const auto found = built_in_resources.find(type.key); found != built_in_resources.end())
+void* LiveWorld::resource_of(detail::TypeId type_id) const {
+  if (const auto found = built_in_resources.find(type_id.key); found != built_in_resources.end())
     return found->second;
-  return kind_of(type, {TypeRole::resource}).resource.at(0);
+  return type_of(type_id, {TypeRole::resource}).resource.at(0);
 }
 
 void LiveWorld::begin_change() {
@@ -57,9 +57,9 @@ void LiveWorld::end_change() {
   settle();
 }
 
-void* LiveWorld::room_for(Entity entity, Kind& kind) {
-  if (!edits_->alive(entity)) return nullptr;
-  void* room = edits_->make_room(entity, kind);
+void* LiveWorld::room_for(Entity entity, ComponentType& type) {
+  if (!commands_->alive(entity)) return nullptr;
+  void* room = commands_->make_room(entity, type);
   note_edit(entity);
   return room;
 }
@@ -67,9 +67,9 @@ void* LiveWorld::room_for(Entity entity, Kind& kind) {
 void LiveWorld::insert(Entity entity, std::span<Object> objects) {
   begin_change();
   for (Object& object : objects) {
-    Kind& kind = *store_->find_kind(key_of(object.layout().name));
-    void* room = room_for(entity, kind);
-    if (kind.is_behaviour()) {
+    ComponentType& type = *store_->find_type(key_of(object.layout().name));
+    void* room = room_for(entity, type);
+    if (type.is_behaviour()) {
       ::new (room)
           Attachment(Attachment::bind(std::move(object), *this, entity, Attachment::Stage::awaits_spawn));
     } else {
@@ -79,47 +79,47 @@ void LiveWorld::insert(Entity entity, std::span<Object> objects) {
   end_change();
 }
 
-void LiveWorld::erase(Entity entity, Kind& kind) {
-  say_goodbye(entity, kind);
-  if (!edits_->cell(entity, kind)) return;
-  retire_behaviour(entity, kind);
-  edits_->remove(entity, kind);
+void LiveWorld::erase(Entity entity, ComponentType& type) {
+  say_goodbye(entity, type);
+  if (!commands_->cell(entity, type)) return;
+  retire_behaviour(entity, type);
+  commands_->remove(entity, type);
   note_edit(entity);
   settle();
 }
 
 void LiveWorld::erase(Entity entity) {
-  for (const Kind* kind : edits_->kinds_of(entity)) say_goodbye(entity, *kind);
-  if (!edits_->alive(entity)) return;
-  for (const Kind* kind : edits_->kinds_of(entity)) retire_behaviour(entity, *kind);
-  edits_->despawn(entity);
+  for (const ComponentType* type : commands_->types_of(entity)) say_goodbye(entity, *type);
+  if (!commands_->alive(entity)) return;
+  for (const ComponentType* type : commands_->types_of(entity)) retire_behaviour(entity, *type);
+  commands_->despawn(entity);
   note_edit(entity);
   settle();
 }
 
-void LiveWorld::say_goodbye(Entity entity, const Kind& kind) {
-  auto* attachment = kind.is_behaviour() ? static_cast<Attachment*>(edits_->cell(entity, kind)) : nullptr;
+void LiveWorld::say_goodbye(Entity entity, const ComponentType& type) {
+  auto* attachment = type.is_behaviour() ? static_cast<Attachment*>(commands_->cell(entity, type)) : nullptr;
   if (!attachment || !attachment->object) return;
   const Attachment::Stage stage = std::exchange(attachment->stage, Attachment::Stage::leaving);
   if (stage == Attachment::Stage::awaits_spawn || stage == Attachment::Stage::leaving) return;
   begin_callback();
-  dismiss(kind, attachment->behaviour(*kind.layout));
+  dismiss(type, attachment->behaviour(*type.layout));
   --depth_.callbacks;
 }
 
-void LiveWorld::retire_behaviour(Entity entity, const Kind& kind) {
-  if (!kind.is_behaviour() || !kind.layout) return;
-  auto* attachment = static_cast<Attachment*>(edits_->cell(entity, kind));
-  detached_.emplace_back(kind.layout.get(), std::exchange(attachment->object, nullptr));
+void LiveWorld::retire_behaviour(Entity entity, const ComponentType& type) {
+  if (!type.is_behaviour() || !type.layout) return;
+  auto* attachment = static_cast<Attachment*>(commands_->cell(entity, type));
+  detached_.emplace_back(type.layout.get(), std::exchange(attachment->object, nullptr));
 }
 
 void LiveWorld::note_edit(Entity entity) {
   if (depth_.cursors == 0) return;
   const Place& place = *store_->find(entity);
-  if (!place.table || !place.edit) return;
-  place.table->edited.resize(place.table->entities.size());
-  place.table->edited[place.row] = true;
-  for (std::size_t level = 0; level < depth_.cursors; ++level) cursors_[level].interrupt(*place.table);
+  if (!place.archetype || !place.edit) return;
+  place.archetype->edited.resize(place.archetype->entities.size());
+  place.archetype->edited[place.row] = true;
+  for (std::size_t level = 0; level < depth_.cursors; ++level) cursors_[level].interrupt(*place.archetype);
 }
 
 detail::Selection LiveWorld::selection_of(std::span<const detail::Term> terms) {
@@ -128,7 +128,8 @@ detail::Selection LiveWorld::selection_of(std::span<const detail::Term> terms) {
   const auto [entry, is_new] = filters_by_hash_.try_emplace(hasher.value(), filters_.size());
   if (is_new) {
     std::vector<Filter>& filter = filters_.emplace_back();
-    for (const auto& [type, excluded] : terms) filter.push_back({type.key, type.signature, excluded});
+    for (const auto& [type_id, excluded] : terms)
+      filter.push_back({type_id.key, type_id.signature, excluded});
   }
   return {this, entry->second};
 }
@@ -137,11 +138,12 @@ Match& LiveWorld::match(std::size_t filter) {
   if (matches_.size() <= filter) matches_.resize(filter + 1);
   std::optional<Match>& match = matches_[filter];
   if (!match) {
-    std::vector<const Kind*> with;
-    std::vector<const Kind*> without;
+    std::vector<const ComponentType*> with;
+    std::vector<const ComponentType*> without;
     for (const auto& [key, signature, excluded] : filters_[filter]) {
-      const Kind& kind = kind_of({key, signature.c_str()}, {TypeRole::component, TypeRole::behaviour});
-      (excluded ? without : with).push_back(&kind);
+      const ComponentType& type =
+          type_of({key, signature.c_str()}, {TypeRole::component, TypeRole::behaviour});
+      (excluded ? without : with).push_back(&type);
     }
     match.emplace(*store_, std::move(with), std::move(without));
   }
@@ -172,13 +174,13 @@ void LiveWorld::unwind_to(Depth depth) {
 
 void LiveWorld::settle() {
   if (depth_.cursors != 0 || depth_.changes != 0) return;
-  if (!edits_->empty()) {
+  if (!commands_->empty()) {
     ++depth_.changes;
     do {
       consistent_.store(false, std::memory_order_relaxed);
-      edits_->apply();
+      commands_->apply();
       consistent_.store(true, std::memory_order_relaxed);
-    } while (edits_->destroy_one());
+    } while (commands_->destroy_one());
     --depth_.changes;
   }
   while (depth_.callbacks == 0 && !detached_.empty()) {

@@ -10,8 +10,8 @@
 #include <optional>
 #include <span>
 
+#include "runtime/engine/ecs/command_buffer.hpp"
 #include "runtime/engine/ecs/cursor.hpp"
-#include "runtime/engine/ecs/edits.hpp"
 
 namespace ara {
 
@@ -25,7 +25,7 @@ class LiveWorld final : public World {
   };
 
   /// Calls on_despawn. Faults are its business.
-  std::function<void(const Kind&, Behaviour&)> dismiss;
+  std::function<void(const ComponentType&, Behaviour&)> dismiss;
   /// Time, Input and Assets.
   std::unordered_map<detail::TypeKey, void*> built_in_resources;
   bool quit_requested = false;
@@ -33,29 +33,29 @@ class LiveWorld final : public World {
   LiveWorld();
 
   Store& store() const { return *store_; }
-  const Edits& edits() const { return *edits_; }
+  const CommandBuffer& commands() const { return *commands_; }
   /// Gives back the old one, whose values still have to be destroyed.
   std::unique_ptr<Store> replace_store(std::unique_ptr<Store> store);
   /// After a swap has changed the kinds.
   void forget_matches() { matches_.clear(); }
   /// While values are being replaced, their destructors find no entity alive, and cannot move storage.
-  void set_swapping(bool swapping) { edits_->set_closed(swapping); }
+  void set_swapping(bool swapping) { commands_->set_closed(swapping); }
 
   /// Throws, naming the type, unless the modules declare it in one of these roles.
-  Kind& kind_of(detail::TypeId type, std::initializer_list<TypeRole> roles) const;
-  void* object_of(Entity entity, const Kind& kind) const;
-  void* resource_of(detail::TypeId type) const;
+  ComponentType& type_of(detail::TypeId type_id, std::initializer_list<TypeRole> roles) const;
+  void* object_of(Entity entity, const ComponentType& type) const;
+  void* resource_of(detail::TypeId type_id) const;
 
   // Between begin_change and end_change, storage stays still.
   void begin_change();
   void end_change();
-  Entity create_entity() { return edits_->create(); }
+  Entity create_entity() { return commands_->create(); }
   /// Null if the entity is not alive.
-  void* room_for(Entity entity, Kind& kind);
+  void* room_for(Entity entity, ComponentType& type);
 
   /// Gives a living entity components, and behaviours that it does not have, in one move.
   void insert(Entity entity, std::span<Object> objects);
-  void erase(Entity entity, Kind& kind);
+  void erase(Entity entity, ComponentType& type);
   void erase(Entity entity);
 
   /// The same terms always give the same selection, which stays good through swaps and restores.
@@ -85,11 +85,11 @@ class LiveWorld final : public World {
   };
 
   void note_edit(Entity entity);
-  void say_goodbye(Entity entity, const Kind& kind);
-  void retire_behaviour(Entity entity, const Kind& kind);
+  void say_goodbye(Entity entity, const ComponentType& type);
+  void retire_behaviour(Entity entity, const ComponentType& type);
 
   std::unique_ptr<Store> store_;
-  std::unique_ptr<Edits> edits_;
+  std::unique_ptr<CommandBuffer> commands_;
   std::vector<std::vector<Filter>> filters_;
   std::unordered_map<Hash, std::size_t> filters_by_hash_;
   std::deque<std::optional<Match>> matches_;  // By filter.

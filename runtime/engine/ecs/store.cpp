@@ -4,69 +4,69 @@
 
 namespace ara {
 
-Column* Table::column(const Kind& kind) {
-  const auto found = std::ranges::find(kinds, &kind);
-  return found == kinds.end() ? nullptr : &columns[found - kinds.begin()];
+Column* Archetype::column(const ComponentType& type) {
+  const auto found = std::ranges::find(types, &type);
+  return found == types.end() ? nullptr : &columns[found - types.begin()];
 }
 
-Kind* Store::find_kind(detail::TypeKey key) const {
-  const auto found = kinds_by_key_.find(key);
-  return found == kinds_by_key_.end() ? nullptr : found->second;
+ComponentType* Store::find_type(detail::TypeKey key) const {
+  const auto found = types_by_key_.find(key);
+  return found == types_by_key_.end() ? nullptr : found->second;
 }
 
-Kind& Store::kind_named(const std::string& name, TypeRole role) {
-  Kind*& kind = kinds_by_name_[{name, role == TypeRole::resource}];
-  if (!kind) kind = &kinds_.emplace_back(Kind{.index = kinds_.size(), .name = name, .role = role});
-  return *kind;
+ComponentType& Store::type_named(const std::string& name, TypeRole role) {
+  ComponentType*& type = types_by_name_[{name, role == TypeRole::resource}];
+  if (!type) type = &types_.emplace_back(ComponentType{.index = types_.size(), .name = name, .role = role});
+  return *type;
 }
 
-void Store::index_kinds() {
-  kinds_by_name_.clear();
-  kinds_by_key_.clear();
-  for (Kind& kind : kinds_) {
-    kinds_by_name_[{kind.name, kind.is_resource()}] = &kind;
-    if (kind.layout) kinds_by_key_[key_of(kind.name)] = &kind;
+void Store::index_types() {
+  types_by_name_.clear();
+  types_by_key_.clear();
+  for (ComponentType& type : types_) {
+    types_by_name_[{type.name, type.is_resource()}] = &type;
+    if (type.layout) types_by_key_[key_of(type.name)] = &type;
   }
 }
 
-Table& Store::table_of(const std::vector<Kind*>& sorted_kinds) {
-  Table*& table = tables_by_kinds_[sorted_kinds];
-  if (!table) {
-    table = &tables_.emplace_back();
-    table->kinds = sorted_kinds;
-    for (const Kind* kind : sorted_kinds)
-      table->columns.emplace_back(cell_for(kind->role, kind->layout.get()));
+Archetype& Store::archetype_of(const std::vector<ComponentType*>& sorted_types) {
+  Archetype*& archetype = archetypes_by_types_[sorted_types];
+  if (!archetype) {
+    archetype = &archetypes_.emplace_back();
+    archetype->types = sorted_types;
+    for (const ComponentType* type : sorted_types)
+      archetype->columns.emplace_back(cell_for(type->role, type->layout.get()));
   }
-  return *table;
+  return *archetype;
 }
 
-std::vector<Slice> Store::slices(Kind& kind) {
+std::vector<Slice> Store::slices(ComponentType& type) {
   static constexpr Entity nobody;
-  if (kind.is_resource()) return {{&kind.resource, {&nobody, 1}}};
+  if (type.is_resource()) return {{&type.resource, {&nobody, 1}}};
   std::vector<Slice> slices;
-  for (Table& table : tables_) {
-    if (Column* column = table.column(kind)) slices.push_back({column, table.entities});
+  for (Archetype& archetype : archetypes_) {
+    if (Column* column = archetype.column(type)) slices.push_back({column, archetype.entities});
   }
   return slices;
 }
 
-std::size_t Store::count(Kind& kind) {
-  if (kind.is_resource()) return kind.layout ? 1 : kind.dormant.entities().size();
+std::size_t Store::count(ComponentType& type) {
+  if (type.is_resource()) return type.layout ? 1 : type.dormant.entities().size();
   std::size_t total = 0;
-  for (const Slice& slice : slices(kind)) total += slice.entities.size();
+  for (const Slice& slice : slices(type)) total += slice.entities.size();
   return total;
 }
 
-Capture Store::capture(Kind& kind) {
-  if (!kind.layout) return kind.dormant;
-  Capture capture(kind.layout);
-  for (const auto& [column, entities] : slices(kind)) {
-    if (!kind.is_behaviour()) {
+Capture Store::capture(ComponentType& type) {
+  if (!type.layout) return type.dormant;
+  Capture capture(type.layout);
+  for (const auto& [column, entities] : slices(type)) {
+    if (!type.is_behaviour()) {
       capture.read(entities, column->at(0));
       continue;
     }
     for (std::size_t row = 0; row < entities.size(); ++row) {
-      capture.read(entities.subspan(row, 1), object_in(kind.role, column->at(row)));
+      capture.read(entities.subspan(row, 1), object_in(type.role, column->at(row)));
     }
   }
   return capture;
@@ -77,15 +77,15 @@ Place* Store::find(Entity entity) {
   return found == places_.end() ? nullptr : &found->second;
 }
 
-void Store::close_gap(Table& table, std::size_t row) {
-  for (Column& column : table.columns) column.close_gap(row);
-  const Entity last = table.entities.back();
-  table.entities.pop_back();
-  if (row == table.entities.size()) return;
-  table.entities[row] = last;
+void Store::close_gap(Archetype& archetype, std::size_t row) {
+  for (Column& column : archetype.columns) column.close_gap(row);
+  const Entity last = archetype.entities.back();
+  archetype.entities.pop_back();
+  if (row == archetype.entities.size()) return;
+  archetype.entities[row] = last;
   places_.at(last).row = row;
 }
 
-void sort_kinds(std::vector<Kind*>& kinds) { std::ranges::sort(kinds, {}, &Kind::index); }
+void sort_types(std::vector<ComponentType*>& types) { std::ranges::sort(types, {}, &ComponentType::index); }
 
 }  // namespace ara

@@ -8,23 +8,23 @@
 #include <unordered_map>
 #include <vector>
 
-#include "runtime/engine/ecs/kind.hpp"
+#include "runtime/engine/ecs/component_type.hpp"
 
 namespace ara {
 
-struct Table {
-  std::vector<Kind*> kinds;  // By Kind::index.
+struct Archetype {
+  std::vector<ComponentType*> types;  // By ComponentType::index.
   std::vector<Column> columns;
   std::vector<Entity> entities;
   std::vector<bool> edited;  // By row: whether a change to it is waiting. Empty if there is none.
 
-  Column* column(const Kind& kind);
+  Column* column(const ComponentType& type);
 };
 
 struct EntityEdit;
 
 struct Place {
-  Table* table = nullptr;  // Null for an entity that has been spawned and not yet stored.
+  Archetype* archetype = nullptr;  // Null for an entity that has been spawned and not yet stored.
   std::size_t row = 0;
   EntityEdit* edit = nullptr;
 };
@@ -42,37 +42,37 @@ class Store {
   std::uint64_t next_id = 1;
 
   /// Null if it is unknown or dormant.
-  Kind* find_kind(detail::TypeKey key) const;
+  ComponentType* find_type(detail::TypeKey key) const;
   /// A new kind starts dormant.
-  Kind& kind_named(const std::string& name, TypeRole role);
-  std::deque<Kind>& kinds() { return kinds_; }
+  ComponentType& type_named(const std::string& name, TypeRole role);
+  std::deque<ComponentType>& types() { return types_; }
   /// After kinds have changed their names or layouts.
-  void index_kinds();
+  void index_types();
 
-  Table& table_of(const std::vector<Kind*>& sorted_kinds);
-  std::deque<Table>& tables() { return tables_; }
+  Archetype& archetype_of(const std::vector<ComponentType*>& sorted_types);
+  std::deque<Archetype>& archetypes() { return archetypes_; }
   /// In iteration order.
-  std::vector<Slice> slices(Kind& kind);
-  std::size_t count(Kind& kind);
+  std::vector<Slice> slices(ComponentType& type);
+  std::size_t count(ComponentType& type);
   /// Runs module code, unless the kind is flat or dormant.
-  Capture capture(Kind& kind);
+  Capture capture(ComponentType& type);
 
   std::size_t population() const { return places_.size(); }
   Place* find(Entity entity);
   Place& add(Entity entity) { return places_[entity]; }
   void forget(Entity entity) { places_.erase(entity); }
   /// Takes a row out, after its values have been moved away or ended.
-  void close_gap(Table& table, std::size_t row);
+  void close_gap(Archetype& archetype, std::size_t row);
 
  private:
-  std::deque<Kind> kinds_;
-  std::map<std::pair<std::string, bool>, Kind*> kinds_by_name_;  // The flag is set for a resource.
-  std::unordered_map<detail::TypeKey, Kind*> kinds_by_key_;
-  std::deque<Table> tables_;
-  std::map<std::vector<Kind*>, Table*> tables_by_kinds_;
+  std::deque<ComponentType> types_;
+  std::map<std::pair<std::string, bool>, ComponentType*> types_by_name_;  // The flag is set for a resource.
+  std::unordered_map<detail::TypeKey, ComponentType*> types_by_key_;
+  std::deque<Archetype> archetypes_;
+  std::map<std::vector<ComponentType*>, Archetype*> archetypes_by_types_;
   std::unordered_map<Entity, Place> places_;
 };
 
-void sort_kinds(std::vector<Kind*>& kinds);
+void sort_types(std::vector<ComponentType*>& types);
 
 }  // namespace ara

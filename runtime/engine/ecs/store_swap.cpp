@@ -7,14 +7,14 @@
 namespace ara {
 namespace {
 
-bool shares_role(const Kind& kind, const Layout& layout) {
-  return kind.is_resource() == (layout.role == TypeRole::resource);
+bool shares_role(const ComponentType& type, const Layout& layout) {
+  return type.is_resource() == (layout.role == TypeRole::resource);
 }
 
-Attachment::Stage stage_after_swap(const Kind& kind, const Column& column, std::size_t row) {
+Attachment::Stage stage_after_swap(const ComponentType& type, const Column& column, std::size_t row) {
   using Stage = Attachment::Stage;
   const bool spawned =
-      kind.is_behaviour() && static_cast<Attachment*>(column.at(row))->stage != Stage::awaits_spawn;
+      type.is_behaviour() && static_cast<Attachment*>(column.at(row))->stage != Stage::awaits_spawn;
   return spawned ? Stage::awaits_reload : Stage::awaits_spawn;
 }
 
@@ -30,8 +30,8 @@ class StoreSwap::Filler {
   Filler(const Move& move, NativePolicy natives)
       : to_(*move.to),
         source_(move.source()),
-        earlier_(move.kind->earlier),
-        assigner_(move.kind->layout ? std::optional(std::move(natives)) : std::nullopt),
+        earlier_(move.type->earlier),
+        assigner_(move.type->layout ? std::optional(std::move(natives)) : std::nullopt),
         source_runs_(runs_from(source_)),
         earlier_runs_(runs_from(earlier_)) {
     // An enumerator that the last change took away has to win over the value that stood in for it.
@@ -74,47 +74,51 @@ StoreSwap::StoreSwap(Store& store, World& world, const Layouts& layouts,
                      const std::vector<std::string>& modules, std::vector<Hash> changed_types)
     : store_(store), world_(world), changed_types_(std::move(changed_types)) {
   const std::vector<LayoutPtr> declared = layouts.with_role();
-  std::vector<Kind*> namesakes;
-  for (const LayoutPtr& layout : declared) namesakes.push_back(&store.kind_named(layout->name, layout->role));
-  std::vector<bool> claimed(store.kinds().size());
-  for (const Kind* kind : namesakes) claimed[kind->index] = true;
+  std::vector<ComponentType*> namesakes;
+  for (const LayoutPtr& layout : declared) namesakes.push_back(&store.type_named(layout->name, layout->role));
+  std::vector<bool> claimed(store.types().size());
+  for (const ComponentType* type : namesakes) claimed[type->index] = true;
 
   std::vector<bool> moved(claimed.size());
   for (std::size_t i = 0; i < declared.size(); ++i) {
-    Kind& kind = kind_for(*declared[i], *namesakes[i], claimed);
-    claimed[kind.index] = moved[kind.index] = true;
-    moves_.push_back({.kind = &kind, .to = declared[i], .in_place = can_stay(kind, *declared[i], modules)});
+    ComponentType& type = type_for(*declared[i], *namesakes[i], claimed);
+    claimed[type.index] = moved[type.index] = true;
+    moves_.push_back({.type = &type, .to = declared[i], .in_place = can_stay(type, *declared[i], modules)});
   }
-  for (Kind& kind : store.kinds()) {
-    if (kind.layout && !moved[kind.index]) moves_.push_back({.kind = &kind});
+  for (ComponentType& type : store.types()) {
+    if (type.layout && !moved[type.index]) moves_.push_back({.type = &type});
   }
 }
 
 /// The kind that has its name, unless that has no values and a declared rename points to another.
-Kind& StoreSwap::kind_for(const Layout& layout, Kind& namesake, const std::vector<bool>& claimed) {
+ComponentType& StoreSwap::type_for(const Layout& layout, ComponentType& namesake,
+                                   const std::vector<bool>& claimed) {
   if (store_.count(namesake) != 0) return namesake;
-  for (Kind& kind : store_.kinds()) {
-    if (claimed[kind.index] || !shares_role(kind, layout)) continue;
-    const bool renamed_back = kind.layout && is_formerly(kind.layout->former_names, layout.name);
-    if (renamed_back || is_formerly(layout.former_names, kind.name)) return kind;
+  for (ComponentType& type : store_.types()) {
+    if (claimed[type.index] || !shares_role(type, layout)) continue;
+    const bool renamed_back = type.layout && is_formerly(type.layout->former_names, layout.name);
+    if (renamed_back || is_formerly(layout.former_names, type.name)) return type;
   }
   return namesake;
 }
 
-bool StoreSwap::can_stay(const Kind& kind, const Layout& to, const std::vector<std::string>& modules) const {
-  if (!kind.layout || !keeps_its_place(*kind.layout, to, std::ranges::count(modules, to.module) != 0))
+bool StoreSwap::can_stay(const ComponentType& type, const Layout& to,
+                         const std::vector<std::string>& modules) const {
+  if (!type.layout || !keeps_its_place(*type.layout, to, std::ranges::count(modules, to.module) != 0))
     return false;
-  const auto must_start_again = [&](const Field& field) { return leads_to_any(field, changed_types_); };
-  return !to.contains_field(must_start_again) && !kind.layout->contains_field(must_start_again);
+  const auto must_start_again = [&](const schema::Field& field) {
+    return leads_to_any(field, changed_types_);
+  };
+  return !to.contains_field(must_start_again) && !type.layout->contains_field(must_start_again);
 }
 
 void StoreSwap::read() {
   for (Move& move : moves_) {
-    if (move.in_place || !move.kind->layout) continue;
-    current_type_ = move.kind->name;
-    if (move.to && move.kind->earlier.entities().empty())
-      move.copies = plan_copies(*move.kind->layout, *move.to);
-    if (!move.copies) move.values = store_.capture(*move.kind);
+    if (move.in_place || !move.type->layout) continue;
+    current_type_ = move.type->name;
+    if (move.to && move.type->earlier.entities().empty())
+      move.copies = plan_copies(*move.type->layout, *move.to);
+    if (!move.copies) move.values = store_.capture(*move.type);
   }
 }
 
@@ -129,18 +133,18 @@ void StoreSwap::build() {
 }
 
 void StoreSwap::build(Move& move) {
-  const Kind& kind = *move.kind;
-  const TypeRole role = move.to ? move.to->role : kind.role;
-  current_type_ = move.to ? move.to->name : kind.name;
+  const ComponentType& type = *move.type;
+  const TypeRole role = move.to ? move.to->role : type.role;
+  current_type_ = move.to ? move.to->name : type.name;
   std::optional<Filler> filler;
   if (move.to) filler.emplace(move, NativePolicy{changed_types_});
 
-  for (const auto& [old, entities] : store_.slices(*move.kind)) {
+  for (const auto& [old, entities] : store_.slices(*move.type)) {
     Column& column = move.fresh.emplace_back(cell_for(role, move.to.get()), entities.size());
     for (std::size_t row = 0; row < entities.size(); ++row) {
       void* cell = column.push();
       if (role == TypeRole::behaviour) {
-        const Attachment::Stage stage = stage_after_swap(kind, *old, row);
+        const Attachment::Stage stage = stage_after_swap(type, *old, row);
         ::new (cell) Attachment(move.to ? Attachment::bind(Object(*move.to), world_, entities[row], stage)
                                         : Attachment{nullptr, stage});
       } else if (move.to) {
@@ -155,7 +159,7 @@ void StoreSwap::build(Move& move) {
 
 void StoreSwap::build_by_copying(Move& move) {
   current_type_ = move.to->name;
-  for (const auto& [old, entities] : store_.slices(*move.kind)) {
+  for (const auto& [old, entities] : store_.slices(*move.type)) {
     Column& column = move.fresh.emplace_back(cell_for(move.to->role, move.to.get()), entities.size());
     for (std::size_t row = 0; row < entities.size(); ++row) {
       void* cell = column.push();
@@ -179,12 +183,13 @@ void StoreSwap::abandon() {
 
 void StoreSwap::take_natives() {
   for (Move& move : moves_) {
-    if (move.in_place || !move.to || !move.kind->layout) continue;
-    if (!move.to->contains_field([](const Field& field) { return !field.exchange.empty(); })) continue;
+    if (move.in_place || !move.to || !move.type->layout) continue;
+    if (!move.to->contains_field([](const schema::Field& field) { return !field.exchange.empty(); }))
+      continue;
     current_type_ = move.to->name;
     // They can lie inside containers, where nothing has an address until it is built: so fill once more.
     Filler filler(move, {.changed_types = changed_types_, .take = true});
-    const std::vector<Slice> slices = store_.slices(*move.kind);
+    const std::vector<Slice> slices = store_.slices(*move.type);
     for (std::size_t i = 0; i < slices.size(); ++i) {
       for (std::size_t row = 0; row < slices[i].entities.size(); ++row) {
         filler.fill(slices[i].entities[row], object_in(move.to->role, move.fresh[i].at(row)));
@@ -195,15 +200,15 @@ void StoreSwap::take_natives() {
 
 void StoreSwap::retire() {
   for (Move& move : moves_) {
-    const Kind& kind = *move.kind;
-    if (move.in_place || !kind.layout || (!kind.layout->destroy && !kind.is_behaviour())) continue;
-    current_type_ = kind.name;
+    const ComponentType& type = *move.type;
+    if (move.in_place || !type.layout || (!type.layout->destroy && !type.is_behaviour())) continue;
+    current_type_ = type.name;
     std::size_t position = 0;
-    for (const auto& [column, entities] : store_.slices(*move.kind)) {
+    for (const auto& [column, entities] : store_.slices(*move.type)) {
       for (std::size_t row = 0; row < entities.size(); ++row) {
         if (position++ < move.retired) continue;
         ++move.retired;
-        destroy_cell(*kind.layout, column->at(row));
+        destroy_cell(*type.layout, column->at(row));
       }
     }
   }
@@ -212,43 +217,43 @@ void StoreSwap::retire() {
 std::vector<Migration> StoreSwap::publish() {
   std::vector<Migration> migrations;
   for (Move& move : moves_) publish(move, migrations);
-  store_.index_kinds();
+  store_.index_types();
   return migrations;
 }
 
 void StoreSwap::publish(Move& move, std::vector<Migration>& migrations) {
-  Kind& kind = *move.kind;
-  const LayoutPtr from = kind.layout ? kind.layout : kind.dormant.layout();
+  ComponentType& type = *move.type;
+  const LayoutPtr from = type.layout ? type.layout : type.dormant.layout();
   if (move.to && from && !same_layout(*from, *move.to)) {
     Migration& migration = migrations.emplace_back(describe_migration(*from, *move.to));
     migration.count = move.constructed;
     keep_for_undo(move, migration);
   }
-  const std::vector<Slice> slices = store_.slices(kind);
+  const std::vector<Slice> slices = store_.slices(type);
   for (std::size_t i = 0; i < slices.size(); ++i) {
     if (move.in_place) {
-      slices[i].column->rebind(cell_for(kind.role, move.to.get()));
+      slices[i].column->rebind(cell_for(type.role, move.to.get()));
     } else {
       *slices[i].column = std::move(move.fresh[i]);
     }
   }
-  kind.dormant = move.to ? Capture() : std::move(move.values);
-  kind.layout = move.to;
+  type.dormant = move.to ? Capture() : std::move(move.values);
+  type.layout = move.to;
   if (!move.to) return;
   // After a rename, the empty kind that held the new name takes the old one.
-  std::swap(kind.name, store_.kind_named(move.to->name, move.to->role).name);
-  kind.role = move.to->role;
+  std::swap(type.name, store_.type_named(move.to->name, move.to->role).name);
+  type.role = move.to->role;
 }
 
 void StoreSwap::keep_for_undo(Move& move, const Migration& migration) {
-  Kind& kind = *move.kind;
-  Capture& values = kind.layout ? move.values : kind.dormant;
+  ComponentType& type = *move.type;
+  Capture& values = type.layout ? move.values : type.dormant;
   const bool only_copied = move.copies || plan_copies(*values.layout(), *move.to);
   if (only_copied && migration.dropped.empty() && migration.defaulted.empty()) {
-    kind.earlier = {};
+    type.earlier = {};
   } else {
-    kind.earlier =
-        move.copies ? store_.capture(kind) : std::move(values);  // Flat values outlast their destructors.
+    type.earlier =
+        move.copies ? store_.capture(type) : std::move(values);  // Flat values outlast their destructors.
   }
 }
 

@@ -35,7 +35,7 @@ class StoreSwap {
 
  private:
   struct Move {
-    Kind* kind = nullptr;
+    ComponentType* type = nullptr;
     LayoutPtr to;  // Null if the type is gone.
     bool in_place = false;
     /// If the values need only copying, straight from the old storage. They are then not read beforehand.
@@ -45,12 +45,12 @@ class StoreSwap {
     std::size_t constructed = 0;
     std::size_t retired = 0;
 
-    const Capture& source() const { return kind->layout ? values : kind->dormant; }
+    const Capture& source() const { return type->layout ? values : type->dormant; }
   };
   class Filler;
 
-  Kind& kind_for(const Layout& layout, Kind& namesake, const std::vector<bool>& claimed);
-  bool can_stay(const Kind& kind, const Layout& to, const std::vector<std::string>& modules) const;
+  ComponentType& type_for(const Layout& layout, ComponentType& namesake, const std::vector<bool>& claimed);
+  bool can_stay(const ComponentType& type, const Layout& to, const std::vector<std::string>& modules) const;
   void build(Move& move);
   void build_by_copying(Move& move);
   void publish(Move& move, std::vector<Migration>& migrations);

@@ -9,8 +9,8 @@ namespace {
 LiveWorld& live(World* world) { return *static_cast<LiveWorld*>(world); }
 const LiveWorld& live(const World* world) { return *static_cast<const LiveWorld*>(world); }
 
-Kind& entity_kind(const World* world, detail::TypeId type) {
-  return live(world).kind_of(type, {TypeRole::component, TypeRole::behaviour});
+ComponentType& attachable_type(const World* world, detail::TypeId type_id) {
+  return live(world).type_of(type_id, {TypeRole::component, TypeRole::behaviour});
 }
 
 }  // namespace
@@ -20,19 +20,19 @@ World::Change::~Change() { live(world_).end_change(); }
 
 Entity World::create() { return live(this).create_entity(); }
 void World::despawn(Entity entity) { live(this).erase(entity); }
-bool World::alive(Entity entity) const { return live(this).edits().alive(entity); }
+bool World::alive(Entity entity) const { return live(this).commands().alive(entity); }
 void World::quit() { live(this).quit_requested = true; }
 
-void* World::make_room(Entity entity, detail::TypeId type) {
-  return live(this).room_for(entity, live(this).kind_of(type, {TypeRole::component}));
+void* World::make_room(Entity entity, detail::TypeId type_id) {
+  return live(this).room_for(entity, live(this).type_of(type_id, {TypeRole::component}));
 }
 
-void* World::make_behaviour(Entity entity, detail::TypeId type) {
-  Kind& kind = live(this).kind_of(type, {TypeRole::behaviour});
-  if (void* existing = live(this).object_of(entity, kind)) return existing;
-  Object object(*kind.layout);
+void* World::make_behaviour(Entity entity, detail::TypeId type_id) {
+  ComponentType& type = live(this).type_of(type_id, {TypeRole::behaviour});
+  if (void* existing = live(this).object_of(entity, type)) return existing;
+  Object object(*type.layout);
   if (!alive(entity)) {
-    throw std::logic_error("cannot attach " + kind.name + ": entity " + std::to_string(entity.id) +
+    throw std::logic_error("cannot attach " + type.name + ": entity " + std::to_string(entity.id) +
                            " is not alive");
   }
   void* address = object.get();
@@ -40,15 +40,15 @@ void* World::make_behaviour(Entity entity, detail::TypeId type) {
   return address;
 }
 
-void World::take_away(Entity entity, detail::TypeId type) {
-  live(this).erase(entity, entity_kind(this, type));
+void World::take_away(Entity entity, detail::TypeId type_id) {
+  live(this).erase(entity, attachable_type(this, type_id));
 }
 
-void* World::find(Entity entity, detail::TypeId type) const {
-  return live(this).object_of(entity, entity_kind(this, type));
+void* World::find(Entity entity, detail::TypeId type_id) const {
+  return live(this).object_of(entity, attachable_type(this, type_id));
 }
 
-void* World::find_resource(detail::TypeId type) const { return live(this).resource_of(type); }
+void* World::find_resource(detail::TypeId type_id) const { return live(this).resource_of(type_id); }
 
 detail::Selection World::select(const detail::Term* terms, std::size_t count) {
   return live(this).selection_of({terms, count});

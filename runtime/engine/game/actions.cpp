@@ -26,7 +26,7 @@ class Request {
   }
 
   Json query() {
-    const std::vector<std::pair<std::string, Kind*>> wanted = wanted_components();
+    const std::vector<std::pair<std::string, ComponentType*>> wanted = wanted_components();
     const std::vector<Entity> entities = entities_with(wanted);
     auto next = std::ranges::upper_bound(entities, Entity{given("after") ? count("after") : 0});
     const std::uint64_t limit = given("limit") ? count("limit") : default_limit;
@@ -40,12 +40,12 @@ class Request {
   }
 
   Json get() {
-    const auto [kind, object] = target();
-    return {{"fields", fields_of(*kind, object)}};
+    const auto [type, object] = target();
+    return {{"fields", fields_of(*type, object)}};
   }
 
   Json set() {
-    const std::pair<Kind*, void*> found = target();
+    const std::pair<ComponentType*, void*> found = target();
     const Layout& layout = *found.first->layout;
     ValueReader reader;
     const Value value = reader.read(layout.name, layout, object("fields"));
@@ -58,7 +58,7 @@ class Request {
 
   Json spawn() {
     ValueReader reader;
-    const auto find = [&](const std::string& name, bool) { return kind_named(name, false).layout; };
+    const auto find = [&](const std::string& name, bool) { return type_named(name, false).layout; };
     const std::vector<NamedValue> parts = given("components")
                                               ? read_parts(object("components"), false, find, reader)
                                               : std::vector<NamedValue>();
@@ -127,52 +127,52 @@ class Request {
     throw std::runtime_error("there is no entity " + std::to_string(entity.id));
   }
 
-  Kind& kind_named(const std::string& name, bool resource) const {
-    return *world_.store().find_kind(key_of(simulation_.program->layouts.find(name, resource)->name));
+  ComponentType& type_named(const std::string& name, bool resource) const {
+    return *world_.store().find_type(key_of(simulation_.bound->layouts.find(name, resource)->name));
   }
 
   /// What `get` and `set` are about.
-  std::pair<Kind*, void*> target() const {
+  std::pair<ComponentType*, void*> target() const {
     if (given("resource") == given("entity"))
       throw std::runtime_error("give either 'resource', or 'entity' and 'component'");
     if (given("resource")) {
-      Kind& kind = kind_named(text("resource"), true);
-      return {&kind, kind.resource.at(0)};
+      ComponentType& type = type_named(text("resource"), true);
+      return {&type, type.resource.at(0)};
     }
     const Entity entity{count("entity")};
-    Kind& kind = kind_named(text("component"), false);
+    ComponentType& type = type_named(text("component"), false);
     if (!world_.alive(entity)) refuse_entity(entity);
-    void* found = world_.object_of(entity, kind);
-    if (!found) throw std::runtime_error("entity " + std::to_string(entity.id) + " has no " + kind.name);
-    return {&kind, found};
+    void* found = world_.object_of(entity, type);
+    if (!found) throw std::runtime_error("entity " + std::to_string(entity.id) + " has no " + type.name);
+    return {&type, found};
   }
 
-  Json fields_of(const Kind& kind, const void* at) const {
+  Json fields_of(const ComponentType& type, const void* at) const {
     Value value;
-    simulation_.caller.require(kind.name, [&] { value = read_value(*kind.layout, at); });
+    simulation_.caller.require(type.name, [&] { value = read_value(*type.layout, at); });
     return to_json(value);
   }
 
   /// With the names that they were asked for by.
-  std::vector<std::pair<std::string, Kind*>> wanted_components() const {
-    std::vector<std::pair<std::string, Kind*>> wanted;
+  std::vector<std::pair<std::string, ComponentType*>> wanted_components() const {
+    std::vector<std::pair<std::string, ComponentType*>> wanted;
     if (!given("components")) return wanted;
     const auto is_names = [](const Json& json) {
       return json.is_array() && std::ranges::all_of(json, &Json::is_string);
     };
     for (const Json& json : argument("components", is_names, "an array of names")) {
       const auto name = json.get<std::string>();
-      wanted.emplace_back(name, &kind_named(name, false));
+      wanted.emplace_back(name, &type_named(name, false));
     }
     return wanted;
   }
 
-  std::vector<Entity> entities_with(const std::vector<std::pair<std::string, Kind*>>& wanted) const {
+  std::vector<Entity> entities_with(const std::vector<std::pair<std::string, ComponentType*>>& wanted) const {
     std::vector<Entity> entities;
-    for (Table& table : world_.store().tables()) {
-      if (std::ranges::all_of(wanted,
-                              [&](const auto& entry) { return table.column(*entry.second) != nullptr; })) {
-        entities.insert(entities.end(), table.entities.begin(), table.entities.end());
+    for (Archetype& archetype : world_.store().archetypes()) {
+      if (std::ranges::all_of(
+              wanted, [&](const auto& entry) { return archetype.column(*entry.second) != nullptr; })) {
+        entities.insert(entities.end(), archetype.entities.begin(), archetype.entities.end());
       }
     }
     std::ranges::sort(entities);
@@ -180,15 +180,15 @@ class Request {
   }
 
   /// All that it has, if none is wanted.
-  Json components_of(Entity entity, std::vector<std::pair<std::string, Kind*>> wanted) const {
+  Json components_of(Entity entity, std::vector<std::pair<std::string, ComponentType*>> wanted) const {
     if (wanted.empty()) {
-      for (Kind* kind : world_.edits().kinds_of(entity)) {
-        if (kind->layout) wanted.emplace_back(kind->name, kind);
+      for (ComponentType* type : world_.commands().types_of(entity)) {
+        if (type->layout) wanted.emplace_back(type->name, type);
       }
     }
     Json components = Json::object();
-    for (const auto& [name, kind] : wanted)
-      components[name] = fields_of(*kind, world_.object_of(entity, *kind));
+    for (const auto& [name, type] : wanted)
+      components[name] = fields_of(*type, world_.object_of(entity, *type));
     return components;
   }
 

@@ -8,52 +8,53 @@ using Stage = Attachment::Stage;
 
 Behaviours::Behaviours(LiveWorld& world, Caller& caller, const Time& time)
     : world_(world), caller_(caller), time_(time) {
-  world.dismiss = [this](const Kind& kind, Behaviour& behaviour) {
-    guarded(kind, [&] { behaviour.on_despawn(); });
+  world.dismiss = [this](const ComponentType& type, Behaviour& behaviour) {
+    guarded(type, [&] { behaviour.on_despawn(); });
   };
 }
 
-void Behaviours::tick(const Layout& type) {
-  for_each(type, [&](Entity entity, const Kind& kind) {
-    Attachment* attachment = attachment_of(entity, kind);
+void Behaviours::tick(const Layout& layout) {
+  for_each(layout, [&](Entity entity, const ComponentType& type) {
+    Attachment* attachment = attachment_of(entity, type);
     if (attachment && attachment->stage != Stage::running) {
-      greet(*attachment, kind);
-      attachment = attachment_of(entity, kind);  // It may have moved, or gone.
+      run_on_spawn(*attachment, type);
+      attachment = attachment_of(entity, type);  // It may have moved, or gone.
     }
-    if (attachment && attachment->stage == Stage::running) attachment->behaviour(type).on_tick(time_);
+    if (attachment && attachment->stage == Stage::running) attachment->behaviour(layout).on_tick(time_);
   });
 }
 
-void Behaviours::reload(const Layout& type) {
-  for_each(type, [&](Entity entity, const Kind& kind) {
-    Attachment* attachment = attachment_of(entity, kind);
-    if (attachment && attachment->stage == Stage::awaits_reload) greet(*attachment, kind);
+void Behaviours::reload(const Layout& layout) {
+  for_each(layout, [&](Entity entity, const ComponentType& type) {
+    Attachment* attachment = attachment_of(entity, type);
+    if (attachment && attachment->stage == Stage::awaits_reload) run_on_spawn(*attachment, type);
   });
 }
 
-void Behaviours::for_each(const Layout& type, const std::function<void(Entity, const Kind&)>& visit) {
-  Kind& kind = *world_.store().find_kind(key_of(type.name));
+void Behaviours::for_each(const Layout& layout,
+                          const std::function<void(Entity, const ComponentType&)>& visit) {
+  ComponentType& type = *world_.store().find_type(key_of(layout.name));
   std::vector<Entity> entities;  // A copy, because storage may move in every call.
-  for (const Slice& slice : world_.store().slices(kind)) {
+  for (const Slice& slice : world_.store().slices(type)) {
     entities.insert(entities.end(), slice.entities.begin(), slice.entities.end());
   }
   if (entities.empty()) return;
-  guarded(kind, [&] {
+  guarded(type, [&] {
     for (const Entity entity : entities) {
-      if (caller_.is_disabled(kind.name)) return;  // By another object's on_despawn.
+      if (caller_.is_disabled(type.name)) return;  // By another object's on_despawn.
       world_.begin_callback();
-      visit(entity, kind);
+      visit(entity, type);
       world_.end_callback();
     }
   });
 }
 
-Attachment* Behaviours::attachment_of(Entity entity, const Kind& kind) const {
-  return static_cast<Attachment*>(world_.edits().cell(entity, kind));
+Attachment* Behaviours::attachment_of(Entity entity, const ComponentType& type) const {
+  return static_cast<Attachment*>(world_.commands().cell(entity, type));
 }
 
-void Behaviours::greet(Attachment& attachment, const Kind& kind) {
-  Behaviour& behaviour = attachment.behaviour(*kind.layout);
+void Behaviours::run_on_spawn(Attachment& attachment, const ComponentType& type) {
+  Behaviour& behaviour = attachment.behaviour(*type.layout);
   // Before the call, so that one that faults is not made again.
   if (std::exchange(attachment.stage, Stage::running) == Stage::awaits_spawn) {
     behaviour.on_spawn();
@@ -62,8 +63,8 @@ void Behaviours::greet(Attachment& attachment, const Kind& kind) {
   }
 }
 
-void Behaviours::guarded(const Kind& kind, const std::function<void()>& work) {
-  if (!caller_.is_disabled(kind.name) && caller_.run(kind.name, work)) caller_.disable(kind.name, kind.name);
+void Behaviours::guarded(const ComponentType& type, const std::function<void()>& work) {
+  if (!caller_.is_disabled(type.name) && caller_.run(type.name, work)) caller_.disable(type.name, type.name);
 }
 
 }  // namespace ara

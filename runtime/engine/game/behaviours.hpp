@@ -10,15 +10,15 @@ class Behaviours {
   Behaviours(LiveWorld& world, Caller& caller, const Time& time);
 
   /// Those that are attached meanwhile may have to wait for the next tick.
-  void tick(const Layout& type);
+  void tick(const Layout& layout);
   /// Calls on_reload on those that have been re-created.
-  void reload(const Layout& type);
+  void reload(const Layout& layout);
 
  private:
-  void for_each(const Layout& type, const std::function<void(Entity, const Kind&)>& visit);
-  Attachment* attachment_of(Entity entity, const Kind& kind) const;
-  void greet(Attachment& attachment, const Kind& kind);
-  void guarded(const Kind& kind, const std::function<void()>& work);
+  void for_each(const Layout& layout, const std::function<void(Entity, const ComponentType&)>& visit);
+  Attachment* attachment_of(Entity entity, const ComponentType& type) const;
+  void run_on_spawn(Attachment& attachment, const ComponentType& type);
+  void guarded(const ComponentType& type, const std::function<void()>& work);
 
   LiveWorld& world_;
   Caller& caller_;

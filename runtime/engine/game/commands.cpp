@@ -14,10 +14,10 @@ struct Argument {
   Routine::Constructor make_default = nullptr;
 };
 
-Routine& find_command(Program& program, const std::string& name) {
+Routine& find_command(BoundSchema& bound, const std::string& name) {
   std::vector<Routine*> commands;
   std::vector<std::string> names;
-  for (Routine& routine : program.routines) {
+  for (Routine& routine : bound.routines) {
     if (routine.function().role != FunctionRole::command) continue;
     commands.push_back(&routine);
     names.push_back(routine.function().name);
@@ -25,9 +25,9 @@ Routine& find_command(Program& program, const std::string& name) {
   return *commands[find_name("command", name, names)];
 }
 
-void refuse_unknown_arguments(const Function& command, const Json& given) {
+void refuse_unknown_arguments(const schema::Function& command, const Json& given) {
   std::vector<std::string> names;
-  for (const Parameter& parameter : command.parameters) {
+  for (const schema::Parameter& parameter : command.parameters) {
     if (parameter.supply == Supply::argument) names.push_back(parameter.name);
   }
   for (const auto& [name, value] : given.get_ref<const Json::object_t&>()) {
@@ -37,12 +37,12 @@ void refuse_unknown_arguments(const Function& command, const Json& given) {
 }
 
 std::vector<Argument> read_arguments(const Routine& routine, const Layouts& layouts, const Json& given) {
-  const Function& command = routine.function();
+  const schema::Function& command = routine.function();
   refuse_unknown_arguments(command, given);
   std::vector<Argument> arguments;
   ValueReader reader;
   for (std::size_t i = 0; i < command.parameters.size(); ++i) {
-    const Parameter& parameter = command.parameters[i];
+    const schema::Parameter& parameter = command.parameters[i];
     if (parameter.supply != Supply::argument) continue;
     Argument& argument = arguments.emplace_back(Argument{layouts.at(parameter.type)});
     if (const auto json = given.find(parameter.name); json != given.end()) {
@@ -80,15 +80,15 @@ Value invoke(Routine& routine, const std::vector<Argument>& arguments, const Lay
 }  // namespace
 
 Json call_command(Simulation& simulation, const std::string& name, const Json& arguments) {
-  Program& program = *simulation.program;
-  Routine& routine = find_command(program, name);
-  const Function& command = routine.function();
+  BoundSchema& bound = *simulation.bound;
+  Routine& routine = find_command(bound, name);
+  const schema::Function& command = routine.function();
   if (simulation.caller.is_disabled(command.symbol)) {
     throw std::runtime_error(command.name +
                              " is disabled since it faulted; the next applied reload enables it");
   }
-  const std::vector<Argument> values = read_arguments(routine, program.layouts, arguments);
-  const LayoutPtr result_layout = command.result.empty() ? nullptr : program.layouts.at(command.result);
+  const std::vector<Argument> values = read_arguments(routine, bound.layouts, arguments);
+  const LayoutPtr result_layout = command.result.empty() ? nullptr : bound.layouts.at(command.result);
   Value result;
   if (const auto fault = simulation.caller.run(
           command.name, [&] { result = invoke(routine, values, result_layout.get()); })) {

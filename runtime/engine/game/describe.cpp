@@ -38,7 +38,7 @@ Value default_value(Simulation& simulation, const Layout& layout, Routine::Const
 Json describe_fields(const Layout& layout, const Value& defaults) {
   Json fields = Json::array();
   for (std::size_t i = 0; i < layout.fields.size(); ++i) {
-    const Field& field = layout.fields[i];
+    const schema::Field& field = layout.fields[i];
     Json json{{"name", field.name}, {"type", field.type}};
     if (!field.doc.empty()) json["doc"] = field.doc;
     if (field.storage != FieldStorage::data)
@@ -53,12 +53,13 @@ Json describe_plain_type(const Layout& layout) {
   Json json{{"name", layout.name}, {"kind", name_of(layout.kind)}};
   if (!layout.doc.empty()) json["doc"] = layout.doc;
   if (layout.kind == TypeKind::record) json["fields"] = describe_fields(layout, {});
-  for (const Enumerator& enumerator : layout.enumerators) json["enumerators"].push_back(enumerator.name);
+  for (const schema::Enumerator& enumerator : layout.enumerators)
+    json["enumerators"].push_back(enumerator.name);
   return json;
 }
 
 Json describe_routine(Simulation& simulation, const Routine& routine) {
-  const Function& function = routine.function();
+  const schema::Function& function = routine.function();
   Json json{{"name", function.name}, {"module", function.module}, {"doc", function.doc}};
   if (function.role == FunctionRole::command) {
     json["arguments"] = Json::array();
@@ -67,7 +68,7 @@ Json describe_routine(Simulation& simulation, const Routine& routine) {
     json["order"] = function.order;
   }
   for (std::size_t i = 0; i < function.parameters.size(); ++i) {
-    const Parameter& parameter = function.parameters[i];
+    const schema::Parameter& parameter = function.parameters[i];
     if (parameter.supply == Supply::query)
       json["queries"].push_back({{"with", parameter.with}, {"without", parameter.without}});
     if (parameter.supply == Supply::resource) json["resources"].push_back(parameter.type);
@@ -75,7 +76,7 @@ Json describe_routine(Simulation& simulation, const Routine& routine) {
     Json argument{{"name", parameter.name}, {"type", parameter.type}};
     if (const Routine::Constructor make = routine.default_of(i)) {
       argument["default"] =
-          to_json(default_value(simulation, *simulation.program->layouts.at(parameter.type), make));
+          to_json(default_value(simulation, *simulation.bound->layouts.at(parameter.type), make));
     }
     json["arguments"].push_back(std::move(argument));
   }
@@ -85,12 +86,12 @@ Json describe_routine(Simulation& simulation, const Routine& routine) {
 }  // namespace
 
 Json describe_program(Simulation& simulation) {
-  const Program& program = *simulation.program;
+  const BoundSchema& bound = *simulation.bound;
   Json json;
   for (const char* section : {"components", "resources", "behaviours", "systems", "commands", "types"})
     json[section] = Json::array();
-  for (const auto& [name, type] : program.schema.types) {
-    const Layout& layout = *program.layouts.at(name);
+  for (const auto& [name, type] : bound.schema.types) {
+    const Layout& layout = *bound.layouts.at(name);
     if (type.role != TypeRole::plain) {
       json[section_of(type.role)].push_back(
           {{"name", name},
@@ -101,7 +102,7 @@ Json describe_program(Simulation& simulation) {
       json["types"].push_back(describe_plain_type(layout));
     }
   }
-  for (const Routine& routine : program.routines) {
+  for (const Routine& routine : bound.routines) {
     json[section_of(routine.function().role)].push_back(describe_routine(simulation, routine));
   }
   return json;

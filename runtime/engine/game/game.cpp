@@ -16,13 +16,13 @@ struct Game::Parts {
       : simulation(std::move(options), guard, std::move(resolver)) {}
 
   Simulation& running() {
-    if (!simulation.program) throw std::runtime_error("the game has not loaded yet");
+    if (!simulation.bound) throw std::runtime_error("the game has not loaded yet");
     return simulation;
   }
 
   Simulation simulation;
   LiveScene scene{simulation};
-  std::unique_ptr<Program> next_program;  // These two: during a swap.
+  std::unique_ptr<BoundSchema> next_bound;  // These two: during a swap.
   std::optional<StoreSwap> swap;
 };
 
@@ -37,20 +37,20 @@ void Game::start(Schema schema, const std::optional<std::string>& snapshot,
                  const std::string& snapshot_name) {
   Simulation& simulation = parts_->simulation;
   try {
-    simulation.program = std::make_unique<Program>(std::move(schema));
-    simulation.program->link(simulation.resolver, simulation.world, simulation.canvas);
+    simulation.bound = std::make_unique<BoundSchema>(std::move(schema));
+    simulation.bound->link(simulation.resolver, simulation.world, simulation.canvas);
     if (snapshot) {
       restore(*snapshot, snapshot_name);
     } else {
       reset();
     }
   } catch (...) {
-    simulation.program.reset();
+    simulation.bound.reset();
     throw;
   }
 }
 
-bool Game::started() const { return parts_->simulation.program != nullptr; }
+bool Game::started() const { return parts_->simulation.bound != nullptr; }
 void Game::stop() { parts_->simulation.unload_all(); }
 void Game::tick(const Controls& controls) { parts_->simulation.tick(controls); }
 const DrawList& Game::draw(float width, float height) { return parts_->simulation.draw(width, height); }
@@ -65,7 +65,7 @@ bool Game::interruptible() const { return parts_->simulation.world.consistent();
 
 const Schema& Game::schema() const {
   static const Schema none;
-  return started() ? parts_->simulation.program->schema : none;
+  return started() ? parts_->simulation.bound->schema : none;
 }
 
 std::optional<Fault> Game::begin_swap(SwapRequest request) {
@@ -73,12 +73,12 @@ std::optional<Fault> Game::begin_swap(SwapRequest request) {
   simulation.assets.finish_decoding();
   simulation.unload(request.modules);
   try {
-    parts_->next_program = std::make_unique<Program>(std::move(request.schema));
+    parts_->next_bound = std::make_unique<BoundSchema>(std::move(request.schema));
   } catch (const std::runtime_error& error) {
     return Fault{"reflection", error.what()};
   }
   StoreSwap& swap =
-      parts_->swap.emplace(simulation.world.store(), simulation.world, parts_->next_program->layouts,
+      parts_->swap.emplace(simulation.world.store(), simulation.world, parts_->next_bound->layouts,
                            request.modules, std::move(request.changed_types));
   std::optional<Fault> fault = simulation.caller.attempt("", [&] { swap.read(); });
   if (fault) fault->name = swap.current_type();
@@ -90,7 +90,7 @@ std::optional<Fault> Game::begin_swap(SwapRequest request) {
 std::optional<Fault> Game::build_swap() {
   Simulation& simulation = parts_->simulation;
   try {
-    parts_->next_program->link(simulation.resolver, simulation.world, simulation.canvas);
+    parts_->next_bound->link(simulation.resolver, simulation.world, simulation.canvas);
   } catch (const std::runtime_error& error) {
     return Fault{"reflection", error.what()};
   }
@@ -106,7 +106,7 @@ std::vector<Migration> Game::finish_swap() {
   Simulation& simulation = parts_->simulation;
   std::vector<Migration> migrations = parts_->swap->publish();
   parts_->swap.reset();
-  simulation.program = std::move(parts_->next_program);
+  simulation.bound = std::move(parts_->next_bound);
   simulation.world.forget_matches();
   simulation.world.set_swapping(false);
   enable_all();
@@ -117,7 +117,7 @@ std::vector<Migration> Game::finish_swap() {
 
 void Game::cancel_swap() {
   parts_->swap.reset();
-  parts_->next_program.reset();
+  parts_->next_bound.reset();
   parts_->simulation.world.set_swapping(false);
   parts_->simulation.load();
 }
@@ -133,7 +133,7 @@ void Game::save_snapshot(const std::filesystem::path& file) { write_file_atomica
 
 void Game::restore(std::string_view snapshot, const std::string& name) {
   Simulation& simulation = parts_->running();
-  auto [world, warnings] = read_snapshot(name, snapshot, simulation.program->layouts);
+  auto [world, warnings] = read_snapshot(name, snapshot, simulation.bound->layouts);
   simulation.replace_world(std::move(world));
   if (!warnings.empty() && simulation.options.on_asset)
     simulation.options.on_asset({name, true, std::move(warnings)});

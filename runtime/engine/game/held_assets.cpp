@@ -7,29 +7,29 @@
 namespace ara {
 namespace {
 
-using HandleVisitor = std::function<void(const Kind& holder, const Value& handle)>;
+using HandleVisitor = std::function<void(const ComponentType& holder, const Value& handle)>;
 
-void visit_handles(const Kind& holder, const Value& value, const HandleVisitor& visit) {
+void visit_handles(const ComponentType& holder, const Value& value, const HandleVisitor& visit) {
   if (value && value.layout->kind == TypeKind::handle) visit(holder, value);
   for (const Value& item : value.items) visit_handles(holder, item, visit);
 }
 
 void visit_handles(Simulation& simulation, const HandleVisitor& visit) {
   Store& store = simulation.world.store();
-  for (Kind& kind : store.kinds()) {
-    if (!kind.layout || std::ranges::count(kind.layout->reachable(), TypeKind::handle, &Layout::kind) == 0)
+  for (ComponentType& type : store.types()) {
+    if (!type.layout || std::ranges::count(type.layout->reachable(), TypeKind::handle, &Layout::kind) == 0)
       continue;
     Capture values;
-    simulation.caller.attempt(kind.name, [&] { values = store.capture(kind); });
+    simulation.caller.attempt(type.name, [&] { values = store.capture(type); });
     Value scratch;
     for (std::size_t i = 0; i < values.entities().size(); ++i)
-      visit_handles(kind, values.value(i, scratch), visit);
+      visit_handles(type, values.value(i, scratch), visit);
   }
 }
 
 std::string holders_of(std::uint32_t path_id, Simulation& simulation) {
   std::set<std::string> holders;
-  visit_handles(simulation, [&](const Kind& holder, const Value& handle) {
+  visit_handles(simulation, [&](const ComponentType& holder, const Value& handle) {
     if (handle.as<std::uint32_t>() == path_id) holders.insert(holder.name);
   });
   std::string names;
@@ -40,7 +40,7 @@ std::string holders_of(std::uint32_t path_id, Simulation& simulation) {
 }  // namespace
 
 void load_held_assets(Simulation& simulation) {
-  visit_handles(simulation, [&](const Kind& /*holder*/, const Value& handle) {
+  visit_handles(simulation, [&](const ComponentType& /*holder*/, const Value& handle) {
     const std::string& path = asset_path(handle.as<std::uint32_t>());
     if (handle.layout->name == "ara::Handle<ara::Text>") simulation.assets.load<Text>(path);
     if (handle.layout->name == "ara::Handle<ara::Texture>") simulation.assets.load<Texture>(path);

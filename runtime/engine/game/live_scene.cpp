@@ -9,7 +9,7 @@ void LiveScene::populate() {
   SceneReading reading = read();
   refused_ = !reading.valid();
   if (refused_) {
-    reading.scene = reread_scene(simulation_.program->layouts, applied_text_);
+    reading.scene = reread_scene(simulation_.bound->layouts, applied_text_);
   } else {
     applied_text_ = std::move(reading.text);
   }
@@ -45,7 +45,7 @@ void LiveScene::update(Voice voice) {
   }
   if (!refused_ && reading.text == applied_text_) return;
   refused_ = false;
-  apply(reread_scene(simulation_.program->layouts, applied_text_), reading.scene);
+  apply(reread_scene(simulation_.bound->layouts, applied_text_), reading.scene);
   applied_text_ = std::move(reading.text);
   report(true, std::move(reading.diagnostics));
 }
@@ -53,7 +53,7 @@ void LiveScene::update(Voice voice) {
 SceneReading LiveScene::read() {
   const GameOptions& options = simulation_.options;
   if (options.scene.empty()) return {};
-  return read_scene(simulation_.program->layouts, options.files, options.scene);
+  return read_scene(simulation_.bound->layouts, options.files, options.scene);
 }
 
 void LiveScene::apply(const Scene& before, const Scene& after) {

@@ -7,8 +7,8 @@
 namespace ara {
 namespace {
 
-std::ptrdiff_t count_namesakes(const Schema& schema, const Function& function) {
-  return std::ranges::count_if(schema.functions, [&](const Function& other) {
+std::ptrdiff_t count_namesakes(const Schema& schema, const schema::Function& function) {
+  return std::ranges::count_if(schema.functions, [&](const schema::Function& other) {
     return other.role == function.role && other.module == function.module && other.name == function.name;
   });
 }
@@ -35,22 +35,22 @@ Simulation::~Simulation() {
 }
 
 void Simulation::tick(const Controls& controls) {
-  if (!program) return;
+  if (!bound) return;
   input.advance(controls);
   run_all(FunctionRole::system);
-  for (const LayoutPtr& type : program->behaviours) behaviours.tick(*type);
+  for (const LayoutPtr& type : bound->behaviours) behaviours.tick(*type);
   ++time.tick;
 }
 
 const DrawList& Simulation::draw(float width, float height) {
   canvas.begin_frame(width, height);
-  if (program) run_all(FunctionRole::draw);
+  if (bound) run_all(FunctionRole::draw);
   return canvas.list;
 }
 
 void Simulation::run_all(FunctionRole role) {
-  for (Routine& routine : program->routines) {
-    const Function& function = routine.function();
+  for (Routine& routine : bound->routines) {
+    const schema::Function& function = routine.function();
     if (function.role != role || caller.is_disabled(function.symbol)) continue;
     canvas.adds = false;
     if (caller.run(function.name, [&] { routine.call(); })) caller.disable(function.symbol, function.name);
@@ -60,7 +60,7 @@ void Simulation::run_all(FunctionRole role) {
 void Simulation::replace_world(SavedWorld saved) {
   History new_history = saved.history;
   std::unique_ptr<Store> store = load_world(std::move(saved));
-  StoreSwap swap(*store, world, program->layouts, {}, {});
+  StoreSwap swap(*store, world, bound->layouts, {}, {});
   if (const std::optional<Fault> fault = build(swap)) {
     throw std::runtime_error("cannot make a " + fault->name + ": " + fault->message);
   }
@@ -110,9 +110,9 @@ void Simulation::retire(StoreSwap& swap) {
 }
 
 void Simulation::unload(const std::vector<std::string>& modules) {
-  if (!program) return;
-  for (auto routine = program->routines.rbegin(); routine != program->routines.rend(); ++routine) {
-    const Function& function = routine->function();
+  if (!bound) return;
+  for (auto routine = bound->routines.rbegin(); routine != bound->routines.rend(); ++routine) {
+    const schema::Function& function = routine->function();
     if (function.role != FunctionRole::on_unload || !loaded_modules_.contains(function.module)) continue;
     if (std::ranges::count(modules, function.module) != 0)
       caller.run(function.name, [&] { routine->call(); });
@@ -124,8 +124,8 @@ void Simulation::unload_all() { unload({loaded_modules_.begin(), loaded_modules_
 
 void Simulation::load() {
   const std::set<std::string> loaded_before = loaded_modules_;
-  for (Routine& routine : program->routines) {
-    const Function& function = routine.function();
+  for (Routine& routine : bound->routines) {
+    const schema::Function& function = routine.function();
     if (loaded_before.contains(function.module)) continue;
     loaded_modules_.insert(function.module);
     if (function.role == FunctionRole::on_load) caller.run(function.name, [&] { routine.call(); });
@@ -135,43 +135,43 @@ void Simulation::load() {
 void Simulation::wake() {
   run_new_startups();
   load();
-  for (const LayoutPtr& type : program->behaviours) behaviours.reload(*type);
+  for (const LayoutPtr& type : bound->behaviours) behaviours.reload(*type);
 }
 
 void Simulation::run_new_startups() {
   std::vector<Routine*> due;
-  for (Routine& routine : program->routines) {
-    const Function& function = routine.function();
+  for (Routine& routine : bound->routines) {
+    const schema::Function& function = routine.function();
     if (function.role == FunctionRole::startup && history.startups &&
         (!has_run(function) || is_new_namesake(function)))
       due.push_back(&routine);
   }
   if (!history.startups) history.startups.emplace();
-  for (const Function& function : program->schema.functions) {
+  for (const schema::Function& function : bound->schema.functions) {
     if (function.role != FunctionRole::startup) continue;
     history.startups->emplace(function.module, function.name);
     Namesakes& namesakes = namesakes_[{function.module, function.name}];
     namesakes.symbols.insert(function.symbol);
-    namesakes.most = std::max(namesakes.most, count_namesakes(program->schema, function));
+    namesakes.most = std::max(namesakes.most, count_namesakes(bound->schema, function));
   }
   for (Routine* routine : due) caller.run(routine->function().name, [&] { routine->call(); });
 }
 
 /// File-local startups can share a name, which is all that the history has. One more of them is a new one.
-bool Simulation::is_new_namesake(const Function& startup) const {
+bool Simulation::is_new_namesake(const schema::Function& startup) const {
   const auto known = namesakes_.find({startup.module, startup.name});
   return known != namesakes_.end() && !known->second.symbols.contains(startup.symbol) &&
-         count_namesakes(program->schema, startup) > known->second.most;
+         count_namesakes(bound->schema, startup) > known->second.most;
 }
 
 /// Also under a former name, or in a module that it has since left.
-bool Simulation::has_run(const Function& startup) const {
+bool Simulation::has_run(const schema::Function& startup) const {
   return std::ranges::any_of(*history.startups, [&](const auto& past) {
-    const auto is_past = [&](const Function& function) {
+    const auto is_past = [&](const schema::Function& function) {
       return function.module == past.first && function.name == past.second;
     };
     if (is_past(startup) || is_formerly(startup.former_names, past.second)) return true;
-    return startup.name == past.second && std::ranges::none_of(program->schema.functions, is_past);
+    return startup.name == past.second && std::ranges::none_of(bound->schema.functions, is_past);
   });
 }
 

@@ -4,8 +4,8 @@
 #include "runtime/engine/assets/library.hpp"
 #include "runtime/engine/ecs/store_swap.hpp"
 #include "runtime/engine/game/behaviours.hpp"
+#include "runtime/engine/game/bound_schema.hpp"
 #include "runtime/engine/game/held_input.hpp"
-#include "runtime/engine/game/program.hpp"
 #include "runtime/engine/game/recording_canvas.hpp"
 #include "runtime/engine/scene/snapshot.hpp"
 
@@ -26,8 +26,8 @@ class Simulation {
   LiveWorld world;
   Caller caller;
   Behaviours behaviours;
-  std::unique_ptr<Program> program;  // Null until the game has started.
-  History history;                   // Its tick is kept in `time`.
+  std::unique_ptr<BoundSchema> bound;  // Null until the game has started.
+  History history;                     // Its tick is kept in `time`.
 
   void tick(const Controls& controls);
   const DrawList& draw(float width, float height);
@@ -60,8 +60,8 @@ class Simulation {
 
   void run_all(FunctionRole role);
   void run_new_startups();
-  bool has_run(const Function& startup) const;
-  bool is_new_namesake(const Function& startup) const;
+  bool has_run(const schema::Function& startup) const;
+  bool is_new_namesake(const schema::Function& startup) const;
   void destroy_values();
 
   std::set<std::string> loaded_modules_;

@@ -62,15 +62,17 @@ class SceneApplier {
     return found == ids_.end() ? Entity{} : found->second;
   }
 
-  Kind& kind_of(const Layout& layout) const { return *world_.store().find_kind(key_of(layout.name)); }
+  ComponentType& type_of(const Layout& layout) const {
+    return *world_.store().find_type(key_of(layout.name));
+  }
 
   void update_resources(const std::vector<NamedValue>& before, const std::vector<NamedValue>& after) {
     for (const auto& [layout, value] : after) {
       const NamedValue* old = find_part(before, layout->name);
-      update(*layout, kind_of(*layout).resource.at(0), old ? old->value : Value{}, value);
+      update(*layout, type_of(*layout).resource.at(0), old ? old->value : Value{}, value);
     }
     for (const auto& [layout, value] : before) {
-      if (!find_part(after, layout->name)) update(*layout, kind_of(*layout).resource.at(0), value, {});
+      if (!find_part(after, layout->name)) update(*layout, type_of(*layout).resource.at(0), value, {});
     }
   }
 
@@ -78,13 +80,13 @@ class SceneApplier {
   void update_entity(Entity entity, const std::vector<NamedValue>& before,
                      const std::vector<NamedValue>& after) {
     for (const NamedValue& part : before) {
-      if (!find_part(after, part.layout->name)) world_.erase(entity, kind_of(*part.layout));
+      if (!find_part(after, part.layout->name)) world_.erase(entity, type_of(*part.layout));
     }
     if (!world_.alive(entity)) return;
     std::vector<Object> added;
     for (const auto& [layout, value] : after) {
       const NamedValue* old = find_part(before, layout->name);
-      void* object = world_.object_of(entity, kind_of(*layout));
+      void* object = world_.object_of(entity, type_of(*layout));
       if (!object && !old) object = added.emplace_back(*layout).get();
       if (object) update(*layout, object, old ? old->value : Value{}, value);
     }

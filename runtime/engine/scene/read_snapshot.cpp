@@ -49,15 +49,15 @@ class SnapshotReader {
     for (NamedValue& resource : contents.resources) add_value({}, std::move(resource), true);
     std::map<Entity, std::vector<std::size_t>> unplaced;
     for (auto& [id, components] : contents.entities) {
-      std::vector<std::size_t>& kinds = unplaced[Entity{id}];
+      std::vector<std::size_t>& types = unplaced[Entity{id}];
       for (NamedValue& component : components)
-        kinds.push_back(add_value(Entity{id}, std::move(component), false));
-      std::ranges::sort(kinds);
+        types.push_back(add_value(Entity{id}, std::move(component), false));
+      std::ranges::sort(types);
       world_.next_id = std::max(world_.next_id, id + 1);
     }
     for (const Json& table : part_of(state_, "order")) read_table(table, unplaced);
     // Those of a file that a person wrote or edited.
-    for (auto& [entity, kinds] : unplaced) world_.tables.push_back({std::move(kinds), {entity}});
+    for (auto& [entity, types] : unplaced) world_.archetypes.push_back({std::move(types), {entity}});
     return std::move(world_);
   }
 
@@ -77,9 +77,9 @@ class SnapshotReader {
   }
 
   std::size_t kind_named(const std::string& name, bool resource) {
-    const auto [entry, is_new] = kinds_.try_emplace({name, resource}, world_.kinds.size());
+    const auto [entry, is_new] = kinds_.try_emplace({name, resource}, world_.types.size());
     if (!is_new) return entry->second;
-    SavedWorld::SavedKind& kind = world_.kinds.emplace_back();
+    SavedWorld::SavedKind& kind = world_.types.emplace_back();
     kind.name = name;
     kind.role = resource ? TypeRole::resource : TypeRole::component;
     if (const Json* waiting = resource ? nullptr : member(part_of(state_, "awaiting_spawn"), name.c_str())) {
@@ -91,7 +91,7 @@ class SnapshotReader {
 
   std::size_t add_value(Entity entity, NamedValue part, bool resource) {
     const std::size_t index = kind_named(part.layout->name, resource);
-    SavedWorld::SavedKind& kind = world_.kinds[index];
+    SavedWorld::SavedKind& kind = world_.types[index];
     if (part.layout->kind != TypeKind::record)
       throw std::runtime_error(kind.name + " is not described as a struct");
     if (!kind.values.layout()) kind.values = Capture(part.layout);
@@ -102,13 +102,13 @@ class SnapshotReader {
   }
 
   void read_table(const Json& json, std::map<Entity, std::vector<std::size_t>>& unplaced) {
-    std::set<std::size_t> kinds;
-    for (const Json& name : json.at("components")) kinds.insert(kind_named(name.get<std::string>(), false));
-    SavedWorld::SavedTable& table = world_.tables.emplace_back();
-    table.kinds.assign(kinds.begin(), kinds.end());
+    std::set<std::size_t> types;
+    for (const Json& name : json.at("components")) types.insert(kind_named(name.get<std::string>(), false));
+    SavedWorld::SavedTable& table = world_.archetypes.emplace_back();
+    table.types.assign(types.begin(), types.end());
     for (const Json& id : json.at("entities")) {
       const auto found = unplaced.find(Entity{read_count(id, "an id")});
-      if (found == unplaced.end() || found->second != table.kinds) continue;
+      if (found == unplaced.end() || found->second != table.types) continue;
       table.entities.push_back(found->first);
       unplaced.erase(found);
     }

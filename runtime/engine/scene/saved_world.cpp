@@ -3,10 +3,10 @@
 namespace ara {
 namespace {
 
-std::set<Entity> awaiting_spawn(Store& store, Kind& kind) {
+std::set<Entity> awaiting_spawn(Store& store, ComponentType& type) {
   std::set<Entity> entities;
-  if (!kind.is_behaviour()) return entities;
-  for (const auto& [column, ids] : store.slices(kind)) {
+  if (!type.is_behaviour()) return entities;
+  for (const auto& [column, ids] : store.slices(type)) {
     for (std::size_t row = 0; row < ids.size(); ++row) {
       if (static_cast<Attachment*>(column->at(row))->stage == Attachment::Stage::awaits_spawn)
         entities.insert(ids[row]);
@@ -15,13 +15,13 @@ std::set<Entity> awaiting_spawn(Store& store, Kind& kind) {
   return entities;
 }
 
-void add_row(Store& store, Table& table, Entity entity, const SavedWorld& saved) {
-  store.add(entity) = {&table, table.entities.size()};
-  table.entities.push_back(entity);
-  for (std::size_t i = 0; i < table.kinds.size(); ++i) {
-    void* cell = table.columns[i].push();
-    if (!table.kinds[i]->is_behaviour()) continue;
-    const bool waits = saved.kinds[table.kinds[i]->index].awaiting_spawn.contains(entity);
+void add_row(Store& store, Archetype& archetype, Entity entity, const SavedWorld& saved) {
+  store.add(entity) = {&archetype, archetype.entities.size()};
+  archetype.entities.push_back(entity);
+  for (std::size_t i = 0; i < archetype.types.size(); ++i) {
+    void* cell = archetype.columns[i].push();
+    if (!archetype.types[i]->is_behaviour()) continue;
+    const bool waits = saved.types[archetype.types[i]->index].awaiting_spawn.contains(entity);
     ::new (cell)
         Attachment{nullptr, waits ? Attachment::Stage::awaits_spawn : Attachment::Stage::awaits_reload};
   }
@@ -31,13 +31,13 @@ void add_row(Store& store, Table& table, Entity entity, const SavedWorld& saved)
 
 SavedWorld save_world(Store& store, const History& history) {
   SavedWorld saved{history, store.next_id};
-  for (Kind& kind : store.kinds()) {
-    saved.kinds.push_back({kind.name, kind.role, store.capture(kind), awaiting_spawn(store, kind)});
+  for (ComponentType& type : store.types()) {
+    saved.types.push_back({type.name, type.role, store.capture(type), awaiting_spawn(store, type)});
   }
-  for (const Table& table : store.tables()) {
-    SavedWorld::SavedTable& copy = saved.tables.emplace_back();
-    for (const Kind* kind : table.kinds) copy.kinds.push_back(kind->index);
-    copy.entities = table.entities;
+  for (const Archetype& archetype : store.archetypes()) {
+    SavedWorld::SavedTable& copy = saved.archetypes.emplace_back();
+    for (const ComponentType* type : archetype.types) copy.types.push_back(type->index);
+    copy.entities = archetype.entities;
   }
   return saved;
 }
@@ -45,14 +45,14 @@ SavedWorld save_world(Store& store, const History& history) {
 std::unique_ptr<Store> load_world(SavedWorld saved) {
   auto store = std::make_unique<Store>();
   store->next_id = saved.next_id;
-  for (SavedWorld::SavedKind& kind : saved.kinds)
-    store->kind_named(kind.name, kind.role).dormant = std::move(kind.values);
-  for (const auto& [positions, entities] : saved.tables) {
-    std::vector<Kind*> kinds;
-    for (const std::size_t position : positions) kinds.push_back(&store->kinds()[position]);
-    sort_kinds(kinds);
-    Table& table = store->table_of(kinds);
-    for (const Entity entity : entities) add_row(*store, table, entity, saved);
+  for (SavedWorld::SavedKind& type : saved.types)
+    store->type_named(type.name, type.role).dormant = std::move(type.values);
+  for (const auto& [positions, entities] : saved.archetypes) {
+    std::vector<ComponentType*> types;
+    for (const std::size_t position : positions) types.push_back(&store->types()[position]);
+    sort_types(types);
+    Archetype& archetype = store->archetype_of(types);
+    for (const Entity entity : entities) add_row(*store, archetype, entity, saved);
   }
   return store;
 }

@@ -29,14 +29,15 @@ struct SavedWorld {
     std::set<Entity> awaiting_spawn;  // Of a behaviour.
   };
   struct SavedTable {
-    std::vector<std::size_t> kinds;  // Positions in `kinds`.
+    std::vector<std::size_t> types;  // Positions in `kinds`.
     std::vector<Entity> entities;
   };
 
   History history;
   std::uint64_t next_id = 1;
-  std::vector<SavedKind> kinds;
-  std::vector<SavedTable> tables;  // Empty ones too: they fix the order in which later entities are visited.
+  std::vector<SavedKind> types;
+  std::vector<SavedTable>
+      archetypes;  // Empty ones too: they fix the order in which later entities are visited.
 };
 
 SavedWorld save_world(Store& store, const History& history);

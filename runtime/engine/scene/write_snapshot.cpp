@@ -22,7 +22,7 @@ Json value_of(const Capture& values, std::optional<std::size_t> position) {
 
 Json write_resources(const SavedWorld& world) {
   Json resources = Json::object();
-  for (const SavedWorld::SavedKind& kind : world.kinds) {
+  for (const SavedWorld::SavedKind& kind : world.types) {
     if (kind.role == TypeRole::resource && !kind.values.entities().empty())
       resources[kind.name] = value_of(kind.values, 0);
   }
@@ -32,12 +32,12 @@ Json write_resources(const SavedWorld& world) {
 /// One to a line, by id.
 std::string write_entities(const SavedWorld& world) {
   std::vector<std::pair<Entity, std::string>> lines;
-  std::vector<std::size_t> positions(world.kinds.size());
-  for (const SavedWorld::SavedTable& table : world.tables) {
+  std::vector<std::size_t> positions(world.types.size());
+  for (const SavedWorld::SavedTable& table : world.archetypes) {
     for (const Entity entity : table.entities) {
       Json components = Json::object();
-      for (const std::size_t index : table.kinds) {
-        const SavedWorld::SavedKind& kind = world.kinds[index];
+      for (const std::size_t index : table.types) {
+        const SavedWorld::SavedKind& kind = world.types[index];
         components[kind.name] = value_of(kind.values, kind.values.find(entity, positions[index]++));
       }
       lines.emplace_back(entity, to_text(components));
@@ -53,13 +53,13 @@ std::string write_entities(const SavedWorld& world) {
 }
 
 Json write_tables(const SavedWorld& world) {
-  Json tables = Json::array();
-  for (const SavedWorld::SavedTable& table : world.tables) {
+  Json archetypes = Json::array();
+  for (const SavedWorld::SavedTable& table : world.archetypes) {
     std::set<std::string> names;
-    for (const std::size_t index : table.kinds) names.insert(world.kinds[index].name);
-    tables.push_back({{"components", names}, {"entities", ids_of(table.entities)}});
+    for (const std::size_t index : table.types) names.insert(world.types[index].name);
+    archetypes.push_back({{"components", names}, {"entities", ids_of(table.entities)}});
   }
-  return tables;
+  return archetypes;
 }
 
 Json write_state(const SavedWorld& world) {
@@ -70,7 +70,7 @@ Json write_state(const SavedWorld& world) {
     state["startups"].push_back(Json::array({module, name}));
   }
   for (const auto& [id, entity] : world.history.scene_ids) state["scene_ids"].push_back({id, entity.id});
-  for (const SavedWorld::SavedKind& kind : world.kinds) {
+  for (const SavedWorld::SavedKind& kind : world.types) {
     if (kind.values.entities().empty()) continue;
     state[kind.role == TypeRole::resource ? "resource_types" : "component_types"][kind.name] =
         describe_types(*kind.values.layout());

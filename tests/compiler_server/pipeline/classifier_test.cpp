@@ -1,5 +1,5 @@
 // Levels, reasons and resets, from units that are written out here: no compiler and no player.
-#include "compiler_server/pipeline/plan/program.hpp"
+#include "compiler_server/pipeline/plan/patch_planner.hpp"
 #include "tests/support/catch.hpp"
 
 using namespace ara;
@@ -42,7 +42,7 @@ struct Saved {
 
 struct Story {
   explicit Story(const Saved& first, bool hot = true) {
-    program.set_modules({{.name = "game", .hot = hot}}, 0);
+    planner.set_modules({{.name = "game", .hot = hot}}, 0);
     const Patch load = save(first);
     REQUIRE(load.report.level == Level::load);
   }
@@ -60,18 +60,18 @@ struct Story {
                                         .node = declared.first,
                                         .declarations = {declared}}));
     }
-    program.update(path, "game", 1, std::move(change));
-    return program.plan(options);
+    planner.update(path, "game", 1, std::move(change));
+    return planner.plan(options);
   }
 
   Patch save(const Saved& saved, const PlanOptions& options = {}) {
     Plan planned = plan(saved, options);
     REQUIRE(planned.errors.empty());
-    program.confirm(planned.journal);
+    planner.confirm(planned.journal);
     return planned.patch;
   }
 
-  Program program{"/p"};
+  PatchPlanner planner{"/p"};
   Hash saves = 0;
 };
 
@@ -107,9 +107,9 @@ TEST_CASE("an addition is L2, and its removal L3") {
 
 TEST_CASE("a cold module's first edit is L3, as is any under a debugger") {
   Story story({.symbols = {function("fire", 1)}}, /*hot=*/false);
-  CHECK_FALSE(story.program.is_hot("game"));
+  CHECK_FALSE(story.planner.is_hot("game"));
   CHECK(story.save({.symbols = {function("fire", 2)}}).report.level == Level::swap);
-  CHECK(story.program.is_hot("game"));
+  CHECK(story.planner.is_hot("game"));
   CHECK(story.save({.symbols = {function("fire", 3)}}).report.level == Level::bodies);
   CHECK(story.save({.symbols = {function("fire", 4)}}, {.debugger = true}).report.level == Level::swap);
 }
@@ -144,7 +144,7 @@ TEST_CASE("an edited initializer resets its variable alone") {
 TEST_CASE("a function that is removed but still called is left for the player to find in a library") {
   Story story({.symbols = {function("helper", 1), function("fire", 1, {hash_of("helper")})}});
   CHECK(story.plan({.removed_symbols = {hash_of("helper")}}).patch.still_called == Names{"helper"});
-  const std::vector<Diagnostic> errors = story.program.explain_undefined({"helper"});
+  const std::vector<Diagnostic> errors = story.planner.explain_undefined({"helper"});
   REQUIRE(errors.size() == 1);
   CHECK(errors[0].message.starts_with("undefined symbol helper, used by fire"));
 }

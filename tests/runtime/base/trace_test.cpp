@@ -129,7 +129,7 @@ TEST_CASE_METHOD(Recorded, "a file that takes over the trace's descriptor is not
 }
 
 TEST_CASE_METHOD(Recorded, "settings that outlive their recording lead to no file") {
-  const trace::Settings stale = trace::inherited_settings().value();
+  const trace::Destinations stale = trace::inherited_settings().value();
   finish();
   const std::filesystem::path other = scratch.path() / "other";
   const Descriptor reused(::open(other.c_str(), O_WRONLY | O_CREAT, 0600));

@@ -64,7 +64,7 @@ Member member_of(Module& module) {
 }
 
 template <class Record>
-void choose_members(Module& module, Type& type, const std::vector<Member>& choices, Random& random) {
+void choose_members(Module& module, schema::Type& type, const std::vector<Member>& choices, Random& random) {
   Names names{"a", "b", "c", "d", "e"};
   std::ranges::shuffle(names, random);
   names.resize(random() % 5 + 1);
@@ -72,7 +72,7 @@ void choose_members(Module& module, Type& type, const std::vector<Member>& choic
   std::size_t offset = 0;
   for (const std::string& name : names) {
     Member member = choices[(name[0] + random() % 2) % choices.size()];  // So that it often keeps its type.
-    const Type& member_type = module.schema.types.at(member.type);
+    const schema::Type& member_type = module.schema.types.at(member.type);
     offset = (offset + member_type.alignment - 1) / member_type.alignment * member_type.alignment;
     member.name = name;
     member.offset = offset;
@@ -88,8 +88,8 @@ Module random_module(std::uint64_t palette, Random& random) {
   using Inner = Shifting<Version, false>;
   using Outer = Shifting<Version, true>;
   Module module;
-  Type& inner = module.record<Inner>("Inner").type;
-  Type& outer = module.component<Outer>("Outer").type;
+  schema::Type& inner = module.record<Inner>("Inner").type;
+  schema::Type& outer = module.component<Outer>("Outer").type;
   std::vector<Member> choices{member_of<int>(module),
                               member_of<unsigned char>(module),
                               member_of<long>(module),
@@ -123,7 +123,7 @@ Json random_bytes(std::size_t count, Random& random) {
 }
 
 Json random_value(const Schema& schema, const std::string& name, Random& random) {
-  const Type& type = schema.types.at(name);
+  const schema::Type& type = schema.types.at(name);
   Json value = type.kind == TypeKind::record || type.kind == TypeKind::map ? Json::object() : Json::array();
   const auto element = [&] { return random_value(schema, type.elements.back(), random); };
   switch (type.kind) {
@@ -134,7 +134,8 @@ Json random_value(const Schema& schema, const std::string& name, Random& random)
     case TypeKind::optional:
       return random() % 3 == 0 ? Json() : element();
     case TypeKind::record:
-      for (const Field& field : type.fields) value[field.name] = random_value(schema, field.type, random);
+      for (const schema::Field& field : type.fields)
+        value[field.name] = random_value(schema, field.type, random);
       return value;
     case TypeKind::map:
       for (auto i = random() % 3; i > 0; --i) value["key" + std::to_string(random() % 9)] = element();
@@ -149,7 +150,7 @@ Json random_value(const Schema& schema, const std::string& name, Random& random)
 }
 
 Json default_value(const Schema& schema, const std::string& name) {
-  const Type& type = schema.types.at(name);
+  const schema::Type& type = schema.types.at(name);
   Json record = Json::object();
   switch (type.kind) {
     case TypeKind::boolean:
@@ -164,7 +165,7 @@ Json default_value(const Schema& schema, const std::string& name) {
       return Json::array();
     case TypeKind::record:
     case TypeKind::map:
-      for (const Field& field : type.fields) record[field.name] = default_value(schema, field.type);
+      for (const schema::Field& field : type.fields) record[field.name] = default_value(schema, field.type);
       return record;
     default:
       return 1;
@@ -172,7 +173,7 @@ Json default_value(const Schema& schema, const std::string& name) {
 }
 
 Json migrated(const Schema& from, const Schema& to, const std::string& name, Json value) {
-  const Type& type = to.types.at(name);
+  const schema::Type& type = to.types.at(name);
   if (type.elements.empty() && type.kind != TypeKind::record) return value;
   if (type.kind == TypeKind::optional)
     return value.is_null() ? value : migrated(from, to, type.elements[0], value);
@@ -181,8 +182,10 @@ Json migrated(const Schema& from, const Schema& to, const std::string& name, Jso
     return value;
   }
   Json result = default_value(to, name);
-  for (const Field& field : type.fields) {
-    const auto matches = [&](const Field& old) { return old.name == field.name && old.type == field.type; };
+  for (const schema::Field& field : type.fields) {
+    const auto matches = [&](const schema::Field& old) {
+      return old.name == field.name && old.type == field.type;
+    };
     if (std::ranges::any_of(from.types.at(name).fields, matches)) {
       result[field.name] = migrated(from, to, field.type, value[field.name]);
     }

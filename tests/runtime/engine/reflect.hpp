@@ -43,7 +43,7 @@ class Module {
   template <class T>
   class Record {
    public:
-    Record(Module& module, Type& described) : type(described), module_(module) {}
+    Record(Module& module, schema::Type& described) : type(described), module_(module) {}
 
     template <class M>
     Record& field(const std::string& name, M T::* member, std::vector<std::string> former_names = {}) {
@@ -59,21 +59,21 @@ class Module {
 
     template <class M>
     Record& native(const std::string& name, M T::* member, std::vector<Hash> leads_to = {}) {
-      Field& field = add(name, member, FieldStorage::native, typeid(M).name());
+      schema::Field& field = add(name, member, FieldStorage::native, typeid(M).name());
       field.leads_to = std::move(leads_to);
       if constexpr (!std::is_trivially_copyable_v<M>) field.exchange = symbol(&detail::exchange<M>);
       return *this;
     }
 
-    Type& type;
+    schema::Type& type;
 
    private:
     template <class M>
-    Field& add(const std::string& name, M T::* member, FieldStorage storage, std::string type_name) {
+    schema::Field& add(const std::string& name, M T::* member, FieldStorage storage, std::string type_name) {
       std::ptrdiff_t offset = 0;  // Which is what a pointer to a data member is, in the Itanium ABI.
       std::memcpy(&offset, &member, sizeof offset);
       return type.fields.emplace_back(
-          Field{name, {}, std::move(type_name), storage, std::uint64_t(offset), sizeof(M)});
+          schema::Field{name, {}, std::move(type_name), storage, std::uint64_t(offset), sizeof(M)});
     }
 
     Module& module_;
@@ -81,7 +81,7 @@ class Module {
 
   template <class T>
   Record<T> record(const std::string& type_name, TypeRole role = TypeRole::plain) {
-    Type& type = add<T>(type_name, TypeKind::record);
+    schema::Type& type = add<T>(type_name, TypeKind::record);
     type.role = role;
     type.module = name;
     return {*this, type};
@@ -98,8 +98,8 @@ class Module {
   }
 
   template <class E>
-  Type& enumeration(const std::string& type_name, const std::vector<std::string>& names) {
-    Type& described = add<E>(type_name, TypeKind::enumeration);
+  schema::Type& enumeration(const std::string& type_name, const std::vector<std::string>& names) {
+    schema::Type& described = add<E>(type_name, TypeKind::enumeration);
     described.elements = {type<std::underlying_type_t<E>>()};
     for (const std::string& each : names)
       described.enumerators.push_back({each, {}, std::ssize(described.enumerators)});
@@ -108,12 +108,13 @@ class Module {
 
   /// `arguments` name a command's own parameters, in order.
   template <class R, class... Args>
-  Function& function(FunctionRole role, const std::string& function_name, R (*address)(Args...),
-                     const std::vector<std::string>& arguments = {}) {
-    Function described{.name = function_name, .role = role, .module = name};
+  schema::Function& function(FunctionRole role, const std::string& function_name, R (*address)(Args...),
+                             const std::vector<std::string>& arguments = {}) {
+    schema::Function described{.name = function_name, .role = role, .module = name};
     described.parameters = {parameter(static_cast<std::remove_cvref_t<Args>*>(nullptr))...};
     auto next = arguments.begin();
-    for (Parameter& each : described.parameters) each.name = each.supply == Supply::argument ? *next++ : "";
+    for (schema::Parameter& each : described.parameters)
+      each.name = each.supply == Supply::argument ? *next++ : "";
     if constexpr (!std::is_void_v<R>) described.result = type<R>();
     described.symbol = symbol(address);
     described.invoke = symbol(&detail::invoke<R(Args...)>);
@@ -131,9 +132,9 @@ class Module {
 
  private:
   template <class T>
-  Type& add(const std::string& type_name, TypeKind kind) {
+  schema::Type& add(const std::string& type_name, TypeKind kind) {
     names_[typeid(T)] = type_name;
-    Type& type = schema.types[type_name] = {
+    schema::Type& type = schema.types[type_name] = {
         .name = type_name, .kind = kind, .size = sizeof(T), .alignment = alignof(T)};
     type.thunks.construct = symbol(&detail::construct<T>);
     if constexpr (!std::is_trivially_destructible_v<T>) type.thunks.destroy = symbol(&detail::destroy<T>);
@@ -144,10 +145,10 @@ class Module {
   }
 
   template <class C>
-  Type& container(std::string type_name, TypeKind kind, const std::vector<std::string>& elements) {
+  schema::Type& container(std::string type_name, TypeKind kind, const std::vector<std::string>& elements) {
     for (const std::string& element : elements)
       type_name += (&element == elements.data() ? "<" : ", ") + element;
-    Type& type = add<C>(type_name + ">", kind);
+    schema::Type& type = add<C>(type_name + ">", kind);
     type.elements = elements;
     type.thunks.visit = symbol(&detail::visit<C>);
     type.thunks.clear = symbol(&detail::clear<C>);
@@ -156,7 +157,7 @@ class Module {
   }
 
   template <class T>
-  Type& describe(T* /*tag*/) {
+  schema::Type& describe(T* /*tag*/) {
     if constexpr (std::is_arithmetic_v<T>) {
       const TypeKind integer = std::is_signed_v<T> ? TypeKind::signed_integer : TypeKind::unsigned_integer;
       const TypeKind number = std::is_floating_point_v<T> ? TypeKind::floating : integer;
@@ -177,42 +178,42 @@ class Module {
 
   template <template <class...> class V, class... Ts>
     requires detail::Variant<V<Ts...>>
-  Type& describe(V<Ts...>* /*tag*/) {
+  schema::Type& describe(V<Ts...>* /*tag*/) {
     return container<V<Ts...>>("std::variant", TypeKind::variant, {type<Ts>()...});
   }
 
   template <class T, std::size_t N>
-  Type& describe(std::array<T, N>* /*tag*/) {
-    Type& array = add<std::array<T, N>>(type<T>() + "[" + std::to_string(N) + "]", TypeKind::array);
+  schema::Type& describe(std::array<T, N>* /*tag*/) {
+    schema::Type& array = add<std::array<T, N>>(type<T>() + "[" + std::to_string(N) + "]", TypeKind::array);
     array.elements = {type<T>()};
     array.count = N;
     return array;
   }
 
   template <class T>
-  Type& describe(Handle<T>* /*tag*/) {
+  schema::Type& describe(Handle<T>* /*tag*/) {
     return add<Handle<T>>("ara::Handle<ara::" + cpp_name<T>() + ">", TypeKind::handle);
   }
 
-  Type& describe(std::string* /*tag*/) { return add<std::string>("std::string", TypeKind::string); }
-  Type& describe(Entity* /*tag*/) { return add<Entity>("ara::Entity", TypeKind::entity); }
+  schema::Type& describe(std::string* /*tag*/) { return add<std::string>("std::string", TypeKind::string); }
+  schema::Type& describe(Entity* /*tag*/) { return add<Entity>("ara::Entity", TypeKind::entity); }
 
   template <class T>
-  Parameter parameter(T* /*tag*/) {
+  schema::Parameter parameter(T* /*tag*/) {
     const bool is_resource = schema.types.at(type<T>()).role == TypeRole::resource;
     return {.supply = is_resource ? Supply::resource : Supply::argument, .type = type<T>()};
   }
 
   template <class... Ts>
-  Parameter parameter(Query<Ts...>* /*tag*/) {
+  schema::Parameter parameter(Query<Ts...>* /*tag*/) {
     return {.supply = Supply::query, .with = {type<std::remove_const_t<Ts>>()...}};
   }
 
-  static Parameter parameter(World* /*tag*/) { return {.supply = Supply::world}; }
-  static Parameter parameter(Time* /*tag*/) { return {.supply = Supply::time}; }
-  static Parameter parameter(Input* /*tag*/) { return {.supply = Supply::input}; }
-  static Parameter parameter(Assets* /*tag*/) { return {.supply = Supply::assets}; }
-  static Parameter parameter(Canvas* /*tag*/) { return {.supply = Supply::canvas}; }
+  static schema::Parameter parameter(World* /*tag*/) { return {.supply = Supply::world}; }
+  static schema::Parameter parameter(Time* /*tag*/) { return {.supply = Supply::time}; }
+  static schema::Parameter parameter(Input* /*tag*/) { return {.supply = Supply::input}; }
+  static schema::Parameter parameter(Assets* /*tag*/) { return {.supply = Supply::assets}; }
+  static schema::Parameter parameter(Canvas* /*tag*/) { return {.supply = Supply::canvas}; }
 
   std::map<std::type_index, std::string> names_;
 };

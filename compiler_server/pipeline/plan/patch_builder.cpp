@@ -1,0 +1,383 @@
+#include "compiler_server/pipeline/plan/patch_builder.hpp"
+
+#include <algorithm>
+
+#include "compiler_server/pipeline/plan/moved_types.hpp"
+#include "compiler_server/pipeline/plan/restart_reasons.hpp"
+#include "compiler_server/pipeline/plan/schema_merge.hpp"
+#include "compiler_server/pipeline/plan/type_graph.hpp"
+#include "compiler_server/pipeline/plan/variables.hpp"
+#include "runtime/base/support/paths.hpp"
+
+namespace ara::server {
+namespace {
+
+Touched everything_in(const UnitIndex& sources) {
+  Touched all{.schema = sources.changes};
+  for (const auto& [path, source] : sources.files) {
+    all.paths[path];
+    all.outside_readers[path];
+    for (const auto& [file, hash] : source.unit.inputs) all.texts[file] = {hash, source.module};
+    for (const auto& [id, symbol] : source.unit.symbols) all.symbols[id];
+    for (const auto& [id, instance] : source.unit.instances) all.declarations[id];
+    for (const auto& [node, facts] : source.unit.facts) {
+      for (const auto& [id, declaration] : facts->declarations) all.declarations[id];
+    }
+  }
+  return all;
+}
+
+std::vector<std::string> from_root(const std::set<std::string>& files, const std::string& root) {
+  std::vector<std::string> relative;
+  relative.reserve(files.size());
+  for (const std::string& file : files) relative.push_back(shown_path(root, file));
+  return relative;
+}
+
+class PatchBuilder {
+ public:
+  PatchBuilder(const UnitIndex& sources, const Touched& touched, const Running& running,
+               std::set<std::string> edited_modules)
+      : sources_(sources),
+        touched_(touched),
+        running_(running),
+        difference_(compare(sources, touched, running)) {
+    entry_.added.edited_modules = std::move(edited_modules);
+  }
+
+  PlannedEntry run(const std::string& root, const PlanOptions& options) {
+    report_.files = from_root(difference_.files, root);
+    if (!difference_.errors.empty())
+      return {{.errors = std::move(difference_.errors), .patch = std::move(patch_)}};
+
+    if (running_.loaded) edit_ = classify(difference_, running_);
+    variables_ = plan_variables(sources_, running_, difference_, edit_, {});
+    decide_level(options);
+    list_modules();
+    if (report_.level == Level::swap) follow_moved_values();
+    add_code();
+    add_variables();
+    add_declarations();
+    add_optimized();
+    add_the_rest();
+    bool empty =
+        patch_.silent && patch_.definitions.empty() && patch_.optimized.empty() && patch_.withdrawn.empty();
+    return {{.empty = empty, .reads_clock = touched_.clock_reader != 0, .patch = std::move(patch_)},
+            std::move(entry_)};
+  }
+
+ private:
+  void decide_level(const PlanOptions& options) {
+    report_.level = running_.loaded ? edit_.level : Level::load;
+    report_.reason = running_.loaded ? edit_.reason : "the first load";
+    if (!running_.loaded) return;
+    patch_.silent = difference_.files.empty() && edit_.level < Level::swap && variables_.ended.empty() &&
+                    (!edit_.code_changed || touched_.clock_reader != 0);
+    if (patch_.silent) return;
+
+    auto at_least_swap = [&](const std::string& why) {
+      if (report_.level >= Level::swap) return;
+      report_.level = Level::swap;
+      report_.reason += ", " + why;
+    };
+    for (const std::string& module : difference_.edited_modules) {
+      if (!is_hot(sources_, entry_.added.edited_modules, module))
+        at_least_swap("the first edit to the cold module " + module);
+      entry_.added.edited_modules.insert(module);
+    }
+    if (options.debugger) at_least_swap("with a debugger attached");
+    if (options.swap) at_least_swap("and the player could not link it alone");
+  }
+
+  /// A module that has a pointer to such a value is reset, and so swaps, which moves its behaviours in turn.
+  void follow_moved_values() {
+    const std::optional<Schema>& next = difference_.schema ? difference_.schema : running_.schema;
+    for (std::size_t swapping = SIZE_MAX; next && swapping != report_.modules.size(); list_modules()) {
+      swapping = report_.modules.size();
+      std::set<DeclarationId> dangling = pointers_left_dangling(running_, *next, report_.modules);
+      if (!dangling.empty()) variables_ = plan_variables(sources_, running_, difference_, edit_, dangling);
+    }
+  }
+
+  void list_modules() {
+    report_.modules.clear();
+    bool swaps = report_.level != Level::bodies && report_.level != Level::additions;
+    std::set<std::string> listed = difference_.changed_manifests;  // Removed modules too.
+    for (const ModuleFacts& module : sources_.modules) {
+      bool edited = difference_.edited_modules.contains(module.name) ||
+                    difference_.changed_manifests.contains(module.name);
+      bool follows =
+          difference_.project_manifest || variables_.reset_modules.contains(module.name) ||
+          std::ranges::any_of(module.depends, [&](const std::string& name) { return listed.contains(name); });
+      if (!edited && !(swaps && follows)) continue;
+      listed.insert(module.name);
+      report_.modules.push_back({module.name, !swaps   ? ModuleAction::patched
+                                              : edited ? ModuleAction::rebuilt
+                                                       : ModuleAction::relinked});
+    }
+    for (const std::string& name : difference_.changed_manifests) {
+      if (sources_.rank_of(name) == sources_.modules.size())
+        report_.modules.push_back({name, ModuleAction::rebuilt});
+    }
+  }
+
+  void send(const std::shared_ptr<CodeObject>& object) {
+    if (!running_.objects.contains(object->id) && entry_.added.objects.insert(object->id).second) {
+      patch_.objects.push_back(object);
+    }
+  }
+
+  void define(const Chosen& chosen, bool moves = false) {
+    const CompiledSymbol& symbol = *chosen.symbol;
+    if (!defined_.insert(hash_of(symbol.name)).second) return;
+    send(symbol.object);
+    patch_.definitions.push_back(
+        {symbol.name, symbol.kind, symbol.object->id, symbol.size, symbol.alignment, moves});
+    if (running_.retired.contains(symbol.name)) entry_.no_longer_retired.push_back(symbol.name);
+  }
+
+  void add_code() {
+    if (edit_.layout_changed) retire_old_layouts();
+    std::unordered_set<SymbolId> pointed_to;
+    for (const SymbolChange& change : difference_.symbols) {
+      if (change.before)
+        pointed_to.insert(change.before->symbol.addresses.begin(), change.before->symbol.addresses.end());
+    }
+    for (const SymbolChange& change : difference_.symbols) {
+      const Symbol* before = change.before ? &change.before->symbol : nullptr;
+      if (const Symbol* after = change.after.symbol) {
+        entry_.added.symbols[change.id] = {*after, change.after.source->module};
+        bool differs = !before || before->hash != after->hash || before->placement != after->placement ||
+                       before->kind != after->kind;
+        if (differs && !is_state(*after)) define(change.after);
+        if (differs) trap_dropped(after->uses);
+      } else if (!is_state(*before)) {
+        entry_.removed_symbols.push_back(change.id);
+        if (before->kind == SymbolKind::function) retire(*before, pointed_to.contains(change.id));
+      }
+    }
+    std::erase_if(patch_.trapped, [&](const std::string& name) { return defined_.contains(hash_of(name)); });
+  }
+
+  /// New code that calls a function which nothing defines must not find the code that it once had.
+  void trap_dropped(const std::vector<SymbolId>& uses) {
+    for (SymbolId id : uses) {
+      auto dropped = running_.dropped.find(id);
+      if (dropped != running_.dropped.end() && sources_.definers(id).empty() &&
+          std::ranges::count(patch_.trapped, dropped->second) == 0)
+        patch_.trapped.push_back(dropped->second);
+    }
+  }
+
+  /// An object that outlives its class's layout, in a library's hands, must fault rather than run on.
+  void retire_old_layouts() {
+    for (SymbolId id : running_.vtables) {
+      if (!edit_.changed_types.contains(running_.symbols.at(id).symbol.declaration)) continue;
+      if (Chosen vtable = choose(sources_, id); vtable.symbol) define(vtable, /*moves=*/true);
+    }
+    patch_.trapped.assign(running_.retired.begin(), running_.retired.end());
+    entry_.no_longer_retired = patch_.trapped;
+  }
+
+  void retire(const Symbol& function, bool pointed_to) {
+    bool removed = function.strong ||
+                   (function.declaration != 0 && sources_.declarations(function.declaration).empty() &&
+                    running_.declarations.contains(function.declaration) &&
+                    !running_.declarations.at(function.declaration).implicit);
+    if (const Symbol* heir = removed && !edit_.layout_changed ? with_other_linkage(function) : nullptr) {
+      patch_.forwarded.emplace(function.name, heir->name);
+    } else if (removed || (pointed_to && edit_.layout_changed)) {
+      patch_.trapped.push_back(function.name);
+    } else {
+      if (pointed_to) entry_.added.retired.insert(function.name);
+      if (!function.library && function.owners.empty())
+        entry_.added.dropped.emplace(hash_of(function.name), function.name);
+    }
+  }
+
+  /// The function that it has become by gaining or losing `static`, if any.
+  const Symbol* with_other_linkage(const Symbol& function) const {
+    auto was = running_.declarations.find(function.declaration);
+    if (was == running_.declarations.end()) return nullptr;
+    auto is = std::ranges::find_if(difference_.symbols, [&](const SymbolChange& change) {
+      const Symbol* added = change.before ? nullptr : change.after.symbol;
+      if (!added || added->declaration == 0 || added->where.file != function.where.file) return false;
+      const std::vector<const Declaration*> declared = sources_.declarations(added->declaration);
+      return !declared.empty() && declared.front()->name == was->second.name &&
+             declared.front()->shape == was->second.shape && readable(added->name) == readable(function.name);
+    });
+    return is == difference_.symbols.end() ? nullptr : is->after.symbol;
+  }
+
+  void add_variables() {
+    for (SymbolId id : variables_.ended) {
+      const RunningSymbol& running = running_.symbols.at(id);
+      const VariableFacts& facts = *running.symbol.variable;
+      // Beside variables that stay, such a destructor may undo what the new value's constructor has just
+      // done.
+      bool first = facts.own_destructor && variables_.fresh.contains(id) &&
+                   !variables_.reset_modules.contains(running.module);
+      (first ? patch_.destroyed_first : patch_.destroyed).push_back(running.symbol.name);
+      if (!facts.name.empty() && variables_.fresh.contains(id)) report_.reset.push_back(facts.name);
+      if (sources_.definers(id).empty()) entry_.removed_symbols.push_back(id);
+    }
+    report_.reset.insert(report_.reset.end(), variables_.replaced.begin(), variables_.replaced.end());
+    std::ranges::sort(report_.reset);
+    entry_.removed_symbols.insert(entry_.removed_symbols.end(), variables_.forgotten.begin(),
+                                  variables_.forgotten.end());
+
+    for (const auto& [old_id, new_id] : variables_.renamed) {
+      define(choose(sources_, new_id));
+      patch_.definitions.back().storage_of = running_.symbols.at(old_id).symbol.name;
+      entry_.removed_symbols.push_back(old_id);
+    }
+
+    std::vector<Chosen> initialized;
+    for (SymbolId id : variables_.fresh) {
+      Chosen chosen = choose(sources_, id);
+      define(chosen);
+      if (chosen.symbol->variable->initializer != 0) initialized.push_back(chosen);
+    }
+    sort_for_initialization(initialized);
+    for (const Chosen& chosen : initialized) {
+      patch_.initializers.push_back(
+          chosen.source->unit.symbols.at(chosen.symbol->variable->initializer)->name);
+    }
+  }
+
+  /// As in a clean build: by file, then by priority, then by place in the file.
+  void sort_for_initialization(std::vector<Chosen>& variables) const {
+    std::map<const UnitRecord*, std::unordered_map<NodeId, std::size_t>> places;
+    for (const Chosen& chosen : variables) {
+      if (!chosen.symbol->depends.empty()) places[chosen.source][chosen.symbol->depends.front()];
+    }
+    for (auto& [source, nodes] : places) {
+      std::size_t place = 0;
+      for (const SectionPtr& section : source->unit.outline.sections) {
+        for (const Node& node : section->nodes) {
+          if (auto wanted = nodes.find(node.id); wanted != nodes.end()) wanted->second = ++place;
+        }
+      }
+    }
+    const auto turn = [&](const Chosen& chosen) {
+      const Symbol& symbol = *chosen.symbol;
+      const std::size_t place = symbol.depends.empty() ? 0 : places[chosen.source][symbol.depends.front()];
+      return std::tuple(symbol.variable->order >> 32, place, symbol.variable->order);
+    };
+    std::ranges::sort(variables, [&](const Chosen& a, const Chosen& b) {
+      return a.source != b.source ? sources_.precedes(*a.source, *b.source) : turn(a) < turn(b);
+    });
+  }
+
+  void add_declarations() {
+    for (DeclarationChange& change : difference_.declarations) {
+      std::optional<ExportedFunction> was = change.before ? change.before->exported : std::nullopt;
+      std::optional<ExportedFunction> is = change.after ? change.after->exported : std::nullopt;
+      if (was && was != is) patch_.removed_exports.push_back(was->symbol);
+      if (is && was != is) patch_.exports.push_back(*is);
+      if (change.before && change.before->pinned && edit_.changed_types.contains(change.id)) {
+        patch_.changed_pinned.push_back(change.before->name);
+      }
+      if (change.after) {
+        entry_.added.declarations[change.id] = std::move(*change.after);
+      } else if (!change.before->implicit || change.before->kind == DeclarationKind::closure) {
+        entry_.removed_declarations.push_back(change.id);
+      }
+    }
+  }
+
+  void add_optimized() {
+    std::map<Hash, RunningOptimized> outdated = running_.optimized;
+    for (const auto& [path, source] : sources_.files) {
+      if (!source.optimized) continue;
+      RunningOptimized wanted{source.optimized->id,
+                              !is_hot(sources_, entry_.added.edited_modules, source.module)};
+      if (auto running = outdated.find(source.number);
+          running != outdated.end() && running->second == wanted) {
+        outdated.erase(running);
+        continue;
+      }
+      send(source.optimized);
+      patch_.optimized.push_back(
+          {source.number, wanted.object, source.optimized_functions, wanted.any_thread});
+      entry_.added.optimized[source.number] = wanted;
+    }
+    for (const auto& [unit, optimized] : outdated) patch_.withdrawn.push_back(unit);
+    entry_.withdrawn = patch_.withdrawn;
+  }
+
+  void add_the_rest() {
+    for (const ModuleFacts& module : sources_.modules) {
+      if (difference_.changed_manifests.contains(module.name)) {
+        patch_.libraries.insert(patch_.libraries.end(), module.load_order.begin(), module.load_order.end());
+      }
+    }
+    patch_.still_called = difference_.left_to_libraries;
+    for (const auto& [shift, when] : touched_.line_shifts) patch_.line_shifts.push_back(shift);
+    if (report_.level == Level::load || report_.level == Level::swap) {
+      patch_.schema = difference_.schema ? difference_.schema : running_.schema;
+      std::set<DeclarationId> holders = could_hold(running_, edit_.changed_types);
+      if (is_held_erased(running_, edit_.changed_types)) holders.merge(could_hold(running_, {any_object}));
+      patch_.changed_types.assign(holders.begin(), holders.end());
+    }
+    entry_.added.schema = std::move(difference_.schema);
+    entry_.added.outside_inputs = newly_read_outside_inputs(sources_, touched_);
+    std::erase_if(entry_.added.outside_inputs,
+                  [&](const auto& input) { return running_.outside_inputs.contains(input.first); });
+    for (const auto& [file, text] : touched_.texts) entry_.added.texts[file] = text.hash;
+    entry_.added.modules = sources_.modules;
+    entry_.added.project_manifest = sources_.project_manifest;
+    for (const auto& [path, when] : touched_.paths) {
+      if (auto source = sources_.files.find(path); source != sources_.files.end()) {
+        const Unit& unit = source->second.unit;
+        RunningUnit& running = entry_.added.units[path] = {
+            source->second.number, source->second.module, {}, unit.outline.includes(), unit.held};
+        for (const auto& [file, hash] : unit.inputs) running.inputs.insert(file);
+      } else {
+        entry_.removed_units.push_back(path);
+      }
+    }
+  }
+
+  const UnitIndex& sources_;
+  const Touched& touched_;
+  const Running& running_;
+  Difference difference_;
+  Classification edit_;
+  VariablePlan variables_;
+  Patch patch_;
+  ReloadReport& report_ = patch_.report;
+  JournalEntry entry_;
+  std::unordered_set<SymbolId> defined_;
+};
+
+}  // namespace
+
+bool is_hot(const UnitIndex& sources, const std::set<std::string>& edited_modules,
+            const std::string& module) {
+  std::size_t rank = sources.rank_of(module);
+  return edited_modules.contains(module) || (rank < sources.modules.size() && sources.modules[rank].hot);
+}
+
+PlannedEntry plan_entry(const std::string& root, const UnitIndex& sources, const Running& running,
+                        const PlanOptions& options) {
+  std::optional<std::string> restart = why_restart(sources, running);
+  if (!restart && options.restart) restart = "retired code has passed its memory budget";
+  if (running.loaded && !restart)
+    return PatchBuilder(sources, sources.touched, running, running.edited_modules).run(root, options);
+
+  // A new player has nothing, so it is sent the whole program.
+  Touched all = everything_in(sources);
+  Running nothing;
+  PlannedEntry planned = PatchBuilder(sources, all, nothing, running.edited_modules).run(root, options);
+  planned.step.from_nothing = planned.plan.restarts_journal = true;
+  if (running.loaded) {
+    ReloadReport& report = planned.plan.patch.report;
+    report.level = Level::restart;
+    report.reason = *restart;
+    report.files = from_root(compare(sources, sources.touched, running).files, root);
+  }
+  return planned;
+}
+
+}  // namespace ara::server

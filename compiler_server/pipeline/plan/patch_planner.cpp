@@ -1,0 +1,167 @@
+#include "compiler_server/pipeline/plan/patch_planner.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+#include <utility>
+
+#include "compiler_server/pipeline/plan/patch_builder.hpp"
+
+namespace ara::server {
+namespace {
+
+// Unit numbers stand in symbol names, so they are kept short.
+constexpr Hash unit_number_range = 1'000'000'000;
+// The journal is begun again from the whole state once it has grown by this much.
+constexpr std::size_t longest_journal = std::size_t{32} << 20;
+
+}  // namespace
+
+struct PatchPlanner::State {
+  std::string root;
+  UnitIndex sources;
+  Running running;
+  std::map<std::string, Hash> numbers;
+  std::map<Hash, Hash> removed_numbers;  // By the content of the file that had each.
+
+  Hash offered = 0;  // The journal entry of the last plan, and the count of changes that it covers.
+  std::uint64_t offered_changes = 0;
+  std::size_t journal_bytes = 0;
+
+  /// After an entry from an earlier server, all that it names has to be compared with what compiles now.
+  void touch(const Running& added) {
+    std::uint64_t now = ++sources.changes;
+    for (const auto& [id, symbol] : added.symbols) sources.touched.symbols[id] = now;
+    for (const auto& [id, declaration] : added.declarations) sources.touched.declarations[id] = now;
+    for (const auto& [path, unit] : added.units) {
+      sources.touched.paths[path] = now;
+      numbers[path] = unit.number;
+    }
+    sources.touched.schema = now;
+  }
+};
+
+PatchPlanner::PatchPlanner(std::string root)
+    : state_(std::make_unique<State>(State{.root = std::move(root)})) {}
+PatchPlanner::~PatchPlanner() = default;
+
+void PatchPlanner::set_modules(std::vector<ModuleFacts> modules, Hash project_manifest) {
+  state_->sources.modules = std::move(modules);
+  state_->sources.project_manifest = project_manifest;
+}
+
+Hash PatchPlanner::unit_number(const std::string& source, Hash content) {
+  std::map<std::string, Hash>& numbers = state_->numbers;
+  if (auto known = numbers.find(source); known != numbers.end()) return known->second;
+  Hash number = hash_of(std::string_view(source).substr(state_->root.size())) % unit_number_range;
+  if (auto renamed = state_->removed_numbers.extract(content)) number = renamed.mapped();
+  while (std::ranges::any_of(numbers, [&](const auto& other) { return other.second == number; })) ++number;
+  return numbers[source] = number;
+}
+
+const Unit* PatchPlanner::unit(const std::string& source) const {
+  auto found = state_->sources.files.find(source);
+  return found == state_->sources.files.end() ? nullptr : &found->second.unit;
+}
+
+std::vector<std::string> PatchPlanner::sources() const {
+  std::vector<std::string> paths;
+  for (const auto& [path, source] : state_->sources.files) paths.push_back(path);
+  return paths;
+}
+
+void PatchPlanner::update(const std::string& source, const std::string& module, Hash number,
+                          UnitChange change) {
+  state_->sources.update(source, module, number, std::move(change));
+}
+
+void PatchPlanner::replace(const std::string& source, const std::string& module, Hash number, Unit unit) {
+  state_->sources.replace(source, module, number, std::move(unit));
+}
+
+void PatchPlanner::remove(const std::string& source) {
+  if (auto found = state_->sources.files.find(source); found != state_->sources.files.end()) {
+    state_->removed_numbers[found->second.unit.inputs[source]] = found->second.number;
+  }
+  state_->numbers.erase(source);
+  state_->sources.remove(source);
+}
+
+HeldSymbols PatchPlanner::held(const std::string& source) const {
+  if (const Unit* known = unit(source)) return known->held;
+  auto running = state_->running.units.find(source);
+  return running == state_->running.units.end() ? HeldSymbols() : running->second.held;
+}
+
+const Unit* PatchPlanner::unit_with(SymbolId id) const {
+  const std::span<const UnitRecord* const> definers = state_->sources.definers(id);
+  return definers.empty() ? nullptr : &definers.front()->unit;
+}
+
+const SymbolIndex& PatchPlanner::symbols() const { return state_->sources.symbols(); }
+
+std::vector<SectionPtr> PatchPlanner::take_sections(Survey& survey) {
+  std::vector<SectionPtr> sent;
+  for (Section& section : std::exchange(survey.sections, {}))
+    sent.push_back(state_->sources.intern(std::move(section)));
+  std::vector<SectionPtr> sections;
+  for (Hash id : survey.section_ids) {
+    if (!sections.emplace_back(state_->sources.section(id)))
+      throw std::logic_error("a worker left out a section that the server lacks");
+  }
+  return sections;
+}
+
+void PatchPlanner::offer_optimized(const std::string& source, std::shared_ptr<CodeObject> object,
+                                   std::vector<std::string> functions) {
+  UnitRecord& file = state_->sources.files.at(source);
+  file.optimized = std::move(object);
+  file.optimized_functions = std::move(functions);
+  file.optimized_is_behind = false;
+}
+
+bool PatchPlanner::is_optimized(const std::string& source) const {
+  auto found = state_->sources.files.find(source);
+  return found != state_->sources.files.end() && found->second.optimized &&
+         !found->second.optimized_is_behind;
+}
+
+bool PatchPlanner::is_hot(const std::string& module) const {
+  return server::is_hot(state_->sources, state_->running.edited_modules, module);
+}
+
+bool PatchPlanner::is_loaded() const { return state_->running.loaded; }
+
+Plan PatchPlanner::plan(const PlanOptions& options) {
+  auto [plan, step] = plan_entry(state_->root, state_->sources, state_->running, options);
+  if (!plan.errors.empty()) return std::move(plan);
+  if (state_->journal_bytes > longest_journal && !step.from_nothing) {
+    Running whole = state_->running;
+    advance(whole, std::move(step));
+    step = {.from_nothing = true, .added = std::move(whole)};
+    plan.restarts_journal = true;
+  }
+  plan.journal = encode(step);
+  state_->offered = hash_of(plan.journal);
+  state_->offered_changes = state_->sources.changes;
+  return std::move(plan);
+}
+
+void PatchPlanner::confirm(std::string_view journal) {
+  bool ours = hash_of(journal) == state_->offered;
+  JournalEntry step = decode_entry(journal);
+  state_->journal_bytes = step.from_nothing ? 0 : state_->journal_bytes + journal.size();
+  if (ours) {
+    state_->sources.settle(state_->offered_changes);
+    state_->removed_numbers.clear();
+  } else {
+    for (const std::string& path : step.removed_units) state_->numbers.erase(path);
+    state_->touch(step.added);
+  }
+  advance(state_->running, std::move(step));
+}
+
+std::vector<Diagnostic> PatchPlanner::explain_undefined(const std::vector<std::string>& names) const {
+  return undefined_errors(state_->sources, names);
+}
+
+}  // namespace ara::server

@@ -1,0 +1,94 @@
+// The newest good compile of each source file, indexed by what each defines.
+#pragma once
+
+#include <span>
+#include <unordered_set>
+
+#include "compiler_server/pipeline/impact/symbol_index.hpp"
+#include "compiler_server/pipeline/plan/module_facts.hpp"
+
+namespace ara::server {
+
+struct UnitRecord {
+  std::string path;
+  std::string module;
+  Hash number = 0;
+  Unit unit;
+  std::shared_ptr<CodeObject> optimized;
+  std::vector<std::string> optimized_functions;
+  bool optimized_is_behind = false;  // It is still right, but lacks new functions or has old lines.
+  mutable std::optional<std::vector<const Facts*>> reflected;  // In the file's order. Found on demand.
+};
+
+/// What may differ from the running program, each with the count of changes at which it was last touched.
+struct Touched {
+  std::unordered_map<SymbolId, std::uint64_t> symbols;
+  std::unordered_map<DeclarationId, std::uint64_t> declarations;
+  std::map<std::string, std::uint64_t> paths;  // The sources whose RunningUnit may differ.
+  struct Text {
+    Hash hash = 0;
+    std::string module;  // A header belongs to the first module that reads it.
+    std::uint64_t when = 0;
+  };
+  std::map<std::string, Text> texts;
+  std::map<std::string, std::uint64_t> outside_readers;  // The sources that have read unwatched headers anew.
+  std::vector<std::pair<LineShift, std::uint64_t>> line_shifts;
+  std::map<NodeId, std::pair<std::string, std::uint64_t>> edits;  // Each with its name.
+  std::uint64_t clock_reader = 0;  // A source that uses __TIME__ or the like. 0 if none.
+  std::uint64_t schema = 0;        // 0 if untouched.
+};
+
+class UnitIndex {
+ public:
+  void update(const std::string& path, const std::string& module, Hash number, UnitChange change);
+  void replace(const std::string& path, const std::string& module, Hash number, Unit unit);
+  void remove(const std::string& path);
+
+  /// Whether a linker would meet the first before the second.
+  bool precedes(const UnitRecord& first, const UnitRecord& second) const;
+  std::vector<const UnitRecord*> in_order() const;
+  std::size_t rank_of(const std::string& module) const;
+  std::span<const UnitRecord* const> definers(SymbolId id) const;
+  /// What each node that declares it says of it.
+  std::vector<const Declaration*> declarations(DeclarationId id) const;
+  std::vector<const UnitRecord*> declarers(DeclarationId id) const;
+  /// Each node that has a schema, once, in module and file order.
+  std::vector<const Facts*> reflected() const;
+  const SymbolIndex& symbols() const { return symbols_; }
+
+  /// The one copy of a section that all outlines share.
+  SectionPtr intern(Section section);
+  /// Null unless some outline has it.
+  SectionPtr section(Hash id) const;
+
+  /// Forgets what was touched up to a count of changes.
+  void settle(std::uint64_t count);
+
+  std::vector<ModuleFacts> modules;  // In dependency order.
+  Hash project_manifest = 0;
+  std::map<std::string, UnitRecord> files;
+  Touched touched;
+  std::uint64_t changes = 1;
+
+ private:
+  struct SharedFacts {
+    FactsPtr facts;
+    std::unordered_set<const UnitRecord*> holders;
+  };
+
+  void touch_text(const std::string& file, Hash hash, const std::string& reader);
+  void set_symbol(UnitRecord& source, SymbolId id, const SymbolPtr& symbol);
+  void set_facts(UnitRecord& source, NodeId node, const FactsPtr& facts);
+  void set_instances(UnitRecord& source, Declarations instances, bool replace);
+
+  SymbolIndex symbols_;
+  std::unordered_map<SymbolId, std::vector<const UnitRecord*>> definers_;
+  std::unordered_map<Hash, SharedFacts> facts_;  // By id, as are the lists in the next two.
+  std::unordered_map<DeclarationId, std::vector<Hash>> declaring_;
+  std::unordered_set<Hash> reflected_;
+  std::unordered_map<DeclarationId, Declaration> instances_;  // The newest of each.
+  std::unordered_map<Hash, std::weak_ptr<const Section>> sections_;
+  std::size_t sections_after_sweep_ = 0;
+};
+
+}  // namespace ara::server

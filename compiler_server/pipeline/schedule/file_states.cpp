@@ -1,0 +1,205 @@
+#include "compiler_server/pipeline/schedule/file_states.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "runtime/base/project_paths/project_layout.hpp"
+#include "runtime/base/support/files.hpp"
+
+namespace ara::server {
+namespace {
+
+std::vector<ModuleFacts> facts_of(const Project& project) {
+  std::vector<ModuleFacts> all;
+  for (const Module& module : project.modules) {
+    ModuleFacts& facts = all.emplace_back(
+        ModuleFacts{.name = module.name, .hot = module.manifest.hot, .manifest = module.manifest_hash});
+    for (const Setting& dependency : module.manifest.depends) facts.depends.push_back(dependency.text);
+    for (const NativeLibrary& library : module.libraries) {
+      facts.libraries[library.loadable] = library.contents;
+      facts.load_order.push_back(library.loadable);
+    }
+  }
+  return all;
+}
+
+}  // namespace
+
+void FileStates::follow_project() {
+  planner_.set_modules(facts_of(project_), project_.manifest_hash);
+  drop_unlisted();
+  for (const Module& module : project_.modules) {
+    for (const std::string& path : module.sources) {
+      const auto [entry, is_new] = sources_.try_emplace(path);
+      FileState& source = entry->second;
+      CompileSetup setup = setup_for(project_, module, path);
+      setup.unit = is_new ? planner_.unit_number(path, workspace_.contents(path).hash) : source.setup.unit;
+      const bool same_setup = setup_hash(setup) == setup_hash(source.setup);
+      source.setup = std::move(setup);
+      readers_[path].insert(path);
+      if (same_setup) {
+        check_surroundings(source);
+      } else {
+        source.cache_tried = false;
+        start_afresh(source, is_new ? "the file is new" : "its flags changed");
+      }
+    }
+  }
+  retry_failures();
+}
+
+void FileStates::drop_unlisted() {
+  std::set<std::string> listed;
+  for (const Module& module : project_.modules) listed.insert(module.sources.begin(), module.sources.end());
+  const auto unlisted = [&](const std::string& path) { return !listed.contains(path); };
+  for (const std::string& path : planner_.sources()) {
+    if (unlisted(path)) planner_.remove(path);
+  }
+  std::erase_if(sources_, [&](const auto& entry) { return unlisted(entry.first); });
+  for (auto* paths : {&stale_, &failing_, &held_back_, &unconfirmed_}) std::erase_if(*paths, unlisted);
+  for (auto* index : {&readers_, &seekers_}) {
+    for (auto& [key, sources] : *index) std::erase_if(sources, unlisted);
+    std::erase_if(*index, [](const auto& entry) { return entry.second.empty(); });
+  }
+}
+
+Effect FileStates::file_changed(const std::string& path, Admitted admitted) {
+  bool changed = false;
+  if (const auto readers = readers_.find(path); admitted.contents_changed && readers != readers_.end()) {
+    for (const std::string& reader : readers->second) make_stale(sources_.at(reader));
+    if (const auto own = sources_.find(path); own != sources_.end()) own->second.edited = Clock::now();
+    changed = true;
+  }
+  if (const auto seekers = seekers_.find(std::string(file_name(path)));
+      admitted.listing_changed && seekers != seekers_.end()) {
+    for (const std::string& seeker : seekers->second) changed |= check_surroundings(sources_.at(seeker));
+  }
+  if (!changed && !may_end_failure(path)) return Effect::none;
+  retry_failures();
+  return changed ? Effect::change : Effect::retry;
+}
+
+bool FileStates::check_surroundings(FileState& source) {
+  if (!source.built) return false;
+  const Unit& unit = *planner_.unit(source.path());
+  if (surroundings_of(workspace_, project_, unit, source.path()) == source.surroundings) return false;
+  start_afresh(source, "a file with the name of one of its headers came or went");
+  return true;
+}
+
+bool FileStates::may_end_failure(const std::string& path) const {
+  return std::ranges::any_of(failing_, [&](const std::string& failing) {
+    const auto names_it = [&](const Diagnostic& diagnostic) {
+      return diagnostic.message.find(std::string(file_name(path)) + "' file not found") != std::string::npos;
+    };
+    return uses(path) || is_header(path) || std::ranges::any_of(sources_.at(failing).errors, names_it);
+  });
+}
+
+std::vector<std::string> FileStates::note_inputs(const FileState& source, const Inputs& inputs) {
+  std::vector<std::string> first_read;
+  for (const auto& [path, hash] : inputs) {
+    if (!uses(path)) first_read.push_back(path);
+    readers_[path].insert(source.path());
+  }
+  return first_read;
+}
+
+void FileStates::note_built(FileState& source) {
+  const Unit& unit = *planner_.unit(source.path());
+  source.built = true;
+  source.surroundings = surroundings_of(workspace_, project_, unit, source.path());
+  for (const std::string& name : names_looked_for(unit, source.path())) seekers_[name].insert(source.path());
+  follow_outside_inputs(unit);
+}
+
+// Nobody watches these headers. But once one source has seen a change, all must, or their layouts could
+// differ.
+void FileStates::follow_outside_inputs(const Unit& newest) {
+  bool changed = false;
+  for (const auto& [path, stamp] : newest.outside_inputs) {
+    const Hash before = std::exchange(outside_stamps_[path], stamp);
+    changed |= before != 0 && before != stamp;
+  }
+  if (!changed) return;
+  for (auto& [path, source] : sources_) {
+    if (source.built && !outside_inputs_stand(*planner_.unit(path)))
+      start_afresh(source, "an unwatched header changed");
+  }
+}
+
+// A checkpoint or a precompiled header may hide the change from the parse itself.
+bool FileStates::check_outside_inputs(const FileState& source) {
+  Unit now;
+  for (const auto& [path, stamp] : planner_.unit(source.path())->outside_inputs) {
+    if (is_inside(path, "/usr")) continue;
+    const Hash file = file_stamp(path);
+    if (std::exchange(outside_file_stamps_[path], file) != file && outside_stamp(path) != stamp)
+      now.outside_inputs[path] = outside_stamp(path);
+  }
+  follow_outside_inputs(now);
+  return !now.outside_inputs.empty();
+}
+
+bool FileStates::hold_back(FileState& source, const std::vector<std::string>& changed) {
+  const bool has_failed = std::ranges::any_of(failing_, [&](const std::string& path) {
+    const Diagnostic* error = first_error(sources_.at(path).errors);
+    return !stale_.contains(path) && !sources_.at(path).task &&
+           std::ranges::count(changed, resolve(project_.root, error->where.file)) > 0;
+  });
+  if (!has_failed) return false;
+  clear_failure(source);
+  held_back_.insert(source.path());
+  return true;
+}
+
+void FileStates::fail(FileState& source, std::vector<Diagnostic> diagnostics) {
+  if (!has_errors(diagnostics)) {
+    diagnostics.push_back(
+        {.where = {shown_path(project_.root, source.path())}, .message = "this file did not compile"});
+  }
+  source.errors = std::move(diagnostics);
+  failing_.insert(source.path());
+}
+
+void FileStates::clear_failure(FileState& source) {
+  source.errors.clear();
+  if (failing_.erase(source.path()) > 0) release_held_back();
+}
+
+void FileStates::release_held_back() {
+  stale_.merge(held_back_);
+  held_back_.clear();
+}
+
+void FileStates::retry_failures() {
+  for (const std::string& path : failing_) make_stale(sources_.at(path));
+  release_held_back();
+}
+
+void FileStates::make_stale(FileState& source) {
+  stale_.insert(source.path());
+  source.retry = {.whole_because = source.built ? "" : std::move(source.retry.whole_because)};
+  source.projection.reset();
+  // A precompiled header does not depend on the project's files, and an edit's result must never be lost.
+  if (source.task && source.task->kind != TaskKind::precompile && source.task->kind != TaskKind::edit)
+    source.task.reset();
+}
+
+void FileStates::start_afresh(FileState& source, std::string why) {
+  source.built = false;
+  source.retry.whole_because = std::move(why);
+  source.task.reset();
+  source.resident.reset();
+  make_stale(source);
+}
+
+std::vector<FileState*> FileStates::latest_edited_first() {
+  std::vector<FileState*> ordered;
+  ordered.reserve(sources_.size());
+  for (auto& [path, source] : sources_) ordered.push_back(&source);
+  std::ranges::sort(ordered, edited_later);
+  return ordered;
+}
+
+}  // namespace ara::server

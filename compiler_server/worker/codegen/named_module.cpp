@@ -1,0 +1,354 @@
+#include "compiler_server/worker/codegen/named_module.hpp"
+
+#include "compiler_server/worker/codegen/lowering.hpp"
+#include "compiler_server/worker/identity/closures.hpp"
+#include "compiler_server/worker/identity/ir_hash.hpp"
+
+namespace ara::worker {
+using namespace llvm;
+using clang::FunctionDecl;
+using clang::VarDecl;
+
+namespace {
+
+bool is_coroutine_part(const GlobalObject& global) {
+  StringRef name = global.getName();
+  return isa<Function>(global) && global.hasLocalLinkage() &&
+         (name.ends_with(".resume") || name.ends_with(".destroy") || name.ends_with(".cleanup"));
+}
+
+bool is_thread_local_machinery(StringRef name) {
+  return name.starts_with("__tls_init") || name.starts_with("_ZTH") || name.starts_with("_ZTW");
+}
+
+/// Lets the player decide what the name refers to, even for code in the same object.
+void publish(GlobalObject& global) {
+  if (!global.hasExternalWeakLinkage()) global.setLinkage(GlobalValue::ExternalLinkage);
+  global.setVisibility(GlobalValue::DefaultVisibility);
+  global.setDSOLocal(false);
+  global.setUnnamedAddr(GlobalValue::UnnamedAddr::None);
+}
+
+void make_declaration(GlobalObject& global) {
+  if (auto* function = dyn_cast<Function>(&global)) {
+    function->deleteBody();
+  } else {
+    cast<GlobalVariable>(global).setInitializer(nullptr);
+    global.clearMetadata();
+  }
+}
+
+/// How a variable is written inside the names of its guard and its temporaries.
+std::string encoding(StringRef name) {
+  return name.starts_with("_Z") ? name.drop_front(2).str() : std::to_string(name.size()) + name.str();
+}
+
+/// An expression for the function's address, by which it can be instantiated with no other use.
+std::string instantiation_of(const FunctionDecl* function, Fingerprints& prints) {
+  std::string name = "&";
+  raw_string_ostream stream(name);
+  function->getNameForDiagnostic(stream, prints.policy(), /*Qualified=*/true);
+  const clang::ASTContext& context = function->getASTContext();
+  const auto* method = dyn_cast<clang::CXXMethodDecl>(function);
+  const clang::QualType pointer =
+      method && method->isImplicitObjectMemberFunction()
+          ? context.getMemberPointerType(function->getType(), std::nullopt, method->getParent())
+          : context.getPointerType(function->getType());
+  return "static_cast<" + prints.spelling(pointer) + ">(" + name + ")";
+}
+
+/// An edited body stands in a buffer of its own, where lines are as they are now.
+clang::SourceLocation latest_location(const clang::NamedDecl* decl) {
+  const clang::SourceManager& sources = decl->getASTContext().getSourceManager();
+  const clang::Stmt* body = decl->getBody();
+  bool edited = body && body->getBeginLoc().isFileID() &&
+                !sources.getFileEntryRefForID(sources.getFileID(body->getBeginLoc()));
+  return edited && body->getBeginLoc().isValid() ? body->getBeginLoc() : decl->getLocation();
+}
+
+}  // namespace
+
+NamedModule::NamedModule(TranslationUnit& tu, Fingerprints& prints, const Generator& generator,
+                         Module& module, const std::function<bool(SymbolId)>& unit_has)
+    : tu_(tu), prints_(prints), generator_(generator), module_(module), unit_has_(unit_has) {
+  strip_markers(module);
+  replace_aliases(module);
+  if (generator.flavor() == Flavor::plain) run_required_passes(module);
+  attribute_destructors(module);
+  gather();
+  link_companions();
+  link_initializers();
+  rename();
+  route_thread_locals(module);
+  rename_coroutine_parts();
+}
+
+void NamedModule::gather() {
+  for (GlobalObject& global : module_.global_objects()) {
+    StringRef name = global.getName();
+    if (name.starts_with("llvm.")) continue;
+    global.setComdat(nullptr);
+    global.setSection("");
+    if (global.hasAvailableExternallyLinkage()) {
+      // The project's own may be edited in the file that defines it, and so must not be inlined here.
+      const clang::NamedDecl* inlined = generator_.origin(name);
+      const bool is_library = inlined ? !tu_.log().in_project(inlined) : !name.starts_with("_ZT");
+      if (generator_.flavor() != Flavor::plain && is_library) continue;
+      make_declaration(global);
+    }
+    const clang::NamedDecl* origin = global.hasPrivateLinkage() ? nullptr : generator_.origin(name);
+    initializes_thread_locals_ |= is_thread_local_machinery(name);
+    bool nameless = global.hasLocalLinkage() && !origin && !name.starts_with("_Z") && name != "__tls_init";
+    if (nameless || global.hasPrivateLinkage() || is_coroutine_part(global)) continue;
+    numbers_unnamed_types_ |= name.contains("$_");
+    named_[&global] = {.origin = origin,
+                       .strong = global.hasExternalLinkage(),
+                       .root = !global.isDiscardableIfUnused(),
+                       .per_thread = global.isThreadLocal(),
+                       .closures = closures_in(name)};
+  }
+  module_.getComdatSymbolTable().clear();
+}
+
+void NamedModule::link_companions() {
+  StringMap<GlobalVariable*> variables;
+  for (auto& [global, facts] : named_) {
+    if (isa_and_nonnull<VarDecl>(facts.origin))
+      variables[encoding(global->getName())] = cast<GlobalVariable>(global);
+  }
+  for (auto& [global, facts] : named_) {
+    StringRef rest = global->getName();
+    if (!rest.consume_front("_ZGV") && !rest.consume_front("_ZGR")) continue;
+    // A temporary's name goes on with a number of its own.
+    for (; !rest.empty() && !facts.follows; rest = rest.drop_back()) facts.follows = variables.lookup(rest);
+  }
+
+  auto is_dynamic = [&](const GlobalVariable& global) {
+    const auto* variable = dyn_cast_or_null<VarDecl>(generator_.origin(global.getName()));
+    return variable && (!variable->hasConstantInitialization() || variable->needsDestruction(tu_.context()));
+  };
+  for (auto [guard, variable] : split_thread_local_guard(module_, is_dynamic)) {
+    named_[guard] = {.per_thread = true, .follows = variable};
+  }
+}
+
+void NamedModule::link_initializers() {
+  DenseMap<const clang::Decl*, GlobalObject*> by_declaration;
+  for (auto& [global, facts] : named_) {
+    if (facts.origin) by_declaration[facts.origin->getCanonicalDecl()] = global;
+  }
+  for (auto [function, priority] : take_constructors(module_)) {
+    auto [variable, order] = generator_.initialized_at(priority);
+    GlobalObject* global = variable ? by_declaration.lookup(variable->getCanonicalDecl()) : nullptr;
+    if (!global) {
+      // A function marked `constructor` runs once, as the initializer of a variable made for the purpose.
+      Type* byte = Type::getInt8Ty(module_.getContext());
+      global = new GlobalVariable(module_, byte, false, GlobalValue::InternalLinkage,
+                                  Constant::getNullValue(byte), function->getName() + ".once");
+    }
+    Entry& facts = named_[global];
+    facts.root = true;
+    facts.initializer = function;
+    facts.order = order;
+  }
+}
+
+std::string NamedModule::program_name(const GlobalObject& global, const Entry& facts,
+                                      const StringMap<int>& plain_name_counts) const {
+  std::string name = global.getName().str();
+  const auto* variable = dyn_cast_or_null<VarDecl>(facts.origin);
+  // A static in a lambda outlives edits to the lambda, if it cannot be mistaken for another.
+  if (variable && !facts.closures.empty() && plain_name_counts.lookup(without_closure_numbers(name)) == 1) {
+    name = without_closure_numbers(name);
+  }
+
+  bool internal = global.hasLocalLinkage();
+  if (facts.origin) {
+    const FunctionDecl* owner =
+        variable && variable->isStaticLocal() ? outermost_function(variable) : nullptr;
+    internal = !(owner ? owner : facts.origin)->isExternallyVisible();
+  } else if (global.isDeclaration()) {
+    internal = unit_has_(hash_of(name + prints_.file_suffix()));
+  }
+  if (internal) name += prints_.file_suffix();
+  return facts.per_thread ? std::string(thread_local_prefix) + name : name;
+}
+
+void NamedModule::rename() {
+  StringMap<int> plain_name_counts;
+  for (auto& [global, facts] : named_) {
+    if (isa_and_nonnull<VarDecl>(facts.origin))
+      ++plain_name_counts[without_closure_numbers(global->getName())];
+  }
+  for (auto& [global, facts] : named_) {
+    if (!facts.follows) global->setName(program_name(*global, facts, plain_name_counts));
+  }
+  std::vector<Function*> initializers;
+  for (auto& [global, facts] : named_) {
+    if (facts.follows) {
+      StringRef name = global->getName();
+      std::string role = name.starts_with("_ZGR") ? ".temporary" + name.take_back(2).str() : ".guard";
+      global->setName(facts.follows->getName() + role);
+    }
+    if (facts.initializer && !named_.contains(facts.initializer)) {
+      facts.initializer->setName(global->getName() + ".init");
+      initializers.push_back(facts.initializer);
+    }
+  }
+  for (Function* initializer : initializers) named_[initializer] = {};
+  for (auto& [global, facts] : named_) publish(*global);
+}
+
+// A suspended coroutine holds the addresses of these, and only the code that made its frame can go on with
+// it. So different code gets a different name.
+void NamedModule::rename_coroutine_parts() {
+  for (Function& function : module_) {
+    if (!is_coroutine_part(function)) continue;
+    named_[&function] = {.closures = closures_in(function.getName())};
+    function.setName(function.getName() + prints_.file_suffix() + "." +
+                     Twine(IrHasher().digest(function).hash));
+    publish(function);
+  }
+}
+
+VariableFacts NamedModule::describe_variable(const Entry& facts) {
+  VariableFacts described{.initializer = facts.initializer ? hash_of(facts.initializer->getName()) : 0,
+                          .order = facts.order,
+                          .follows = facts.follows ? hash_of(facts.follows->getName()) : 0};
+  const auto* variable = dyn_cast_or_null<VarDecl>(facts.origin);
+  if (!variable) return described;
+  if (const VarDecl* definition = variable->getDefinition()) variable = definition;
+  described.type = prints_.layout(variable->getType());
+  described.leads_to = prints_.leads_to(variable->getType());
+  if (!tu_.log().in_project(variable)) return described;
+  described.name = variable->isStaticLocal()
+                       ? prints_.spelling(outermost_function(variable)) + "::" + variable->getNameAsString()
+                       : prints_.spelling(variable);
+  described.initial_value = prints_.values().of(variable);
+  described.is_const = variable->getType().isConstant(tu_.context());
+  described.own_destructor = prints_.has_own_destructor(variable->getType());
+  return described;
+}
+
+/// The declaration that a symbol is generated from, also for those that have none of their own.
+const clang::NamedDecl* NamedModule::source_of(const GlobalObject& global, const Entry& facts) {
+  auto origin_of = [&](const Value* other) {
+    auto found = named_.find(const_cast<GlobalObject*>(dyn_cast_or_null<GlobalObject>(other)));
+    return found == named_.end() ? nullptr : found->second.origin;
+  };
+  if (facts.origin) return facts.origin;
+  if (facts.follows || facts.initializer)
+    return facts.follows ? origin_of(facts.follows) : origin_of(facts.initializer);
+
+  StringRef name = global.getName();
+  name.consume_back(prints_.file_suffix());
+  if (name.starts_with("_ZTh") || name.starts_with("_ZTv") || name.starts_with("_ZTc")) {
+    // A thunk's name ends in that of its function.
+    for (std::size_t at = name.find('_', 1); at != StringRef::npos; at = name.find('_', at + 1)) {
+      if (const clang::NamedDecl* target = generator_.origin(("_Z" + name.substr(at + 1)).str()))
+        return target;
+    }
+  }
+  const bool of_a_class = name.size() > 4 && name.starts_with("_ZT") && StringRef("VTIS").contains(name[3]);
+  return of_a_class ? prints_.dynamic_class(name.drop_front(4)) : nullptr;
+}
+
+Symbols NamedModule::describe(Dependencies& dependencies) {
+  Symbols symbols;
+  IrHasher hasher;
+  for (auto& [global, facts] : named_) {
+    if (global->isDeclaration()) continue;
+    IrHasher::Digest digest = hasher.digest(*global);
+    CompiledSymbol symbol{
+        {.name = global->getName().str(), .hash = digest.hash, .strong = facts.strong, .root = facts.root}};
+    const clang::NamedDecl* source = source_of(*global, facts);
+    if (source) dependencies.describe(source, symbol);
+    symbol.library &=
+        facts.origin && isa<Function>(global) && !symbol.root && facts.origin->isExternallyVisible();
+    const auto* function = dyn_cast_or_null<FunctionDecl>(facts.origin);
+    if (function && function->isTemplateInstantiation() && tu_.log().in_project(function) &&
+        !isa<clang::CXXConstructorDecl, clang::CXXDestructorDecl>(function) && facts.closures.empty())
+      symbol.instantiation = instantiation_of(function, prints_);
+    if (facts.initializer) digest.uses.insert(hash_of(facts.initializer->getName()));
+    symbol.uses.assign(digest.uses.begin(), digest.uses.end());
+    symbol.addresses.assign(digest.addresses.begin(), digest.addresses.end());
+    symbol.owners = facts.closures;
+    symbol.erases = prints_.erased_by(facts.origin);
+
+    const clang::NamedDecl* origin = facts.follows ? named_.find(facts.follows)->second.origin : facts.origin;
+    if (origin && tu_.log().in_project(origin)) {
+      const FunctionDecl* owner = outermost_function(origin);
+      if (owner) symbol.owners.push_back(prints_.id(owner));
+      if (!owner && !facts.follows) symbol.declaration = prints_.id(origin);
+      symbol.where = tu_.log().place(latest_location(origin));
+      if (isa<Function>(global)) symbol.placement = Hasher().add(digest.lines).add(symbol.where.file).value();
+    }
+    if (const auto* data = dyn_cast<GlobalVariable>(global)) {
+      symbol.kind = facts.per_thread     ? SymbolKind::per_thread
+                    : data->isConstant() ? SymbolKind::constant
+                                         : SymbolKind::variable;
+      symbol.size = module_.getDataLayout().getTypeAllocSize(data->getValueType());
+      symbol.alignment = module_.getDataLayout().getPreferredAlign(data).value();
+      symbol.variable = describe_variable(facts);
+      if (source && symbol.name.starts_with("_ZTV")) symbol.declaration = prints_.id(source);
+    }
+    SymbolId id = hash_of(symbol.name);
+    symbols.emplace(id, std::move(symbol));
+  }
+  return symbols;
+}
+
+std::vector<std::pair<SymbolId, const clang::NamedDecl*>> NamedModule::references() const {
+  std::vector<std::pair<SymbolId, const clang::NamedDecl*>> found;
+  for (const auto& [global, facts] : named_) {
+    if (global->isDeclaration() && !global->use_empty())
+      found.emplace_back(hash_of(global->getName()), facts.origin);
+  }
+  return found;
+}
+
+void NamedModule::emit(ArrayRef<CompiledSymbol*> symbols, ObjectWriter& writer) {
+  StringSet<> wanted;
+  for (const CompiledSymbol* symbol : symbols) wanted.insert(symbol->name);
+  if (wanted.empty()) return;
+  for (auto& [global, facts] : named_) {
+    if (!global->isDeclaration() && !wanted.contains(global->getName())) make_declaration(*global);
+  }
+  named_.clear();
+  drop_unused(module_);
+  const std::shared_ptr<CodeObject> object = writer.write(module_);
+  for (CompiledSymbol* symbol : symbols) symbol->object = object;
+}
+
+void NamedModule::forget_definitions() {
+  for (auto& [global, facts] : named_) make_declaration(*global);
+}
+
+std::shared_ptr<CodeObject> NamedModule::emit_optimized(const OptimizeJob& job,
+                                                        std::vector<std::string>& functions) {
+  for (auto& [global, facts] : named_) {
+    if (global->isDeclaration()) continue;
+    SymbolId id = hash_of(global->getName());
+    auto plain = job.symbols.find(id);
+    auto* function = dyn_cast<Function>(global);
+    if (plain == job.symbols.end()) {
+      global->setLinkage(GlobalValue::InternalLinkage);
+    } else if (facts.origin && facts.origin->hasAttr<clang::WeakAttr>()) {
+      make_declaration(*global);  // Another file's definition may be the one that counts.
+    } else if (!function && plain->second == SymbolKind::constant) {
+      cast<GlobalVariable>(global)->setLinkage(GlobalValue::AvailableExternallyLinkage);
+    } else if (!function || function->isPresplitCoroutine() || is_thread_local_machinery(global->getName()) ||
+               global->getName().ends_with(".init")) {
+      make_declaration(*global);  // State, and the frames of coroutines, belong to the plain code.
+    } else if (job.entries.contains(id) || function->hasAddressTaken()) {
+      functions.push_back(global->getName().str());
+    } else {
+      global->setLinkage(GlobalValue::InternalLinkage);
+    }
+  }
+  named_.clear();
+  optimize(module_);
+  return ObjectWriter(module_.getTargetTriple(), /*optimized=*/true).write(module_);
+}
+
+}  // namespace ara::worker

@@ -1,0 +1,72 @@
+// Gives everything in a generated module the name that it has across the program, and describes it for the
+// server.
+#pragma once
+
+#include "compiler_server/worker/codegen/backend.hpp"
+#include "compiler_server/worker/codegen/generator.hpp"
+#include "compiler_server/worker/outline/dependencies.hpp"
+
+namespace ara::worker {
+
+using Symbols = std::unordered_map<SymbolId, CompiledSymbol>;
+
+class NamedModule {
+ public:
+  /// Rewrites the module. Afterwards only nameless things, such as string literals, have local linkage.
+  /// `unit_has` says which symbols the file had before.
+  NamedModule(TranslationUnit& tu, Fingerprints& prints, const Generator& generator, llvm::Module& module,
+              const std::function<bool(SymbolId)>& unit_has);
+
+  /// Every definition, as yet without an object.
+  Symbols describe(Dependencies& dependencies);
+
+  /// What the module refers to and does not define, each with its declaration if it has one.
+  std::vector<std::pair<SymbolId, const clang::NamedDecl*>> references() const;
+
+  /// Whether a name or an initialization in it depends on what else was generated, so that part of a file
+  /// would not come out as it does in the whole.
+  bool numbers_unnamed_types() const { return numbers_unnamed_types_; }
+  bool initializes_thread_locals() const { return initializes_thread_locals_; }
+
+  /// Compiles the symbols given, and notes the object in each.
+  void emit(llvm::ArrayRef<CompiledSymbol*> symbols, ObjectWriter& writer);
+
+  /// Leaves only declarations.
+  void forget_definitions();
+
+  /// Compiles stand-ins for the job's entries, and adds their names.
+  std::shared_ptr<CodeObject> emit_optimized(const OptimizeJob& job, std::vector<std::string>& functions);
+
+ private:
+  struct Entry {
+    const clang::NamedDecl* origin = nullptr;
+    bool strong = false;
+    bool root = false;
+    bool per_thread = false;
+    std::vector<DeclarationId> closures;
+    llvm::GlobalVariable* follows = nullptr;
+    llvm::Function* initializer = nullptr;
+    std::uint64_t order = 0;
+  };
+
+  void gather();
+  void link_companions();
+  void link_initializers();
+  void rename();
+  void rename_coroutine_parts();
+  std::string program_name(const llvm::GlobalObject& global, const Entry& facts,
+                           const llvm::StringMap<int>& plain_name_counts) const;
+  VariableFacts describe_variable(const Entry& facts);
+  const clang::NamedDecl* source_of(const llvm::GlobalObject& global, const Entry& facts);
+
+  TranslationUnit& tu_;
+  Fingerprints& prints_;
+  const Generator& generator_;
+  llvm::Module& module_;
+  std::function<bool(SymbolId)> unit_has_;
+  llvm::MapVector<llvm::GlobalObject*, Entry> named_;
+  bool numbers_unnamed_types_ = false;
+  bool initializes_thread_locals_ = false;
+};
+
+}  // namespace ara::worker

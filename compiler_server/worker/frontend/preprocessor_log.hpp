@@ -1,0 +1,118 @@
+// What the preprocessor read: the files, the project's tokens, and its directives, cut into sections.
+#pragma once
+
+#include "compiler_server/jobs/job.hpp"
+#include "compiler_server/worker/frontend/clang.hpp"
+#include "compiler_server/worker/frontend/hoisting.hpp"
+#include "runtime/base/support/paths.hpp"
+
+namespace ara::worker {
+
+using namespace server;
+
+/// Thrown where a shortcut cannot be proved right.
+struct Declined {
+  std::string why;
+  JobStatus status = JobStatus::declined;
+};
+
+struct LoggedToken {
+  clang::SourceLocation location;
+  clang::tok::TokenKind kind = clang::tok::unknown;  // Stays `unknown` for a pragma.
+  Hash spelling = 0;
+  const clang::IdentifierInfo* name = nullptr;  // Or a literal's suffix.
+};
+
+/// Indexes into PreprocessorLog::tokens; `last` is included.
+struct TokenSpan {
+  std::size_t first = 0;
+  std::size_t last = 0;
+};
+
+/// A node, and the index of the token at or before which it stands.
+struct LoggedNode {
+  std::size_t token = 0;
+  Node node;
+};
+
+/// What was read between one change of file, or #include, and the next.
+struct LoggedSection {
+  std::string file;  // As in Section.
+  std::string includes;
+  std::size_t first_token = 0;
+  llvm::DenseSet<Key> macro_uses;
+  std::vector<LoggedNode> directives;  // Macros and pragmas. Their ids do not cover the file yet.
+
+  // Of a library, whose tokens are not kept.
+  Hasher library_tokens;
+  llvm::DenseSet<Key> library_uses;
+  std::vector<Key> library_provides;
+};
+
+struct DocComment {
+  std::size_t token = 0;  // That it describes: the next one, or for ///< the one before.
+  Hash text = 0;
+};
+
+class PreprocessorLog {
+ public:
+  PreprocessorLog(const CompileSetup& setup, clang::Preprocessor& preprocessor);
+
+  /// Says that a buffer, which is about to be read, stands for part of the source file. It is no input.
+  void note_source(clang::FileID buffer) { origins_[buffer] = DeclSource::source; }
+  void note_outside_input(const std::string& path);
+  /// Adds the names that a library's top-level declaration introduces to its section.
+  void note_library_declaration(const clang::Decl* decl);
+
+  /// Whether this was written in a watched file, rather than in a library.
+  bool in_project(clang::SourceLocation location) { return origin_of(location) != DeclSource::library; }
+  bool in_project(const clang::Decl* decl) { return in_project(decl->getLocation()); }
+  bool in_source(clang::SourceLocation location) { return origin_of(location) == DeclSource::source; }
+  Location place(clang::SourceLocation location) const;
+  std::string module_at(clang::SourceLocation location) const;
+
+  Inputs inputs;
+  Inputs outside_inputs;
+  std::set<std::string> tested;
+  std::vector<LoggedToken> tokens;
+  std::vector<LoggedSection> sections;
+  std::vector<DocComment> docs;
+  std::vector<clang::SourceLocation> line_uses;
+  std::vector<clang::SourceLocation> includes_and_pragmas;
+  std::vector<std::pair<const clang::IdentifierInfo*, clang::SourceLocation>> macro_changes;
+  std::vector<const clang::IdentifierInfo*> expanded_macros;
+  std::vector<clang::FileEntryRef> direct_includes;  // Of the main file.
+  Hoisting hoisting;
+  std::vector<std::string> hoistable;  // As in Unit.
+  bool uses_counter = false;
+  bool uses_include_stack = false;  // Which is not the same after a checkpoint.
+  bool rereads_source = false;      // An #include or #embed has named the source file itself.
+
+ private:
+  enum class DeclSource : std::uint8_t { library, header, source };
+  class Callbacks;
+
+  DeclSource origin_of(clang::SourceLocation location);
+  void enter(clang::FileID file);
+  void open_section(std::string file);
+  void note_library_include(llvm::StringRef name, bool angled, bool in_header);
+  void note_token(const clang::Token& token);
+  void note_file(clang::FileEntryRef file, std::string_view contents);
+  bool is_watched(std::string_view path) const;
+
+  const CompileSetup& setup_;
+  clang::Preprocessor& preprocessor_;
+  llvm::DenseMap<clang::FileID, DeclSource> origins_;
+  llvm::DenseMap<clang::FileID, std::size_t> library_sections_;
+  bool in_library_ = false;
+  std::vector<std::string> standard_includes_;  // Until one that is not.
+  bool has_other_library_ = false;
+};
+
+bool is_doc_comment(llvm::StringRef comment);
+/// Absolute, and of the file that the system would open.
+std::string normal_path(std::string_view path, const std::string& root);
+Location place_of(const clang::SourceManager& sources, clang::SourceLocation location,
+                  const std::string& root);
+
+}  // namespace ara::worker

@@ -1,0 +1,223 @@
+#include "host/tool/mcp/mcp_server.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "host/tool/control/actions.hpp"
+#include "host/tool/control/socket.hpp"
+#include "host/tool/mcp/tool.hpp"
+#include "runtime/base/support/files.hpp"
+
+namespace ara::mcp {
+namespace {
+
+using namespace std::chrono_literals;
+using control::Answer;
+using control::to_text;
+
+constexpr const char* stateless_version = "2026-07-28";
+constexpr std::array handshake_versions = {"2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"};
+constexpr const char* version_key = "io.modelcontextprotocol/protocolVersion";
+constexpr const char* capabilities_key = "io.modelcontextprotocol/clientCapabilities";
+constexpr const char* instructions =
+    "Use ara_play to start this project's game, edit its C++ live, and inspect it.";
+
+constexpr int parse_error = -32700;
+constexpr int invalid_request = -32600;
+constexpr int method_not_found = -32601;
+constexpr int invalid_params = -32602;
+constexpr int unsupported_version = -32022;
+
+constexpr auto time_to_finish = 5s;
+
+/// Null if it is missing, or `object` is no object.
+const Json& member(const Json& object, const char* key) {
+  static const Json null;
+  const auto found = object.find(key);
+  return found == object.end() ? null : *found;
+}
+
+Json server_info() { return {{"name", "ara"}, {"version", ARA_VERSION}}; }
+Json capabilities() { return {{"tools", Json::object()}}; }
+
+Json cacheable(Json result) {
+  result["ttlMs"] = 3'600'000;
+  result["cacheScope"] = "public";
+  return result;
+}
+
+}  // namespace
+
+McpServer::McpServer(Loop& loop, const std::filesystem::path& folder,
+                     std::function<void(const std::string&)> send_line)
+    : loop_(loop),
+      send_line_(std::move(send_line)),
+      remote_(loop, folder, "mcp-" + process_tag(), control::Remote::Launched::stops),
+      close_timer_(loop) {}
+
+void McpServer::receive(const std::string& line) {
+  if (line.find_first_not_of(" \t\r") == std::string::npos) return;
+  Json message;
+  try {
+    message = control::parse_json(line);
+  } catch (const std::invalid_argument& error) {
+    return refuse(nullptr, parse_error, error.what());
+  }
+  handle(message);
+}
+
+void McpServer::refuse_oversized_line() {
+  refuse(nullptr, invalid_request,
+         "a message may be at most " + std::to_string(control::max_request_size >> 20) + " MB");
+}
+
+void McpServer::handle(const Json& message) {
+  const Json& id = member(message, "id");
+  const Json& method = member(message, "method");
+  const Json& params = member(message, "params");
+  const bool has_id = id.is_string() || id.is_number();
+  if (method.is_null() && (message.contains("result") || message.contains("error")))
+    return;  // We ask nothing.
+  if (!method.is_string() || member(message, "jsonrpc") != "2.0" || (message.contains("id") && !has_id)) {
+    return refuse(has_id ? id : Json(), invalid_request, "expected one JSON-RPC 2.0 request or notification");
+  }
+  if (has_id) return handle_request(method, {id, params});
+  if (method != "notifications/cancelled") return;
+  if (const auto call = calls_.find(to_text(member(params, "requestId"))); call != calls_.end()) {
+    remote_.cancel(call->second.id);
+    forget_call(call->first);
+  }
+}
+
+void McpServer::handle_request(const std::string& method, Request request) {
+  if (method == "initialize") return initialize(request);
+  if (!check_envelope(method, request)) return;
+  if (method == "ping") return respond(request, Json::object());
+  if (method == "tools/call") return call_tool(request);
+  if (method == "tools/list") {
+    const Json result = {{"tools", Json::array({tool_definition()})}};
+    return respond(request, request.stateless ? cacheable(result) : result);
+  }
+  if (method == "server/discover") {
+    return respond(request, cacheable({{"supportedVersions", Json::array({stateless_version})},
+                                       {"capabilities", capabilities()},
+                                       {"instructions", instructions}}));
+  }
+  refuse(request.id, method_not_found, "unknown method " + method);
+}
+
+/// Settles the request's era, or refuses it.
+bool McpServer::check_envelope(const std::string& method, Request& request) {
+  const Json& meta = member(request.params, "_meta");
+  const Json& version = member(meta, version_key);
+  if (version.is_null() && method != "server/discover" && (initialized_ || method == "ping")) return true;
+
+  if (version.is_string() && version != stateless_version) {
+    refuse(request.id, unsupported_version, "unsupported protocol version",
+           {{"supported", Json::array({stateless_version})}, {"requested", version}});
+  } else if (!version.is_string() || !member(meta, capabilities_key).is_object()) {
+    refuse(request.id, invalid_params,
+           std::string("_meta needs ") + version_key + " and " + capabilities_key +
+               "; or send initialize first");
+  } else {
+    request.stateless = true;
+  }
+  return request.stateless;
+}
+
+void McpServer::initialize(const Request& request) {
+  initialized_ = true;
+  const Json& wanted = member(request.params, "protocolVersion");
+  const bool known =
+      std::ranges::any_of(handshake_versions, [&](const char* version) { return wanted == version; });
+  respond(request, {{"protocolVersion", known ? wanted : Json(handshake_versions.front())},
+                    {"capabilities", capabilities()},
+                    {"serverInfo", server_info()},
+                    {"instructions", instructions}});
+}
+
+void McpServer::call_tool(const Request& request) {
+  if (const Json& name = member(request.params, "name"); name != tool_name) {
+    return refuse(request.id, invalid_params,
+                  "unknown tool " + to_text(name) + "; the only one is " + tool_name);
+  }
+  Json arguments = member(request.params, "arguments");
+  if (!member(arguments, "action").is_string()) {
+    return respond(request,
+                   tool_result(Answer::failure(R"(action must be a string, as in {"action": "start"})")));
+  }
+  const std::string action = arguments["action"];
+  arguments.erase("action");
+  add_default_limit(action, arguments);
+  try {
+    check_output_path(action, arguments, remote_);
+  } catch (const std::exception& error) {
+    return respond(request, tool_result(Answer::failure(error.what())));
+  }
+
+  const std::string key = to_text(request.id);
+  if (!calls_.try_emplace(key, loop_).second) return refuse(request.id, invalid_request, "that id is in use");
+  const Json& token = member(member(request.params, "_meta"), "progressToken");
+  if (!token.is_null()) report_progress(key, token, action, 1);
+
+  const auto id = remote_.call(action, arguments, [=, this](const Answer& answer) {
+    respond(request, result_of(action, arguments, answer));
+    forget_call(key);
+  });
+  if (const auto running = calls_.find(key); running != calls_.end()) running->second.id = id;
+}
+
+McpServer::Json McpServer::result_of(const std::string& action, const Json& arguments,
+                                     const Answer& answer) const {
+  try {
+    if (action != "screenshot" || answer.failed()) return tool_result(answer);
+    const Json& path = member(arguments, "path");
+    const auto png = read_file(remote_.project().root /
+                               (path.is_null() ? control::default_screenshot : path.get<std::string>()));
+    return png ? tool_result_with_image(answer, *png) : tool_result(answer);
+  } catch (const std::exception& error) {
+    return tool_result(Answer::failure(error.what()));
+  }
+}
+
+void McpServer::report_progress(const std::string& key, const Json& token, const std::string& action,
+                                int seconds) {
+  calls_.at(key).progress_timer.start(1s, [=, this] {
+    const Json params = {{"progressToken", token},
+                         {"progress", seconds},
+                         {"message", action + " has run for " + std::to_string(seconds) + " s"}};
+    send_line_(to_text({{"jsonrpc", "2.0"}, {"method", "notifications/progress"}, {"params", params}}));
+    report_progress(key, token, action, seconds + 1);
+  });
+}
+
+void McpServer::forget_call(const std::string& key) {
+  calls_.erase(calls_.find(key));
+  if (on_closed_ && calls_.empty()) close_timer_.start(0s, [this] { finish_closing(); });
+}
+
+void McpServer::close(std::function<void()> on_closed) {
+  on_closed_ = std::move(on_closed);
+  close_timer_.start(calls_.empty() ? 0s : time_to_finish, [this] { finish_closing(); });
+}
+
+void McpServer::finish_closing() {
+  for (const auto& [key, call] : std::exchange(calls_, {})) remote_.cancel(call.id);
+  remote_.stop_launched(on_closed_);
+}
+
+void McpServer::respond(const Request& request, Json result) {
+  if (request.stateless) {
+    result["resultType"] = "complete";
+    result["_meta"] = {{"io.modelcontextprotocol/serverInfo", server_info()}};
+  }
+  send_line_(to_text({{"jsonrpc", "2.0"}, {"id", request.id}, {"result", std::move(result)}}));
+}
+
+void McpServer::refuse(const Json& id, int code, const std::string& message, const Json& data) {
+  Json error = {{"code", code}, {"message", message}};
+  if (!data.is_null()) error["data"] = data;
+  send_line_(to_text({{"jsonrpc", "2.0"}, {"id", id}, {"error", error}}));
+}
+
+}  // namespace ara::mcp

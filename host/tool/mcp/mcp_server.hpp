@@ -1,0 +1,57 @@
+// The Model Context Protocol, in both its eras: with an `initialize` handshake up to 2025-11-25, and with the
+// version in every request from 2026-07-28. It takes lines and gives lines, and knows nothing of stdio.
+#pragma once
+
+#include <map>
+
+#include "host/tool/control/remote.hpp"
+
+namespace ara::mcp {
+
+class McpServer {
+ public:
+  using Json = control::Json;
+
+  McpServer(Loop& loop, const std::filesystem::path& folder,
+            std::function<void(const std::string&)> send_line);
+
+  void receive(const std::string& line);
+  void refuse_oversized_line();
+  /// Gives running calls a moment to finish, stops a game that this server started, and then calls.
+  void close(std::function<void()> on_closed);
+
+ private:
+  struct Request {
+    Json id;
+    Json params;
+    bool stateless = false;  // Of the era with no handshake.
+  };
+  struct RunningCall {
+    explicit RunningCall(Loop& loop) : progress_timer(loop) {}
+    control::Remote::CallId id = 0;
+    Timer progress_timer;
+  };
+
+  void handle(const Json& message);
+  void handle_request(const std::string& method, Request request);
+  bool check_envelope(const std::string& method, Request& request);
+  void initialize(const Request& request);
+  void call_tool(const Request& request);
+  Json result_of(const std::string& action, const Json& arguments, const control::Answer& answer) const;
+  void report_progress(const std::string& key, const Json& token, const std::string& action, int seconds);
+  void forget_call(const std::string& key);
+  void finish_closing();
+
+  void respond(const Request& request, Json result);
+  void refuse(const Json& id, int code, const std::string& message, const Json& data = {});
+
+  Loop& loop_;
+  std::function<void(const std::string&)> send_line_;
+  control::Remote remote_;
+  bool initialized_ = false;
+  std::map<std::string, RunningCall> calls_;  // By the text of the request's id.
+  Timer close_timer_;
+  std::function<void()> on_closed_;
+};
+
+}  // namespace ara::mcp

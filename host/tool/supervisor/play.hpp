@@ -1,0 +1,19 @@
+// `ara play` and `ara check`: the process that outlives both the player and the compile server.
+#pragma once
+
+#include "host/tool/supervisor/supervisor.hpp"
+
+namespace ara::supervisor {
+
+/// Who ran `ara play`. The `start` action waits on descriptor 3 to hear that the socket is open, or why not.
+enum class Launcher : std::uint8_t {
+  user,
+  free_client,
+  tied_client,  // The game stops when it closes that descriptor.
+};
+
+/// Each runs to the end, and gives the exit status. They throw if they cannot begin.
+int play(const SupervisorOptions& options, Launcher launcher);
+int check(const control::ProjectPaths& project);
+
+}  // namespace ara::supervisor
