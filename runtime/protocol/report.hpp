@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "runtime/base/support/diagnostic.hpp"
+#include "runtime/data/migration/summary.hpp"
 
 namespace ara {
 
@@ -18,15 +19,6 @@ struct ModuleChange {
   std::string name;
   ModuleAction action = ModuleAction::patched;
   ARA_FIELDS(name, action)
-};
-
-struct Migration {
-  std::string type;
-  std::uint64_t count = 0;
-  std::vector<std::string> added;
-  std::vector<std::string> dropped;
-  std::vector<std::string> defaulted;
-  ARA_FIELDS(type, count, added, dropped, defaulted)
 };
 
 struct Milliseconds {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "compiler_server/jobs/unit.hpp"
+#include "runtime/base/project_paths/ara_folder.hpp"
 
 namespace ara::server {
 
@@ -22,7 +23,7 @@ struct Optimized {
 class Cache {
  public:
   /// `version` tells this build of Ara from others.
-  Cache(const std::string& root, Hash version) : folder_(root + "/.ara/cache"), version_(version) {}
+  Cache(const std::string& root, Hash version) : folder_(root + "/" + ara_folder::cache), version_(version) {}
 
   std::optional<CachedUnit> load_unit(Hash key) const;
   std::optional<Optimized> load_optimized(Hash key) const;

@@ -12,10 +12,10 @@
 #include "compiler_server/pipeline/workers/worker_pool.hpp"
 #include "compiler_server/project/asset_rules/asset_builder.hpp"
 #include "compiler_server/project/watch/watcher.hpp"
+#include "runtime/base/project_paths/ara_folder.hpp"
 #include "runtime/base/project_paths/project_layout.hpp"
 #include "runtime/base/support/append.hpp"
 #include "runtime/base/support/files.hpp"
-#include "runtime/engine/assets/files.hpp"
 #include "runtime/engine/scene/check.hpp"
 
 namespace ara::server {
@@ -28,7 +28,7 @@ class Exporter {
         toolchain_(installed_toolchain(request.include_dirs, request.defines)),
         workspace_(real_path(request.root)),
         libraries_(workspace_.root(), toolchain_.compiler),
-        scratch_(workspace_.root() + "/.ara/export/" + process_tag()),
+        scratch_(resolve(resolve(workspace_.root(), ara_folder::export_scratch), process_tag())),
         workers_(loop_, toolchain_.worker, [] {}),
         assets_(
             loop_, workspace_, [this](const AssetChanged& asset) { take_asset(asset); },
@@ -105,7 +105,7 @@ class Exporter {
 
   void take_asset(const AssetChanged& asset) {
     append(diagnostics_, asset.diagnostics);
-    shipment_.files[asset.name] = resolve(resolve(project_.root, built_assets_folder), asset.name);
+    shipment_.files[asset.name] = resolve(resolve(project_.root, ara_folder::built_assets), asset.name);
   }
 
   void describe() {

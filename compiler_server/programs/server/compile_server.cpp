@@ -6,6 +6,7 @@
 
 #include "compiler_server/project/agent_edits/agent_files.hpp"
 #include "compiler_server/project/model/compile_commands.hpp"
+#include "runtime/base/project_paths/ara_folder.hpp"
 #include "runtime/base/project_paths/install.hpp"
 #include "runtime/base/project_paths/project_layout.hpp"
 #include "runtime/base/support/files.hpp"
@@ -256,7 +257,7 @@ void CompileServer::reload_project() {
   sources_.follow_project();
   try {
     write_compile_commands(project_);
-    write_file_if_changed(project_.root + "/.ara/.gitignore", "*\n");
+    write_file_if_changed(resolve(project_.root, ara_folder::gitignore), "*\n");
   } catch (const std::system_error& error) {
     warn(error.what());
   }

@@ -6,9 +6,9 @@
 #include <utility>
 
 #include "compiler_server/project/manifest/asset_rules.hpp"
+#include "runtime/base/project_paths/ara_folder.hpp"
 #include "runtime/base/project_paths/project_layout.hpp"
 #include "runtime/base/support/files.hpp"
-#include "runtime/engine/assets/files.hpp"
 
 namespace ara::server {
 namespace {
@@ -18,7 +18,7 @@ namespace fs = std::filesystem;
 Hash hash_of_file(const std::string& path) { return hash_of(read_file(path, SIZE_MAX).value_or("")); }
 
 /// Another server, such as that of `ara check`, may be running the same rule.
-std::string unfinished_folder() { return "unfinished/" + process_tag(); }
+std::string unfinished_folder() { return std::string(ara_folder::unfinished_assets) + "/" + process_tag(); }
 
 }  // namespace
 
@@ -68,7 +68,7 @@ void AssetBuilder::advance() {
     const std::string name = stale_.extract(stale_.begin()).value();
     Target& target = targets_.at(name);
     const Hash cache_key = cache_key_of(target);
-    if (read_file(place("stamps", name)) != stamp_for(name, cache_key)) {
+    if (read_file(place(ara_folder::asset_stamps, name)) != stamp_for(name, cache_key)) {
       start(name, cache_key);
     } else if (!target.announced || !target.errors.empty()) {
       target.errors.clear();
@@ -145,7 +145,7 @@ void AssetBuilder::remove_unmade_outputs() const {
 void AssetBuilder::remove_output(const std::string& name) const {
   std::error_code ignored;
   fs::remove(output_of(name), ignored);
-  fs::remove(place("stamps", name), ignored);
+  fs::remove(place(ara_folder::asset_stamps, name), ignored);
 }
 
 void AssetBuilder::make_stale(const std::string& name) {
@@ -224,7 +224,7 @@ void AssetBuilder::finish(const std::string& failure) {
     if (!fs::is_regular_file(made)) throw std::runtime_error("its command wrote no {output}");
     fs::create_directories(parent_of(output));
     fs::rename(made, output);
-    write_file_atomically(place("stamps", run->name), stamp_for(run->name, run->cache_key));
+    write_file_atomically(place(ara_folder::asset_stamps, run->name), stamp_for(run->name, run->cache_key));
     target.errors.clear();
   } catch (const std::runtime_error& error) {
     const std::string printed = run->output.text();
@@ -243,11 +243,11 @@ void AssetBuilder::announce(const std::string& name) {
 }
 
 std::string AssetBuilder::output_of(const std::string& name) const {
-  return resolve(resolve(workspace_.root(), built_assets_folder), name);
+  return place(ara_folder::built_assets, name);
 }
 
 std::string AssetBuilder::place(const std::string& folder, const std::string& name) const {
-  return resolve(workspace_.root() + "/.ara/" + folder, name);
+  return resolve(resolve(workspace_.root(), folder), name);
 }
 
 }  // namespace ara::server

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "runtime/base/project_paths/ara_folder.hpp"
 #include "runtime/base/support/files.hpp"
 
 namespace ara::server {
@@ -16,7 +17,7 @@ void write_compile_commands(const Project& project) {
     }
   }
   const std::string text = commands.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + '\n';
-  write_file_if_changed(project.root + "/.ara/compile_commands.json", text);
+  write_file_if_changed(std::filesystem::path(project.root) / ara_folder::compile_commands, text);
 }
 
 }  // namespace ara::server

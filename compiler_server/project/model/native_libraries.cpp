@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "compiler_server/project/model/command.hpp"
+#include "runtime/base/project_paths/ara_folder.hpp"
 #include "runtime/base/support/files.hpp"
 #include "runtime/base/support/paths.hpp"
 
@@ -95,7 +96,7 @@ const std::vector<std::string>& NativeLibraries::system_folders() {
 }
 
 std::string NativeLibraries::fresh_place_for(const NativeLibrary& library) const {
-  const fs::path versions = fs::path(root_) / ".ara/lib" / std::to_string(hash_of(library.file));
+  const fs::path versions = fs::path(root_) / ara_folder::libraries / std::to_string(hash_of(library.file));
   const fs::path folder = versions / std::to_string(library.contents);
   if (!fs::exists(folder)) fs::remove_all(versions);
   fs::create_directories(folder);

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "runtime/base/project_paths/ara_folder.hpp"
 #include "runtime/base/support/files.hpp"
 
 namespace ara::worker {
@@ -283,7 +284,7 @@ void PreprocessorLog::note_library_declaration(const Decl* decl) {
 }
 
 bool PreprocessorLog::is_watched(std::string_view path) const {
-  if (is_inside(path, setup_.root + "/.ara")) return false;
+  if (is_inside(path, setup_.root + "/" + ara_folder::path)) return false;
   return path == setup_.source || std::ranges::any_of(setup_.watched, [&](const std::string& folder) {
            return is_inside(path, folder);
          });

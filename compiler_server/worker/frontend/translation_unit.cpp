@@ -7,6 +7,8 @@
 #include <clang/Parse/Parser.h>
 #include <clang/Sema/Sema.h>
 #include <clang/Serialization/ASTReader.h>
+#include "runtime/base/project_paths/ara_folder.hpp"
+#include "runtime/base/support/paths.hpp"
 
 namespace ara::worker {
 using namespace clang;
@@ -226,7 +228,7 @@ void TranslationUnit::note_precompiled_inputs() {
                          /*Complain=*/false, [&](const serialization::InputFile& input, bool) {
                            OptionalFileEntryRef file = input.getFile();
                            stale |= !file || input.isOutOfDate();
-                           if (file && !file->getName().starts_with(setup_.root + "/.ara/")) {
+                           if (file && !is_inside(file->getName(), setup_.root + "/" + ara_folder::path)) {
                              log_->note_outside_input(file->getName().str());
                            }
                          });

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "runtime/engine/game/game.hpp"
+#include "runtime/engine/game/controls.hpp"
 #include "runtime/protocol/player.hpp"
 
 namespace ara::host {

@@ -27,7 +27,7 @@ class OnlyHost {
 
 struct Host::Parts {
   explicit Parts(const HostOptions& options)
-      : supervisor(host::find_project(options.project)),
+      : supervisor(host::find_embedded_project(options.project)),
         driver(supervisor.take_socket(), {options.signal_handlers, options.hang_seconds}, hooks()) {}
 
   host::DriverHooks hooks() {

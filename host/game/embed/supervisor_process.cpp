@@ -59,7 +59,7 @@ detail::ProjectRegistration::ProjectRegistration(EmbeddedProject project) {
 
 namespace host {
 
-detail::EmbeddedProject find_project(const std::string& project) {
+detail::EmbeddedProject find_embedded_project(const std::string& project) {
   const auto& known = registered_projects();
   const fs::path folder = fs::absolute(project);
   for (const detail::EmbeddedProject& candidate : known) {

@@ -10,7 +10,7 @@
 namespace ara::host {
 
 /// By the name that ara_add_project was given, or by folder.
-detail::EmbeddedProject find_project(const std::string& project);
+detail::EmbeddedProject find_embedded_project(const std::string& project);
 
 /// Not libuv's Process, which would take over the engine's SIGCHLD.
 class SupervisorProcess {

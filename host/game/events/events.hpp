@@ -4,6 +4,7 @@
 #include <ara/host.hpp>
 
 #include "runtime/engine/game/game.hpp"
+#include "runtime/protocol/report.hpp"
 
 namespace ara::host {
 

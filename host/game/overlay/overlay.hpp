@@ -7,6 +7,7 @@
 #include <memory>
 
 #include "host/game/window/window.hpp"
+#include "runtime/engine/game/game.hpp"
 #include "runtime/protocol/player.hpp"
 
 namespace ara {

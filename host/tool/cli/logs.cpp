@@ -66,7 +66,7 @@ Descriptor watch_folder(const fs::path& folder) {
 
 }  // namespace
 
-void print_logs(const control::ProjectPaths& project, LogOptions options) {
+void print_logs(const ProjectPaths& project, LogOptions options) {
   const fs::path path = project.event_log();
   const Descriptor watch = options.follow ? watch_folder(path.parent_path()) : Descriptor();
   std::optional<LogFile> file;

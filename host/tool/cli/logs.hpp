@@ -10,6 +10,6 @@ struct LogOptions {
   bool json = false;
 };
 
-void print_logs(const control::ProjectPaths& project, LogOptions options);
+void print_logs(const ProjectPaths& project, LogOptions options);
 
 }  // namespace ara::cli

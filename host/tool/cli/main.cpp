@@ -13,7 +13,6 @@
 namespace ara::cli {
 namespace {
 
-using control::find_project;
 using supervisor::Launcher;
 using supervisor::PlayerKind;
 

@@ -52,10 +52,10 @@ std::vector<fs::path> module_folders(const fs::path& root) {
 }
 
 fs::path choose_module(const std::string& wanted) {
-  const std::vector<fs::path> folders = module_folders(control::find_project({}).root);
+  const std::vector<fs::path> folders = module_folders(find_project({}).root);
   if (folders.empty()) throw std::runtime_error("the project has no module; `ara new module NAME` makes one");
   if (wanted.empty()) {
-    if (const auto around = control::folder_with(module_manifest_name, ".")) return *around;
+    if (const auto around = folder_with(module_manifest_name, ".")) return *around;
     if (folders.size() == 1) return folders.front();
   }
   std::vector<std::string> names;
@@ -88,7 +88,7 @@ void new_module(const std::string& name) {
   }
   std::string identifier = name;
   std::ranges::replace(identifier, '-', '_');
-  const fs::path root = control::find_project({}).root;
+  const fs::path root = find_project({}).root;
   const fs::path folder = root / name;
   if (is_left_out(root.native(), folder.native()))
     throw std::runtime_error("a folder named " + name + " is not part of a project");

@@ -25,8 +25,6 @@ struct ActionSpec {
   std::vector<ActionParameter> parameters;
 };
 
-inline constexpr const char* default_screenshot = ".ara/screenshot.png";
-
 const std::vector<ActionSpec>& all_actions();
 
 /// The parameters of one entry of `write`'s `files`.

@@ -6,6 +6,7 @@
 #include "host/tool/control/actions.hpp"
 #include "host/tool/control/socket.hpp"
 #include "host/tool/mcp/tool.hpp"
+#include "runtime/base/project_paths/ara_folder.hpp"
 #include "runtime/base/support/files.hpp"
 
 namespace ara::mcp {
@@ -173,7 +174,7 @@ McpServer::Json McpServer::result_of(const std::string& action, const Json& argu
     if (action != "screenshot" || answer.failed()) return tool_result(answer);
     const Json& path = member(arguments, "path");
     const auto png = read_file(remote_.project().root /
-                               (path.is_null() ? control::default_screenshot : path.get<std::string>()));
+                               (path.is_null() ? ara_folder::screenshot : path.get<std::string>()));
     return png ? tool_result_with_image(answer, *png) : tool_result(answer);
   } catch (const std::exception& error) {
     return tool_result(Answer::failure(error.what()));

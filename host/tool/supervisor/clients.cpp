@@ -10,7 +10,7 @@ constexpr std::chrono::seconds check_period{1};
 
 }  // namespace
 
-Clients::Clients(Loop& loop, control::ProjectPaths project, std::unique_ptr<control::Listener> listener,
+Clients::Clients(Loop& loop, ProjectPaths project, std::unique_ptr<control::Listener> listener,
                  Dispatcher& dispatcher)
     : loop_(loop), dispatcher_(dispatcher), project_(std::move(project)), next_check_(loop) {
   listen(std::move(listener));

@@ -10,7 +10,7 @@ namespace ara::supervisor {
 
 class Clients {
  public:
-  Clients(Loop& loop, control::ProjectPaths project, std::unique_ptr<control::Listener> listener,
+  Clients(Loop& loop, ProjectPaths project, std::unique_ptr<control::Listener> listener,
           Dispatcher& dispatcher);
   /// Lets the project be played again. The connections that are open can still be answered.
   void stop_listening();
@@ -30,7 +30,7 @@ class Clients {
 
   Loop& loop_;
   Dispatcher& dispatcher_;
-  control::ProjectPaths project_;
+  ProjectPaths project_;
   std::unique_ptr<control::Listener> listener_;
   std::optional<ReadWatch> watch_;
   Timer next_check_;

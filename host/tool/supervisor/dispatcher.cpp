@@ -6,6 +6,7 @@
 
 #include "host/tool/control/actions.hpp"
 #include "host/tool/supervisor/event_format.hpp"
+#include "runtime/base/project_paths/ara_folder.hpp"
 
 namespace ara::supervisor {
 namespace {
@@ -114,7 +115,7 @@ std::function<void()> Dispatcher::dispatch(std::string_view text, const OnAnswer
 }
 
 std::function<void()> Dispatcher::forward(const std::string& action, Json arguments, const OnAnswer& answer) {
-  if (action == "screenshot") arguments.emplace("path", control::default_screenshot);
+  if (action == "screenshot") arguments.emplace("path", ara_folder::screenshot);
   const std::uint64_t id = supervisor_.act(action, control::to_text(arguments), [answer](const Reply& reply) {
     answer(reply.failed ? Answer::failure(reply.text) : Answer{reply.text});
   });

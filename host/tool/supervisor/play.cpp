@@ -76,7 +76,7 @@ int play(const SupervisorOptions& options, Launcher launcher) {
   }
 }
 
-int check(const control::ProjectPaths& project) {
+int check(const ProjectPaths& project) {
   Loop loop;
   EventLog events({});
   int exit_status = 1;

@@ -14,6 +14,6 @@ enum class Launcher : std::uint8_t {
 
 /// Each runs to the end, and gives the exit status. They throw if they cannot begin.
 int play(const SupervisorOptions& options, Launcher launcher);
-int check(const control::ProjectPaths& project);
+int check(const ProjectPaths& project);
 
 }  // namespace ara::supervisor

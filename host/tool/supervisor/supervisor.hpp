@@ -14,7 +14,7 @@
 namespace ara::supervisor {
 
 struct SupervisorOptions {
-  control::ProjectPaths project;
+  ProjectPaths project;
   Launch launch;  // Its `root` and `autosave` are filled in.
   PlayerKind player = PlayerKind::child;
   std::vector<std::string> include_dirs;

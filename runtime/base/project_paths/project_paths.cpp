@@ -4,7 +4,7 @@
 
 #include "runtime/base/project_paths/project_layout.hpp"
 
-namespace ara::control {
+namespace ara {
 
 namespace fs = std::filesystem;
 
@@ -23,4 +23,4 @@ ProjectPaths find_project(const fs::path& folder) {
                            " or above it; `ara new project DIR` makes a project");
 }
 
-}  // namespace ara::control
+}  // namespace ara

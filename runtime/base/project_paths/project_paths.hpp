@@ -4,18 +4,18 @@
 #include <filesystem>
 #include <optional>
 #include <string_view>
+#include "runtime/base/project_paths/ara_folder.hpp"
 
-namespace ara::control {
+namespace ara {
 
 struct ProjectPaths {
   std::filesystem::path root;  // Absolute, with no symbolic link in it.
 
-  std::filesystem::path run_folder() const { return root / ".ara/run"; }
-  std::filesystem::path event_log() const { return root / ".ara/logs/events.jsonl"; }
-  /// What would be on the terminal, for a game that the `start` action launched.
-  std::filesystem::path output_log() const { return root / ".ara/logs/output.txt"; }
-  std::filesystem::path autosave() const { return root / ".ara/snapshots/auto.json"; }
-  std::filesystem::path restart_snapshot() const { return root / ".ara/snapshots/restart.json"; }
+  std::filesystem::path run_folder() const { return root / ara_folder::run; }
+  std::filesystem::path event_log() const { return root / ara_folder::event_log; }
+  std::filesystem::path output_log() const { return root / ara_folder::output_log; }
+  std::filesystem::path autosave() const { return root / ara_folder::autosave; }
+  std::filesystem::path restart_snapshot() const { return root / ara_folder::restart_snapshot; }
 };
 
 /// The nearest folder, from `start` upwards, that has the file.
@@ -24,4 +24,4 @@ std::optional<std::filesystem::path> folder_with(std::string_view file, const st
 /// The project at or around a folder; the current one if it is empty. Throws if there is none.
 ProjectPaths find_project(const std::filesystem::path& folder);
 
-}  // namespace ara::control
+}  // namespace ara

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "runtime/data/migration/summary.hpp"
 #include "runtime/data/schema/layout.hpp"
-#include "runtime/protocol/report.hpp"
 
 namespace ara {
 

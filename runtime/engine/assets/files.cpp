@@ -3,13 +3,14 @@
 #include <cerrno>
 #include <system_error>
 
+#include "runtime/base/project_paths/ara_folder.hpp"
 #include "runtime/base/support/files.hpp"
 
 namespace ara {
 
 FileSource project_files(std::filesystem::path root) {
   return [root = std::move(root)](const std::string& path) -> std::optional<std::string> {
-    if (std::optional<std::string> built = read_file(root / built_assets_folder / path)) return built;
+    if (std::optional<std::string> built = read_file(root / ara_folder::built_assets / path)) return built;
     if (std::optional<std::string> bytes = read_file(root / path)) return bytes;
     if (errno == ENOENT || errno == ENOTDIR) return std::nullopt;
     throw std::system_error(errno, std::generic_category());

@@ -10,9 +10,6 @@
 
 namespace ara {
 
-/// From the project's root: where an asset rule's output lies, under the name that code loads.
-inline constexpr std::string_view built_assets_folder = ".ara/assets";
-
 /// The bytes at a path from the project's root; none if there is no such file. Throws if there is one that
 /// cannot be read. Called from any thread.
 using FileSource = std::function<std::optional<std::string>(const std::string& path)>;

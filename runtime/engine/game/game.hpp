@@ -13,10 +13,11 @@
 #include <string_view>
 #include <vector>
 
+#include "runtime/data/migration/summary.hpp"
 #include "runtime/data/schema/layout.hpp"
+#include "runtime/engine/game/controls.hpp"
 #include "runtime/engine/game/draw_list.hpp"
 #include "runtime/engine/game/options.hpp"
-#include "runtime/protocol/report.hpp"
 
 namespace ara {
 

@@ -3,7 +3,7 @@
 
 #include <ara/input.hpp>
 
-#include "runtime/engine/game/options.hpp"
+#include "runtime/engine/game/controls.hpp"
 
 namespace ara {
 

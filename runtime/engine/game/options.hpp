@@ -3,7 +3,6 @@
 
 #include <filesystem>
 #include <functional>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -27,13 +26,6 @@ struct GameOptions {
   std::function<void(const Fault&)> on_fault;
   std::function<void(const AssetReport&)> on_asset;
   std::function<void()> wake;  // Called on another thread when poll_assets has something to do.
-};
-
-/// What is held down during one tick. See ara::Input for the names.
-struct Controls {
-  std::set<std::string, std::less<>> keys;
-  float mouse_x = 0;
-  float mouse_y = 0;
 };
 
 }  // namespace ara

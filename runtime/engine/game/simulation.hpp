@@ -6,6 +6,7 @@
 #include "runtime/engine/game/behaviours.hpp"
 #include "runtime/engine/game/bound_schema.hpp"
 #include "runtime/engine/game/held_input.hpp"
+#include "runtime/engine/game/options.hpp"
 #include "runtime/engine/game/recording_canvas.hpp"
 #include "runtime/engine/scene/snapshot.hpp"
 

@@ -1,0 +1,29 @@
+// Everything that Ara writes into a project. Each path is relative to the project's root.
+#pragma once
+
+namespace ara::ara_folder {
+
+inline constexpr const char* path = ".ara";
+inline constexpr const char* gitignore = ".ara/.gitignore";
+inline constexpr const char* compile_commands = ".ara/compile_commands.json";
+inline constexpr const char* cache = ".ara/cache";
+/// Copies of native libraries, so that the user can rebuild one while it is loaded.
+inline constexpr const char* libraries = ".ara/lib";
+inline constexpr const char* export_scratch = ".ara/export";
+
+/// The output of each asset rule, under the name that code loads.
+inline constexpr const char* built_assets = ".ara/assets";
+/// For each of those, a hash of what it was built from.
+inline constexpr const char* asset_stamps = ".ara/stamps";
+inline constexpr const char* unfinished_assets = ".ara/unfinished";
+
+/// The control socket and its lock.
+inline constexpr const char* run = ".ara/run";
+inline constexpr const char* event_log = ".ara/logs/events.jsonl";
+/// What would be on the terminal, for a game that the `start` action launched.
+inline constexpr const char* output_log = ".ara/logs/output.txt";
+inline constexpr const char* autosave = ".ara/snapshots/auto.json";
+inline constexpr const char* restart_snapshot = ".ara/snapshots/restart.json";
+inline constexpr const char* screenshot = ".ara/screenshot.png";
+
+}  // namespace ara::ara_folder

@@ -1,0 +1,21 @@
+// What a layout change did to the objects of one type, as reports give it.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "runtime/base/support/fields.hpp"
+
+namespace ara {
+
+struct Migration {
+  std::string type;
+  std::uint64_t count = 0;
+  std::vector<std::string> added;
+  std::vector<std::string> dropped;
+  std::vector<std::string> defaulted;
+  ARA_FIELDS(type, count, added, dropped, defaulted)
+};
+
+}  // namespace ara
