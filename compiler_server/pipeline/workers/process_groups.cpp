@@ -1,7 +1,6 @@
 #include "compiler_server/pipeline/workers/process_groups.hpp"
 
 #include <sched.h>
-#include <spawn.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
@@ -16,6 +15,7 @@
 #include <sstream>
 
 #include "runtime/base/ipc/channel.hpp"
+#include "runtime/base/ipc/spawn.hpp"
 
 namespace ara::server {
 namespace {
@@ -50,28 +50,10 @@ ProcessGroups::ProcessGroups(Loop& loop) : child_ended_(loop, SIGCHLD, [this] { 
   prctl(PR_SET_CHILD_SUBREAPER, 1);
 }
 
-// Not ara::Process: its fork takes time in proportion to this process's memory, and gives no group alone.
 GroupId ProcessGroups::start(const std::string& program, int socket) {
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, socket, parent_descriptor);
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-
-  std::string name = program;
-  const std::array<char*, 2> arguments{name.data(), nullptr};
-  // Else each fork of a checkpoint would look up the same symbols of Clang's libraries again.
-  std::string bind_now = "LD_BIND_NOW=1";
-  std::vector<char*> environment{bind_now.data()};
-  for (char** entry = environ; *entry != nullptr; ++entry) environment.push_back(*entry);
-  environment.push_back(nullptr);
-  pid_t leader = 0;
-  const int error =
-      posix_spawn(&leader, program.c_str(), &actions, &attributes, arguments.data(), environment.data());
-  posix_spawnattr_destroy(&attributes);
-  posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) throw std::system_error(error, std::generic_category(), "cannot run " + program);
+  // Without LD_BIND_NOW, each fork of a checkpoint would look up the same symbols of Clang's libraries again.
+  const GroupId leader = spawn_with_socket(
+      {.arguments = {program}, .environment = {"LD_BIND_NOW=1"}, .own_process_group = true}, socket);
   groups_.insert(leader);
   return leader;
 }

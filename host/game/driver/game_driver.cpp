@@ -50,8 +50,7 @@ GameDriver::~GameDriver() {
 
 void GameDriver::poll() {
   linker_.claim_tick_thread();
-  // Only what is already there: a busy client must not hold up the tick.
-  for (std::size_t waiting = mailbox_.size(); waiting > 0 && !exit_status_; --waiting) mailbox_.take()();
+  mailbox_.run_waiting([this] { return !exit_status_; });
   if (exit_status_) return;
   if (game_) game_->poll_assets();
   continue_steps();

@@ -10,10 +10,10 @@
 
 #include "host/game/driver/connection.hpp"
 #include "host/game/driver/exported_functions.hpp"
-#include "host/game/driver/mailbox.hpp"
 #include "host/game/driver/module_guard.hpp"
 #include "host/game/driver/stepping.hpp"
 #include "host/linker/loader.hpp"
+#include "runtime/base/support/mailbox.hpp"
 
 namespace ara::host {
 

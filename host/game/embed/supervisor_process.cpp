@@ -1,15 +1,11 @@
 #include "host/game/embed/supervisor_process.hpp"
 
 #include <dlfcn.h>
-#include <spawn.h>
-#include <sys/socket.h>
 #include <sys/wait.h>
 
-#include <array>
 #include <filesystem>
-#include <system_error>
 
-#include "runtime/base/ipc/channel.hpp"
+#include "runtime/base/ipc/spawn.hpp"
 
 namespace ara {
 namespace {
@@ -35,22 +31,6 @@ std::vector<std::string> play_command(const detail::EmbeddedProject& project) {
   return command;
 }
 
-pid_t spawn(std::vector<std::string> command, int socket) {
-  std::vector<char*> arguments;
-  for (std::string& argument : command) arguments.push_back(argument.data());
-  arguments.push_back(nullptr);
-
-  posix_spawn_file_actions_t descriptors;
-  posix_spawn_file_actions_init(&descriptors);
-  posix_spawn_file_actions_adddup2(&descriptors, socket, parent_descriptor);
-  posix_spawn_file_actions_addclosefrom_np(&descriptors, parent_descriptor + 1);
-  pid_t pid = 0;
-  const int error = posix_spawn(&pid, arguments[0], &descriptors, nullptr, arguments.data(), environ);
-  posix_spawn_file_actions_destroy(&descriptors);
-  if (error != 0) throw std::system_error(error, std::generic_category(), "cannot start " + command[0]);
-  return pid;
-}
-
 }  // namespace
 
 detail::ProjectRegistration::ProjectRegistration(EmbeddedProject project) {
@@ -74,13 +54,9 @@ detail::EmbeddedProject find_embedded_project(const std::string& project) {
 }
 
 SupervisorProcess::SupervisorProcess(const detail::EmbeddedProject& project) {
-  std::array<int, 2> ends{};
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
-    throw std::system_error(errno, std::generic_category(), "cannot make a socket");
-  }
-  socket_ = Descriptor(ends[0]);
-  const Descriptor theirs(ends[1]);
-  pid_ = spawn(play_command(project), theirs.get());
+  SocketPair sockets = make_socket_pair();
+  pid_ = spawn_with_socket({.arguments = play_command(project)}, sockets.theirs.get());
+  socket_ = std::move(sockets.ours);
 }
 
 SupervisorProcess::~SupervisorProcess() {

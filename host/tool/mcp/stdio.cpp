@@ -23,17 +23,17 @@ std::optional<std::string> read_line() {
 
 void serve_stdio(const std::filesystem::path& folder) {
   Loop loop;
-  Mailbox mailbox(loop);
+  LoopPoster poster(loop);
   McpServer server(loop, folder, [](const std::string& line) { std::cout << line << '\n' << std::flush; });
 
   // A thread, because input may be a plain file, which a loop cannot wait on.
   const std::jthread reader([&] {
     while (std::optional<std::string> line = read_line()) {
-      mailbox.post([&server, line = std::move(*line)] {
+      poster.post([&server, line = std::move(*line)] {
         line.size() > control::max_request_size ? server.refuse_oversized_line() : server.receive(line);
       });
     }
-    mailbox.post([&] { server.close([&] { loop.stop(); }); });
+    poster.post([&] { server.close([&] { loop.stop(); }); });
   });
   loop.run();
 }

@@ -2,11 +2,10 @@
 
 #include <algorithm>
 #include <csignal>
-#include <mutex>
 #include <utility>
-#include <vector>
 
 #include "runtime/base/event_loop/handle.hpp"
+#include "runtime/base/support/mailbox.hpp"
 
 namespace ara {
 
@@ -64,30 +63,21 @@ SignalWatch::SignalWatch(Loop& loop, int signal, std::function<void()> on_signal
       &state_->handle, [](uv_signal_t* watch, int) { state_of<State>(watch).on_signal(); }, signal);
 }
 
-struct Mailbox::State {
+struct LoopPoster::State {
   uv_async_t handle;
-  std::mutex mutex;
-  std::vector<std::function<void()>> tasks;
-
-  void deliver() {
-    std::unique_lock lock(mutex);
-    const auto due = std::exchange(tasks, {});
-    lock.unlock();
-    for (const auto& task : due) {
-      if (!uv_is_closing(handle_of(*this))) task();
-    }
-  }
+  Mailbox mailbox;
 };
 
-Mailbox::Mailbox(Loop& loop) : state_(make_handle<State>()) {
-  check_uv(
-      uv_async_init(loop.get(), &state_->handle, [](uv_async_t* async) { state_of<State>(async).deliver(); }),
-      "cannot make a mailbox");
+LoopPoster::LoopPoster(Loop& loop) : state_(make_handle<State>()) {
+  const auto deliver = [](uv_async_t* async) {
+    auto& state = state_of<State>(async);
+    state.mailbox.run_waiting([&] { return uv_is_closing(handle_of(state)) == 0; });
+  };
+  check_uv(uv_async_init(loop.get(), &state_->handle, deliver), "cannot wake the event loop");
 }
 
-void Mailbox::post(std::function<void()> task) {
-  const std::lock_guard lock(state_->mutex);
-  state_->tasks.push_back(std::move(task));
+void LoopPoster::post(std::function<void()> task) {
+  state_->mailbox.post(std::move(task));
   uv_async_send(&state_->handle);
 }
 

@@ -60,9 +60,9 @@ class SignalWatch {
 };
 
 /// The way into the loop from other threads.
-class Mailbox {
+class LoopPoster {
  public:
-  explicit Mailbox(Loop& loop);
+  explicit LoopPoster(Loop& loop);
   /// From any thread. Tasks run on the loop, in order.
   void post(std::function<void()> task);
 

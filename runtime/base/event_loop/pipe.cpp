@@ -10,12 +10,6 @@
 
 namespace ara {
 
-SocketPair make_socket_pair() {
-  std::array<int, 2> ends{};
-  check_uv(uv_socketpair(SOCK_STREAM, 0, ends.data(), 0, 0), "cannot make a socket pair");
-  return {Descriptor(ends[0]), Descriptor(ends[1])};
-}
-
 struct Pipe::State {
   uv_pipe_t handle;
   std::function<void(std::string)> on_message;

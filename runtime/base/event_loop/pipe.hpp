@@ -7,17 +7,10 @@
 
 #include "runtime/base/event_loop/loop.hpp"
 #include "runtime/base/ipc/channel.hpp"
+#include "runtime/base/ipc/spawn.hpp"
 #include "runtime/base/support/descriptor.hpp"
 
 namespace ara {
-
-struct SocketPair {
-  Descriptor ours;
-  Descriptor theirs;
-};
-
-/// Both ends close on exec.
-SocketPair make_socket_pair();
 
 class Pipe {
  public:

@@ -1,10 +1,5 @@
 // Which edits a resident worker compiles alone, and which it must leave to a parse.
-#include <spawn.h>
-#include <sys/socket.h>
 #include <sys/wait.h>
-#include <unistd.h>
-
-#include <array>
 
 #include "compiler_server/pipeline/impact/rebuild.hpp"
 #include "compiler_server/pipeline/plan/patch_planner.hpp"
@@ -19,6 +14,7 @@ namespace {
 
 const std::string sample = R"(#include <algorithm>
 #include <string>
+#include "runtime/base/ipc/spawn.hpp"
 #define GAIN 2
 struct Late;
 extern Late* late;
@@ -45,17 +41,9 @@ int pick(int) { return 2; }
 class Resident {
  public:
   Resident() {
-    std::array<int, 2> ends{};
-    REQUIRE(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) == 0);
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, ends[1], parent_descriptor);
-    std::string program = ARA_WORKER;
-    std::array<char*, 2> arguments{program.data(), nullptr};
-    REQUIRE(posix_spawn(&pid_, program.c_str(), &actions, nullptr, arguments.data(), environ) == 0);
-    posix_spawn_file_actions_destroy(&actions);
-    close(ends[1]);
-    socket_ = ends[0];
+    SocketPair sockets = make_socket_pair();
+    pid_ = spawn_with_socket({.arguments = {ARA_WORKER}}, sockets.theirs.get());
+    socket_ = std::move(sockets.ours);
 
     files_.save(test::main_file, text_);
     const std::string root = files_.root;
@@ -68,7 +56,7 @@ class Resident {
   }
 
   ~Resident() {
-    close(socket_);
+    socket_ = {};
     waitpid(pid_, nullptr, 0);
   }
 
@@ -98,8 +86,8 @@ class Resident {
   }
 
   JobResult run(const Job& job) const {
-    REQUIRE(send_frame(socket_, encode(job)));
-    return decode_result(receive_frame(socket_).value());
+    REQUIRE(send_frame(socket_.get(), encode(job)));
+    return decode_result(receive_frame(socket_.get()).value());
   }
 
   test::Game files_;
@@ -107,7 +95,7 @@ class Resident {
   PatchPlanner planner_{files_.root};
   std::string text_ = sample;
   pid_t pid_ = 0;
-  int socket_ = -1;
+  Descriptor socket_;
 };
 
 using Edits = std::vector<std::pair<std::string, std::string>>;

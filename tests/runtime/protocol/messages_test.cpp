@@ -66,12 +66,12 @@ TEST_CASE("a pipe closes at a message past its limit, and may be destroyed from 
   CHECK_FALSE(receive_frame(sockets.theirs.get()));
 }
 
-TEST_CASE("a mailbox runs other threads' tasks on the loop") {
+TEST_CASE("tasks that other threads post run on the loop") {
   Loop loop;
-  Mailbox mailbox(loop);
+  LoopPoster poster(loop);
   int total = 0;
   const auto post_many = [&] {
-    for (int i = 0; i < 500; ++i) mailbox.post([&] { ++total == 1000 ? loop.stop() : void(); });
+    for (int i = 0; i < 500; ++i) poster.post([&] { ++total == 1000 ? loop.stop() : void(); });
   };
   const std::jthread first(post_many);
   const std::jthread second(post_many);
