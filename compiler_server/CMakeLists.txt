@@ -32,11 +32,11 @@ set_source_files_properties(worker/frontend/hash_tables.cpp PROPERTIES
 # project: the user's files.
 ara_leaf(project/manifest USES ara_project_paths PRIVATE tomlplusplus::tomlplusplus)  # Reads the .toml files.
 ara_leaf(project/model  # Modules, their sources, flags and libraries.
-  USES ara_event_loop ara_manifest ara_protocol PRIVATE nlohmann_json::nlohmann_json)
+  USES ara_event_loop ara_manifest ara_protocol PRIVATE ara_json_text)
 set_source_files_properties(project/model/toolchain.cpp PROPERTIES COMPILE_DEFINITIONS ARA_CLANG="${ARA_CLANG}")
 ara_leaf(project/watch USES ara_model)  # Notices saves.
 ara_leaf(project/asset_rules USES ara_model)  # Runs the commands that build assets.
-ara_leaf(project/agent_edits USES ara_model)  # The `read` and `write` actions.
+ara_leaf(project/agent_edits USES ara_model PRIVATE ara_json_text)  # The `read` and `write` actions.
 
 # pipeline: from a saved file to a patch.
 ara_leaf(pipeline/cache USES ara_jobs ara_model PRIVATE cereal::cereal)  # Compiled files and precompiled headers.

@@ -16,13 +16,13 @@ target_include_directories(ara_linker SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 # game: the three ways to run a game that is written for Ara, and what they share.
 ara_leaf(game/window USES ara_api ara_support PRIVATE PkgConfig::window_libraries)
 ara_leaf(game/driver  # Ticks a Game that takes patches, and serves its actions.
-  USES ara_game ara_linker ara_protocol PRIVATE nlohmann_json::nlohmann_json)
+  USES ara_game ara_linker ara_protocol)
 ara_leaf(game/overlay  # Notices and the inspector, drawn over the game.
-  USES ara_game ara_window PRIVATE PkgConfig::window_libraries nlohmann_json::nlohmann_json)
+  USES ara_game ara_window PRIVATE PkgConfig::window_libraries)
 ara_leaf(game/events USES ara_host_api ara_support)  # Reports, as <ara/host.hpp> gives them to an engine.
 
 ara_leaf(game/player NAME ara-player PROGRAM ${ARA_LIBEXEC_DIR}  # For `ara play`.
-  PRIVATE ara_driver ara_overlay nlohmann_json::nlohmann_json)
+  PRIVATE ara_driver ara_overlay)
 set_target_properties(ara-player PROPERTIES ENABLE_EXPORTS ON)
 
 # For an engine. Shared, so that it links one file and needs none of Ara's own dependencies to build.
@@ -38,7 +38,7 @@ endforeach()
 # For `ara export`: one archive with all that a program with no JIT needs of Ara. A linker takes only the
 # members in use, so an engine gets neither main() nor the window.
 ara_leaf(game/shipped NAME ara_ship USES ara_host_api PRIVATE cereal::cereal CLI11::CLI11)
-foreach(leaf support project_paths schema value migration json ecs assets scene game window events)
+foreach(leaf support project_paths json_text schema value migration json ecs assets scene game window events)
   target_sources(ara_ship PRIVATE $<TARGET_OBJECTS:ara_${leaf}>)
 endforeach()
 target_include_directories(ara_ship PRIVATE ${PROJECT_SOURCE_DIR})
@@ -48,7 +48,7 @@ file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/lib/ara/ship.rsp CONTENT
   "-Wl,--push-state,-Bstatic -limgui -lstb -lxxhash -Wl,-Bdynamic,--as-needed -lSDL2 -Wl,--pop-state -pthread\n")
 
 # tool: the `ara` command.
-ara_leaf(tool/control USES ara_event_loop ara_project_paths nlohmann_json::nlohmann_json)  # The control socket.
+ara_leaf(tool/control USES ara_event_loop ara_json_text ara_project_paths)  # The control socket.
 target_compile_definitions(ara_control PUBLIC ARA_VERSION="${PROJECT_VERSION}")
 ara_leaf(tool/supervisor  # `ara play`: runs the compile server and the player, and passes on actions.
   USES ara_control ara_protocol ara_trace PRIVATE spdlog::spdlog)

@@ -9,7 +9,8 @@ target_include_directories(ara_support PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE
 ara_leaf(base/project_paths UNITY USES ara_support)  # Where files are, in a project and in an installation.
 ara_leaf(base/ipc UNITY USES ara_support)  # Child processes, and messages over their sockets.
 ara_leaf(base/event_loop UNITY USES ara_ipc PRIVATE PkgConfig::libuv)
-ara_leaf(base/trace USES ara_support PRIVATE nlohmann_json::nlohmann_json)  # --trace and --verbose.
+ara_leaf(base/json_text UNITY USES ara_support nlohmann_json::nlohmann_json)  # Parses and prints JSON.
+ara_leaf(base/trace USES ara_support PRIVATE ara_json_text)  # --trace and --verbose.
 # spdlog is compiled in and hidden. The player and ara::Host share a process with code that may have its own.
 target_include_directories(ara_trace SYSTEM PRIVATE
   $<TARGET_PROPERTY:spdlog::spdlog,INTERFACE_INCLUDE_DIRECTORIES>)
@@ -20,7 +21,7 @@ set_target_properties(ara_trace PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILI
 ara_leaf(data/schema UNITY USES ara_api ara_support)  # Each kind of data, and its layout in memory.
 ara_leaf(data/value UNITY USES ara_schema)  # Reads an object into a Value that no layout is tied to.
 ara_leaf(data/migration UNITY USES ara_value)  # Which fields survive a layout change; writes a Value back.
-ara_leaf(data/json UNITY USES ara_value PRIVATE nlohmann_json::nlohmann_json)  # Values as JSON.
+ara_leaf(data/json UNITY USES ara_json_text ara_value)  # Values as JSON.
 
 # The messages between Ara's processes.
 ara_leaf(protocol USES ara_ipc ara_migration PRIVATE cereal::cereal)
@@ -29,5 +30,5 @@ ara_leaf(protocol USES ara_ipc ara_migration PRIVATE cereal::cereal)
 ara_leaf(engine/ecs UNITY USES ara_migration)
 ara_leaf(engine/assets UNITY USES ara_value ara_project_paths Threads::Threads)
 set_source_files_properties(engine/assets/kinds.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-ara_leaf(engine/scene UNITY USES ara_assets ara_ecs ara_json PRIVATE nlohmann_json::nlohmann_json)  # And snapshots.
-ara_leaf(engine/game UNITY USES ara_scene PRIVATE nlohmann_json::nlohmann_json)  # Runs systems and behaviours.
+ara_leaf(engine/scene UNITY USES ara_assets ara_ecs ara_json)  # And snapshots.
+ara_leaf(engine/game UNITY USES ara_scene)  # Runs systems and behaviours.

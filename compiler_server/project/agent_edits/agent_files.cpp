@@ -4,8 +4,8 @@
 #include <filesystem>
 #include <iomanip>
 #include <list>
-#include <nlohmann/json.hpp>
 #include <sstream>
+#include "runtime/base/json_text/json_text.hpp"
 
 #include "runtime/base/project_paths/project_layout.hpp"
 #include "runtime/base/support/files.hpp"
@@ -82,7 +82,6 @@ std::string replaced(std::string text, const FileEdit& edit) {
 
 /// `read` shows U+FFFD for each byte that is not UTF-8, and writing that back would lose the letter.
 bool would_lose_letters(const std::string& before, const std::string& after) {
-  using Json = nlohmann::json;
   const auto encoded = [&](Json::error_handler_t on_error) {
     return Json(before).dump(-1, ' ', false, on_error);
   };

@@ -5,21 +5,19 @@
 
 #include <algorithm>
 #include <cinttypes>
-#include <nlohmann/json.hpp>
+#include "runtime/base/json_text/json_text.hpp"
 
 #include "host/game/overlay/palette.hpp"
 
 namespace ara {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
 constexpr std::size_t page_size = 20;
 constexpr std::size_t most_elements = 200;
 constexpr float value_width = 170;
 
-Json act(Game& game, std::string_view action, const Json& arguments) {
-  return Json::parse(game.act(action, arguments.dump()));
+OrderedJson act(Game& game, std::string_view action, const OrderedJson& arguments) {
+  return OrderedJson::parse(game.act(action, arguments.dump()));
 }
 
 /// Draws a widget for a JSON value. Its type may be null: only enums need one, to offer their names.
@@ -41,7 +39,7 @@ class ValueEditor {
   }
 
   /// True if the user changed the value.
-  bool edit(const char* label, Json& value, const schema::Type* type) const {
+  bool edit(const char* label, OrderedJson& value, const schema::Type* type) const {
     if (type != nullptr && type->kind == TypeKind::optional) return edit(label, value, member_type(type, ""));
     if (value.is_structured()) return edit_members(label, value, type);
     ImGui::SetNextItemWidth(value_width);
@@ -56,7 +54,7 @@ class ValueEditor {
   }
 
  private:
-  static bool edit_number(const char* label, Json& value, const schema::Type* type) {
+  static bool edit_number(const char* label, OrderedJson& value, const schema::Type* type) {
     if (value.is_number_float() || (type != nullptr && type->kind == TypeKind::floating)) {
       return drag<double>(label, value, ImGuiDataType_Double, "%.6g");
     }
@@ -67,7 +65,7 @@ class ValueEditor {
   }
 
   template <class Number>
-  static bool drag(const char* label, Json& value, ImGuiDataType type, const char* format) {
+  static bool drag(const char* label, OrderedJson& value, ImGuiDataType type, const char* format) {
     auto number = value.get<Number>();
     const float speed = std::max(std::abs(float(number)) / 100, std::is_integral_v<Number> ? 0.2F : 0.01F);
     if (!ImGui::DragScalar(label, type, &number, speed, nullptr, nullptr, format)) return false;
@@ -75,7 +73,7 @@ class ValueEditor {
     return true;
   }
 
-  static bool edit_enum(const char* label, Json& value, const schema::Type& type) {
+  static bool edit_enum(const char* label, OrderedJson& value, const schema::Type& type) {
     const std::string current = value.is_string() ? value.get<std::string>() : value.dump();
     if (!ImGui::BeginCombo(label, current.c_str())) return false;
     bool changed = false;
@@ -89,7 +87,7 @@ class ValueEditor {
     return changed;
   }
 
-  bool edit_members(const char* label, Json& value, const schema::Type* type) const {
+  bool edit_members(const char* label, OrderedJson& value, const schema::Type* type) const {
     if (!ImGui::TreeNodeEx(label, value.is_object() ? ImGuiTreeNodeFlags_DefaultOpen : 0)) return false;
     bool changed = false;
     std::size_t shown = 0;
@@ -106,7 +104,8 @@ class ValueEditor {
 };
 
 /// `target` holds the arguments that name these fields to the `set` action.
-void edit_fields(Game& game, const std::string& type_name, Json target, Json& fields, std::string& failure) {
+void edit_fields(Game& game, const std::string& type_name, OrderedJson target, OrderedJson& fields,
+                 std::string& failure) {
   const ValueEditor editor(game.schema());
   for (const auto& field : fields.items()) {
     if (editor.edit(field.key().c_str(), field.value(),
@@ -123,7 +122,7 @@ void edit_fields(Game& game, const std::string& type_name, Json target, Json& fi
   }
 }
 
-void edit_entity(Game& game, Json& entity, std::string& failure) {
+void edit_entity(Game& game, OrderedJson& entity, std::string& failure) {
   const auto id = entity["id"].get<std::uint64_t>();
   std::string names;
   for (const auto& component : entity["components"].items()) {
@@ -140,7 +139,7 @@ void edit_entity(Game& game, Json& entity, std::string& failure) {
 }
 
 /// A value that cannot be read, because it is nested too deeply for one, gives its reason in its place.
-std::optional<Json> read(Game& game, std::string_view action, const Json& arguments) {
+std::optional<OrderedJson> read(Game& game, std::string_view action, const OrderedJson& arguments) {
   try {
     return act(game, action, arguments);
   } catch (const std::exception& error) {
@@ -156,7 +155,7 @@ void Inspector::draw_resources(Game& game) {
   for (const auto& [name, type] : game.schema().types) {
     if (type.role != TypeRole::resource || !ImGui::TreeNodeEx(name.c_str(), ImGuiTreeNodeFlags_Framed))
       continue;
-    const Json target{{"resource", name}};
+    const OrderedJson target{{"resource", name}};
     if (auto answer = read(game, "get", target))
       edit_fields(game, name, target, (*answer)["fields"], failure_);
     ImGui::TreePop();
@@ -166,13 +165,13 @@ void Inspector::draw_resources(Game& game) {
 void Inspector::draw_entities(Game& game) {
   draw_failure();
   draw_component_choice(game.schema());
-  const Json components = component_.empty() ? Json::array() : Json::array({component_});
+  const OrderedJson components = component_.empty() ? OrderedJson::array() : OrderedJson::array({component_});
   auto page =
       read(game, "query", {{"components", components}, {"limit", page_size}, {"after", pages_.back()}});
   if (!page) return;
-  Json& entities = (*page)["entities"];
+  OrderedJson& entities = (*page)["entities"];
   draw_pages((*page)["total"], entities.size() < page_size ? 0 : entities.back()["id"].get<std::uint64_t>());
-  for (Json& entity : entities) edit_entity(game, entity, failure_);
+  for (OrderedJson& entity : entities) edit_entity(game, entity, failure_);
 }
 
 void Inspector::draw_component_choice(const Schema& schema) {

@@ -11,18 +11,17 @@ namespace ara::cli {
 namespace {
 
 using control::Answer;
-using control::Json;
 
-Json arguments_from(std::string text) {
+OrderedJson arguments_from(std::string text) {
   if (text == "-") {
     std::ostringstream input;
     input << std::cin.rdbuf();
     text = std::move(input).str();
   }
-  return text.empty() ? Json::object() : control::parse_json(text);
+  return text.empty() ? OrderedJson::object() : parse_json(text);
 }
 
-Answer ask(const std::string& folder, const std::string& action, const Json& arguments) {
+Answer ask(const std::string& folder, const std::string& action, const OrderedJson& arguments) {
   Loop loop;
   control::Remote remote(loop, folder, "ctl", control::Remote::Launched::plays_on);
   Answer result;

@@ -41,7 +41,7 @@ class LogFile {
  private:
   void print(const std::string& line) const {
     try {
-      const control::Json event = control::parse_json(line);
+      const OrderedJson event = parse_json(line);
       const std::string text = "tick " + event.at("tick").dump() + ": " + supervisor::text_of(event);
       std::cout << (json_ ? line : text) << '\n';
     } catch (const std::exception&) {

@@ -8,7 +8,7 @@
 #include <regex>
 
 #include "host/tool/cli/templates.hpp"
-#include "host/tool/control/json.hpp"
+#include "runtime/base/json_text/json_text.hpp"
 #include "runtime/base/project_paths/project_layout.hpp"
 #include "runtime/base/project_paths/project_paths.hpp"
 #include "runtime/base/support/files.hpp"
@@ -70,7 +70,7 @@ fs::path choose_module(const std::string& wanted) {
 
 void new_project(const fs::path& folder) {
   const std::string name = fs::weakly_canonical(fs::absolute(folder) / "x").parent_path().filename();
-  const std::string quoted = control::to_text(name);  // A JSON string is also a TOML one.
+  const std::string quoted = to_text(OrderedJson(name));  // A JSON string is also a TOML one.
   Files files = {{folder / project_manifest_name,
                   fmt::format(fmt::runtime(templates::project_manifest), "name"_a = quoted)},
                  {folder / "game" / module_manifest_name, module_manifest("game")},

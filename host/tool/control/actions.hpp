@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "host/tool/control/json.hpp"
+#include "runtime/base/json_text/json_text.hpp"
 
 namespace ara::control {
 
@@ -35,6 +35,6 @@ std::string signature_of(const ActionSpec& action);
 
 /// The arguments without those that are null, and with 3.0 as 3. Throws std::invalid_argument, with a message
 /// that says how to do better, for an unknown action or argument, a missing one, or one of the wrong type.
-Json checked_arguments(std::string_view action, const Json& arguments);
+OrderedJson checked_arguments(std::string_view action, const OrderedJson& arguments);
 
 }  // namespace ara::control

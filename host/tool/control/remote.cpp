@@ -27,7 +27,7 @@ Remote::~Remote() {
   if (game_) game_->detach();  // If it is to stop, the lifeline's closing tells it.
 }
 
-Remote::CallId Remote::call(const std::string& action, const Json& arguments, OnAnswer on_answer) {
+Remote::CallId Remote::call(const std::string& action, const OrderedJson& arguments, OnAnswer on_answer) {
   const CallId id = ++last_id_;
   Call& call = calls_[id];
   call.action = action;
@@ -72,7 +72,7 @@ void Remote::answer(CallId id, const Answer& answer) {
   call.mapped().on_answer(answer);
 }
 
-void Remote::launch(const Json& arguments) {
+void Remote::launch(const OrderedJson& arguments) {
   const ProjectPaths paths = project();
   const Descriptor output = create_output_log(paths.output_log());
   SocketPair lifeline = make_socket_pair();

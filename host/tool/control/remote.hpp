@@ -6,9 +6,9 @@
 #include <optional>
 
 #include "host/tool/control/answer.hpp"
-#include "host/tool/control/json.hpp"
 #include "runtime/base/event_loop/pipe.hpp"
 #include "runtime/base/event_loop/process.hpp"
+#include "runtime/base/json_text/json_text.hpp"
 #include "runtime/base/project_paths/project_paths.hpp"
 
 namespace ara::control {
@@ -24,7 +24,7 @@ class Remote {
   ~Remote();
 
   /// Every failure comes as an answer, perhaps before this returns.
-  CallId call(const std::string& action, const Json& arguments, OnAnswer on_answer);
+  CallId call(const std::string& action, const OrderedJson& arguments, OnAnswer on_answer);
   /// No answer comes.
   void cancel(CallId id) { calls_.erase(id); }
   /// Stops the game, if this client launched it, and calls once it has gone.
@@ -35,14 +35,14 @@ class Remote {
  private:
   struct Call {
     std::string action;
-    Json arguments;
+    OrderedJson arguments;
     OnAnswer on_answer;
     std::optional<Pipe> connection;  // Empty while the game is being launched.
   };
 
   void send(CallId id);
   void answer(CallId id, const Answer& answer);
-  void launch(const Json& arguments);
+  void launch(const OrderedJson& arguments);
   void on_launched(const std::string& error);
   void on_game_exit(ExitStatus status);
 

@@ -19,33 +19,34 @@ const Named& find_named(std::string_view kind, std::string_view name, const std:
   throw std::invalid_argument(unknown_name(kind, name, std::move(known)));
 }
 
-void expect(bool holds, std::string_view name, std::string_view what, const Json& value) {
+void expect(bool holds, std::string_view name, std::string_view what, const OrderedJson& value) {
   if (holds) return;
   throw std::invalid_argument(std::string(name) + " must be " + std::string(what) + ", not " +
                               to_text(value).substr(0, 80));
 }
 
-bool is_count(const Json& value) {
+bool is_count(const OrderedJson& value) {
   if (!value.is_number_float()) return value.is_number_unsigned();
   const auto number = value.get<double>();
   return number >= 0 && number <= 0x1p53 && std::trunc(number) == number;
 }
 
-bool is_names(const Json& value) {
-  return value.is_array() && std::all_of(value.begin(), value.end(), std::mem_fn(&Json::is_string));
+bool is_names(const OrderedJson& value) {
+  return value.is_array() && std::all_of(value.begin(), value.end(), std::mem_fn(&OrderedJson::is_string));
 }
 
-Json checked_object(std::string_view name, const std::vector<ActionParameter>& parameters,
-                    const Json& object);
+OrderedJson checked_object(std::string_view name, const std::vector<ActionParameter>& parameters,
+                           const OrderedJson& object);
 
-Json checked_edits(const Json& list) {
+OrderedJson checked_edits(const OrderedJson& list) {
   expect(list.is_array() && !list.empty(), "files", "a list of one or more edits", list);
-  Json edits = Json::array();
-  for (const Json& edit : list) edits.push_back(checked_object("each of files", edit_parameters(), edit));
+  OrderedJson edits = OrderedJson::array();
+  for (const OrderedJson& edit : list)
+    edits.push_back(checked_object("each of files", edit_parameters(), edit));
   return edits;
 }
 
-Json checked_value(const ActionParameter& parameter, const Json& value) {
+OrderedJson checked_value(const ActionParameter& parameter, const OrderedJson& value) {
   switch (parameter.kind) {
     case ValueKind::boolean:
       expect(value.is_boolean(), parameter.name, "true or false", value);
@@ -69,10 +70,10 @@ Json checked_value(const ActionParameter& parameter, const Json& value) {
   return value;
 }
 
-Json checked_object(std::string_view name, const std::vector<ActionParameter>& parameters,
-                    const Json& object) {
+OrderedJson checked_object(std::string_view name, const std::vector<ActionParameter>& parameters,
+                           const OrderedJson& object) {
   expect(object.is_object(), name, "an object", object);
-  Json checked = Json::object();
+  OrderedJson checked = OrderedJson::object();
   for (const auto& entry : object.items()) {
     const ActionParameter& parameter = find_named("argument", entry.key(), parameters);
     if (entry.value().is_null() && parameter.kind != ValueKind::text_or_null) continue;
@@ -88,7 +89,7 @@ Json checked_object(std::string_view name, const std::vector<ActionParameter>& p
 
 }  // namespace
 
-Json checked_arguments(std::string_view action, const Json& arguments) {
+OrderedJson checked_arguments(std::string_view action, const OrderedJson& arguments) {
   const ActionSpec& spec = find_named("action", action, all_actions());
   try {
     return checked_object("the arguments", spec.parameters, arguments);

@@ -14,7 +14,6 @@ namespace {
 
 using namespace std::chrono_literals;
 using control::Answer;
-using control::to_text;
 
 constexpr const char* stateless_version = "2026-07-28";
 constexpr std::array handshake_versions = {"2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"};
@@ -32,16 +31,16 @@ constexpr int unsupported_version = -32022;
 constexpr auto time_to_finish = 5s;
 
 /// Null if it is missing, or `object` is no object.
-const Json& member(const Json& object, const char* key) {
-  static const Json null;
+const OrderedJson& member(const OrderedJson& object, const char* key) {
+  static const OrderedJson null;
   const auto found = object.find(key);
   return found == object.end() ? null : *found;
 }
 
-Json server_info() { return {{"name", "ara"}, {"version", ARA_VERSION}}; }
-Json capabilities() { return {{"tools", Json::object()}}; }
+OrderedJson server_info() { return {{"name", "ara"}, {"version", ARA_VERSION}}; }
+OrderedJson capabilities() { return {{"tools", OrderedJson::object()}}; }
 
-Json cacheable(Json result) {
+OrderedJson cacheable(OrderedJson result) {
   result["ttlMs"] = 3'600'000;
   result["cacheScope"] = "public";
   return result;
@@ -58,9 +57,9 @@ McpServer::McpServer(Loop& loop, const std::filesystem::path& folder,
 
 void McpServer::receive(const std::string& line) {
   if (line.find_first_not_of(" \t\r") == std::string::npos) return;
-  Json message;
+  OrderedJson message;
   try {
-    message = control::parse_json(line);
+    message = parse_json(line);
   } catch (const std::invalid_argument& error) {
     return refuse(nullptr, parse_error, error.what());
   }
@@ -72,15 +71,16 @@ void McpServer::refuse_oversized_line() {
          "a message may be at most " + std::to_string(control::max_request_size >> 20) + " MB");
 }
 
-void McpServer::handle(const Json& message) {
-  const Json& id = member(message, "id");
-  const Json& method = member(message, "method");
-  const Json& params = member(message, "params");
+void McpServer::handle(const OrderedJson& message) {
+  const OrderedJson& id = member(message, "id");
+  const OrderedJson& method = member(message, "method");
+  const OrderedJson& params = member(message, "params");
   const bool has_id = id.is_string() || id.is_number();
   if (method.is_null() && (message.contains("result") || message.contains("error")))
     return;  // We ask nothing.
   if (!method.is_string() || member(message, "jsonrpc") != "2.0" || (message.contains("id") && !has_id)) {
-    return refuse(has_id ? id : Json(), invalid_request, "expected one JSON-RPC 2.0 request or notification");
+    return refuse(has_id ? id : OrderedJson(), invalid_request,
+                  "expected one JSON-RPC 2.0 request or notification");
   }
   if (has_id) return handle_request(method, {id, params});
   if (method != "notifications/cancelled") return;
@@ -93,14 +93,14 @@ void McpServer::handle(const Json& message) {
 void McpServer::handle_request(const std::string& method, Request request) {
   if (method == "initialize") return initialize(request);
   if (!check_envelope(method, request)) return;
-  if (method == "ping") return respond(request, Json::object());
+  if (method == "ping") return respond(request, OrderedJson::object());
   if (method == "tools/call") return call_tool(request);
   if (method == "tools/list") {
-    const Json result = {{"tools", Json::array({tool_definition()})}};
+    const OrderedJson result = {{"tools", OrderedJson::array({tool_definition()})}};
     return respond(request, request.stateless ? cacheable(result) : result);
   }
   if (method == "server/discover") {
-    return respond(request, cacheable({{"supportedVersions", Json::array({stateless_version})},
+    return respond(request, cacheable({{"supportedVersions", OrderedJson::array({stateless_version})},
                                        {"capabilities", capabilities()},
                                        {"instructions", instructions}}));
   }
@@ -109,13 +109,13 @@ void McpServer::handle_request(const std::string& method, Request request) {
 
 /// Settles the request's era, or refuses it.
 bool McpServer::check_envelope(const std::string& method, Request& request) {
-  const Json& meta = member(request.params, "_meta");
-  const Json& version = member(meta, version_key);
+  const OrderedJson& meta = member(request.params, "_meta");
+  const OrderedJson& version = member(meta, version_key);
   if (version.is_null() && method != "server/discover" && (initialized_ || method == "ping")) return true;
 
   if (version.is_string() && version != stateless_version) {
     refuse(request.id, unsupported_version, "unsupported protocol version",
-           {{"supported", Json::array({stateless_version})}, {"requested", version}});
+           {{"supported", OrderedJson::array({stateless_version})}, {"requested", version}});
   } else if (!version.is_string() || !member(meta, capabilities_key).is_object()) {
     refuse(request.id, invalid_params,
            std::string("_meta needs ") + version_key + " and " + capabilities_key +
@@ -128,21 +128,21 @@ bool McpServer::check_envelope(const std::string& method, Request& request) {
 
 void McpServer::initialize(const Request& request) {
   initialized_ = true;
-  const Json& wanted = member(request.params, "protocolVersion");
+  const OrderedJson& wanted = member(request.params, "protocolVersion");
   const bool known =
       std::ranges::any_of(handshake_versions, [&](const char* version) { return wanted == version; });
-  respond(request, {{"protocolVersion", known ? wanted : Json(handshake_versions.front())},
+  respond(request, {{"protocolVersion", known ? wanted : OrderedJson(handshake_versions.front())},
                     {"capabilities", capabilities()},
                     {"serverInfo", server_info()},
                     {"instructions", instructions}});
 }
 
 void McpServer::call_tool(const Request& request) {
-  if (const Json& name = member(request.params, "name"); name != tool_name) {
+  if (const OrderedJson& name = member(request.params, "name"); name != tool_name) {
     return refuse(request.id, invalid_params,
                   "unknown tool " + to_text(name) + "; the only one is " + tool_name);
   }
-  Json arguments = member(request.params, "arguments");
+  OrderedJson arguments = member(request.params, "arguments");
   if (!member(arguments, "action").is_string()) {
     return respond(request,
                    tool_result(Answer::failure(R"(action must be a string, as in {"action": "start"})")));
@@ -158,7 +158,7 @@ void McpServer::call_tool(const Request& request) {
 
   const std::string key = to_text(request.id);
   if (!calls_.try_emplace(key, loop_).second) return refuse(request.id, invalid_request, "that id is in use");
-  const Json& token = member(member(request.params, "_meta"), "progressToken");
+  const OrderedJson& token = member(member(request.params, "_meta"), "progressToken");
   if (!token.is_null()) report_progress(key, token, action, 1);
 
   const auto id = remote_.call(action, arguments, [=, this](const Answer& answer) {
@@ -168,11 +168,11 @@ void McpServer::call_tool(const Request& request) {
   if (const auto running = calls_.find(key); running != calls_.end()) running->second.id = id;
 }
 
-McpServer::Json McpServer::result_of(const std::string& action, const Json& arguments,
-                                     const Answer& answer) const {
+OrderedJson McpServer::result_of(const std::string& action, const OrderedJson& arguments,
+                                            const Answer& answer) const {
   try {
     if (action != "screenshot" || answer.failed()) return tool_result(answer);
-    const Json& path = member(arguments, "path");
+    const OrderedJson& path = member(arguments, "path");
     const auto png = read_file(remote_.project().root /
                                (path.is_null() ? ara_folder::screenshot : path.get<std::string>()));
     return png ? tool_result_with_image(answer, *png) : tool_result(answer);
@@ -181,12 +181,12 @@ McpServer::Json McpServer::result_of(const std::string& action, const Json& argu
   }
 }
 
-void McpServer::report_progress(const std::string& key, const Json& token, const std::string& action,
+void McpServer::report_progress(const std::string& key, const OrderedJson& token, const std::string& action,
                                 int seconds) {
   calls_.at(key).progress_timer.start(1s, [=, this] {
-    const Json params = {{"progressToken", token},
-                         {"progress", seconds},
-                         {"message", action + " has run for " + std::to_string(seconds) + " s"}};
+    const OrderedJson params = {{"progressToken", token},
+                                {"progress", seconds},
+                                {"message", action + " has run for " + std::to_string(seconds) + " s"}};
     send_line_(to_text({{"jsonrpc", "2.0"}, {"method", "notifications/progress"}, {"params", params}}));
     report_progress(key, token, action, seconds + 1);
   });
@@ -207,7 +207,7 @@ void McpServer::finish_closing() {
   remote_.stop_launched(on_closed_);
 }
 
-void McpServer::respond(const Request& request, Json result) {
+void McpServer::respond(const Request& request, OrderedJson result) {
   if (request.stateless) {
     result["resultType"] = "complete";
     result["_meta"] = {{"io.modelcontextprotocol/serverInfo", server_info()}};
@@ -215,8 +215,8 @@ void McpServer::respond(const Request& request, Json result) {
   send_line_(to_text({{"jsonrpc", "2.0"}, {"id", request.id}, {"result", std::move(result)}}));
 }
 
-void McpServer::refuse(const Json& id, int code, const std::string& message, const Json& data) {
-  Json error = {{"code", code}, {"message", message}};
+void McpServer::refuse(const OrderedJson& id, int code, const std::string& message, const OrderedJson& data) {
+  OrderedJson error = {{"code", code}, {"message", message}};
   if (!data.is_null()) error["data"] = data;
   send_line_(to_text({{"jsonrpc", "2.0"}, {"id", id}, {"error", error}}));
 }

@@ -10,8 +10,6 @@ namespace ara::mcp {
 
 class McpServer {
  public:
-  using Json = control::Json;
-
   McpServer(Loop& loop, const std::filesystem::path& folder,
             std::function<void(const std::string&)> send_line);
 
@@ -22,8 +20,8 @@ class McpServer {
 
  private:
   struct Request {
-    Json id;
-    Json params;
+    OrderedJson id;
+    OrderedJson params;
     bool stateless = false;  // Of the era with no handshake.
   };
   struct RunningCall {
@@ -32,18 +30,20 @@ class McpServer {
     Timer progress_timer;
   };
 
-  void handle(const Json& message);
+  void handle(const OrderedJson& message);
   void handle_request(const std::string& method, Request request);
   bool check_envelope(const std::string& method, Request& request);
   void initialize(const Request& request);
   void call_tool(const Request& request);
-  Json result_of(const std::string& action, const Json& arguments, const control::Answer& answer) const;
-  void report_progress(const std::string& key, const Json& token, const std::string& action, int seconds);
+  OrderedJson result_of(const std::string& action, const OrderedJson& arguments,
+                        const control::Answer& answer) const;
+  void report_progress(const std::string& key, const OrderedJson& token, const std::string& action,
+                       int seconds);
   void forget_call(const std::string& key);
   void finish_closing();
 
-  void respond(const Request& request, Json result);
-  void refuse(const Json& id, int code, const std::string& message, const Json& data = {});
+  void respond(const Request& request, OrderedJson result);
+  void refuse(const OrderedJson& id, int code, const std::string& message, const OrderedJson& data = {});
 
   Loop& loop_;
   std::function<void(const std::string&)> send_line_;

@@ -21,17 +21,17 @@ Game code is C++20 that includes <ara/ara.hpp>:
 World has spawn, despawn, alive, add, remove<T>, get<T>, resource<T>, query<Ts...> and attach<Behaviour>. each may take an ara::Entity first. const ara::Input& has down("left"), pressed("space") and mouse. Canvas has clear(color), rect(x, y, w, h, color), line(x1, y1, x2, y2, color) and text(x, y, text, color, size).
 Give an action's arguments beside `action`, such as {"action": "step", "ticks": 60}. The actions (? marks what is optional):)";
 
-Json schema_of(ValueKind kind);
+OrderedJson schema_of(ValueKind kind);
 
-Json edit_schema() {
-  Json properties;
+OrderedJson edit_schema() {
+  OrderedJson properties;
   for (const ActionParameter& parameter : control::edit_parameters()) {
     properties[std::string(parameter.name)] = schema_of(parameter.kind);
   }
   return {{"type", "object"}, {"properties", properties}, {"required", {"path"}}};
 }
 
-Json schema_of(ValueKind kind) {
+OrderedJson schema_of(ValueKind kind) {
   switch (kind) {
     case ValueKind::boolean:
       return {{"type", "boolean"}};
@@ -40,7 +40,7 @@ Json schema_of(ValueKind kind) {
     case ValueKind::text:
       return {{"type", "string"}};
     case ValueKind::text_or_null:
-      return {{"type", Json::array({"string", "null"})}};
+      return {{"type", OrderedJson::array({"string", "null"})}};
     case ValueKind::names:
       return {{"type", "array"}, {"items", {{"type", "string"}}}};
     case ValueKind::object:
@@ -53,9 +53,9 @@ Json schema_of(ValueKind kind) {
 
 /// Actions share argument names, and many clients cannot choose between whole schemas: so there is one flat
 /// object, in which each property says what it means to each action.
-Json input_schema() {
-  Json names = Json::array();
-  std::map<std::string, std::map<ValueKind, Json>> kinds;
+OrderedJson input_schema() {
+  OrderedJson names = OrderedJson::array();
+  std::map<std::string, std::map<ValueKind, OrderedJson>> kinds;
   std::map<std::string, std::string> docs;
   for (const control::ActionSpec& action : control::all_actions()) {
     names.push_back(action.name);
@@ -65,21 +65,21 @@ Json input_schema() {
       docs[name].append(docs[name].empty() ? "" : " ").append(action.name).append(": ").append(parameter.doc);
     }
   }
-  Json properties = {{"action", {{"type", "string"}, {"enum", names}}}};
+  OrderedJson properties = {{"action", {{"type", "string"}, {"enum", names}}}};
   for (const auto& [name, schemas] : kinds) {
-    Json choices = Json::array();
+    OrderedJson choices = OrderedJson::array();
     for (const auto& [kind, schema] : schemas) choices.push_back(schema);
-    properties[name] = choices.size() == 1 ? choices.front() : Json{{"anyOf", choices}};
+    properties[name] = choices.size() == 1 ? choices.front() : OrderedJson{{"anyOf", choices}};
     properties[name]["description"] = docs[name];
   }
   return {{"type", "object"}, {"properties", properties}, {"required", {"action"}}};
 }
 
-Json text_content(const control::Answer& answer) { return {{"type", "text"}, {"text", answer.json}}; }
+OrderedJson text_content(const control::Answer& answer) { return {{"type", "text"}, {"text", answer.json}}; }
 
 }  // namespace
 
-Json tool_definition() {
+OrderedJson tool_definition() {
   std::string description = introduction;
   for (const control::ActionSpec& action : control::all_actions()) {
     description.append("\n- ").append(control::signature_of(action)).append(": ").append(action.doc);
@@ -90,12 +90,13 @@ Json tool_definition() {
           {"inputSchema", input_schema()}};
 }
 
-void add_default_limit(const std::string& action, Json& arguments) {
+void add_default_limit(const std::string& action, OrderedJson& arguments) {
   if (action == "events") arguments.emplace("limit", 100U);
   if (action == "read") arguments.emplace("limit", 2000U);
 }
 
-void check_output_path(const std::string& action, const Json& arguments, const control::Remote& remote) {
+void check_output_path(const std::string& action, const OrderedJson& arguments,
+                       const control::Remote& remote) {
   const auto path = arguments.find("path");
   if ((action != "snapshot" && action != "screenshot") || path == arguments.end() || !path->is_string())
     return;
@@ -107,17 +108,18 @@ void check_output_path(const std::string& action, const Json& arguments, const c
   }
 }
 
-Json tool_result(const control::Answer& answer) {
-  Json result = {{"content", Json::array({text_content(answer)})}, {"isError", answer.failed()}};
-  if (!answer.failed()) result["structuredContent"] = Json::parse(answer.json);
+OrderedJson tool_result(const control::Answer& answer) {
+  OrderedJson result = {{"content", OrderedJson::array({text_content(answer)})},
+                        {"isError", answer.failed()}};
+  if (!answer.failed()) result["structuredContent"] = OrderedJson::parse(answer.json);
   return result;
 }
 
-Json tool_result_with_image(const control::Answer& answer, const std::string& png) {
+OrderedJson tool_result_with_image(const control::Answer& answer, const std::string& png) {
   const std::string data =
       cereal::base64::encode(reinterpret_cast<const unsigned char*>(png.data()), png.size());
-  const Json image = {{"type", "image"}, {"mimeType", "image/png"}, {"data", data}};
-  return {{"content", Json::array({text_content(answer), image})}, {"isError", false}};
+  const OrderedJson image = {{"type", "image"}, {"mimeType", "image/png"}, {"data", data}};
+  return {{"content", OrderedJson::array({text_content(answer), image})}, {"isError", false}};
 }
 
 }  // namespace ara::mcp

@@ -5,18 +5,17 @@
 
 namespace ara::mcp {
 
-using control::Json;
-
 inline constexpr const char* tool_name = "ara_play";
 
-Json tool_definition();
+OrderedJson tool_definition();
 /// Adds the page sizes that keep an answer within a model's reach, where the caller gave none.
-void add_default_limit(const std::string& action, Json& arguments);
+void add_default_limit(const std::string& action, OrderedJson& arguments);
 
 /// Throws if a snapshot or screenshot would land outside the project, or on a file of another kind.
-void check_output_path(const std::string& action, const Json& arguments, const control::Remote& remote);
+void check_output_path(const std::string& action, const OrderedJson& arguments,
+                       const control::Remote& remote);
 
-Json tool_result(const control::Answer& answer);
-Json tool_result_with_image(const control::Answer& answer, const std::string& png);
+OrderedJson tool_result(const control::Answer& answer);
+OrderedJson tool_result_with_image(const control::Answer& answer, const std::string& png);
 
 }  // namespace ara::mcp

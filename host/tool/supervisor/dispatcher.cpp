@@ -15,26 +15,29 @@ using control::Answer;
 
 constexpr std::uint64_t unlimited = std::numeric_limits<std::uint64_t>::max();
 
-Answer success(const Json& result) { return {control::to_text(result)}; }
+Answer success(const OrderedJson& result) { return {to_text(result)}; }
 
-Json status_json(const Status& status) {
-  Json modules = Json::array();
+OrderedJson status_json(const Status& status) {
+  OrderedJson modules = OrderedJson::array();
   for (const ModuleStatus& module : status.modules) {
     modules.push_back({{"name", module.name}, {"hot", module.hot}, {"files", module.files}});
   }
-  return {
-      {"root", status.root},       {"loaded", status.loaded},
-      {"tick", status.state.tick}, {"paused", status.state.paused},
-      {"pid", status.pid},         {"server_pid", status.server_pid == 0 ? Json() : Json(status.server_pid)},
-      {"modules", modules},        {"disabled", status.state.disabled}};
+  return {{"root", status.root},
+          {"loaded", status.loaded},
+          {"tick", status.state.tick},
+          {"paused", status.state.paused},
+          {"pid", status.pid},
+          {"server_pid", status.server_pid == 0 ? OrderedJson() : OrderedJson(status.server_pid)},
+          {"modules", modules},
+          {"disabled", status.state.disabled}};
 }
 
-Json sync_json(const Synced& synced) {
+OrderedJson sync_json(const Synced& synced) {
   return {{"up_to_date", synced.up_to_date}, {"diagnostics", json_of(synced.diagnostics)}};
 }
 
 /// Some of a file's lines, with their line ends.
-Json page_of(const ReadReply& file, std::uint64_t first_line, std::uint64_t limit) {
+OrderedJson page_of(const ReadReply& file, std::uint64_t first_line, std::uint64_t limit) {
   std::string page;
   std::uint64_t line = 0;
   for (std::string_view rest = file.text; !rest.empty();) {
@@ -46,7 +49,7 @@ Json page_of(const ReadReply& file, std::uint64_t first_line, std::uint64_t limi
   return {{"text", page}, {"hash", file.hash}, {"total_lines", line}, {"more", more}};
 }
 
-FileEdit edit_of(const Json& json) {
+FileEdit edit_of(const OrderedJson& json) {
   if (!json.contains("path")) throw std::invalid_argument("write needs path, or files");
   FileEdit edit{.path = json.at("path")};
   if (json.contains("hash")) edit.hash = json.at("hash").get<std::string>();
@@ -66,7 +69,7 @@ FileEdit edit_of(const Json& json) {
   return edit;
 }
 
-WriteRequest write_request_of(const Json& arguments) {
+WriteRequest write_request_of(const OrderedJson& arguments) {
   WriteRequest request{.wait = arguments.value("wait", false)};
   if (!arguments.contains("files")) {
     request.files.push_back(edit_of(arguments));
@@ -78,7 +81,7 @@ WriteRequest write_request_of(const Json& arguments) {
     if (arguments.contains(key))
       throw std::invalid_argument(std::string("with files, ") + key + " goes in each entry");
   }
-  for (const Json& file : arguments.at("files")) request.files.push_back(edit_of(file));
+  for (const OrderedJson& file : arguments.at("files")) request.files.push_back(edit_of(file));
   return request;
 }
 
@@ -86,9 +89,10 @@ WriteRequest write_request_of(const Json& arguments) {
 
 std::function<void()> Dispatcher::dispatch(std::string_view text, const OnAnswer& answer) {
   try {
-    const Json request = control::parse_json(text);
+    const OrderedJson request = parse_json(text);
     const std::string action = request.at("action");
-    const Json arguments = control::checked_arguments(action, request.value("arguments", Json::object()));
+    const OrderedJson arguments =
+        control::checked_arguments(action, request.value("arguments", OrderedJson::object()));
     if (action == "stop") {
       stop(answer);
     } else if (action == "events") {
@@ -114,9 +118,10 @@ std::function<void()> Dispatcher::dispatch(std::string_view text, const OnAnswer
   return {};
 }
 
-std::function<void()> Dispatcher::forward(const std::string& action, Json arguments, const OnAnswer& answer) {
+std::function<void()> Dispatcher::forward(const std::string& action, OrderedJson arguments,
+                                          const OnAnswer& answer) {
   if (action == "screenshot") arguments.emplace("path", ara_folder::screenshot);
-  const std::uint64_t id = supervisor_.act(action, control::to_text(arguments), [answer](const Reply& reply) {
+  const std::uint64_t id = supervisor_.act(action, to_text(arguments), [answer](const Reply& reply) {
     answer(reply.failed ? Answer::failure(reply.text) : Answer{reply.text});
   });
   return [this, id] { supervisor_.cancel(id); };
@@ -124,7 +129,7 @@ std::function<void()> Dispatcher::forward(const std::string& action, Json argume
 
 void Dispatcher::start(const OnAnswer& answer) {
   supervisor_.sync([this, answer](const Synced& synced) {
-    Json result = status_json(supervisor_.status());
+    OrderedJson result = status_json(supervisor_.status());
     result.update(sync_json(synced));
     answer(success(result));
   });
@@ -139,7 +144,7 @@ void Dispatcher::on_session_end() {
   for (const OnAnswer& answer : std::exchange(stoppers_, {})) answer(success({{"stopped", true}}));
 }
 
-void Dispatcher::read(const Json& arguments, const OnAnswer& answer) {
+void Dispatcher::read(const OrderedJson& arguments, const OnAnswer& answer) {
   const std::uint64_t line = std::max<std::uint64_t>(arguments.value("line", 1ULL), 1);
   const std::uint64_t limit = arguments.value("limit", unlimited);
   supervisor_.server().read(arguments.at("path"), [=](const ReadReply& reply) {
@@ -147,13 +152,13 @@ void Dispatcher::read(const Json& arguments, const OnAnswer& answer) {
   });
 }
 
-void Dispatcher::write(const Json& arguments, const OnAnswer& answer) {
+void Dispatcher::write(const OrderedJson& arguments, const OnAnswer& answer) {
   WriteRequest request = write_request_of(arguments);
   auto on_reply = [this, answer, wait = request.wait, path = request.files.back().path,
                    listed = arguments.contains("files"),
                    before = events_.last_seq()](const WriteReply& reply) {
     if (!reply.error.empty()) return answer(Answer::failure(reply.error));
-    Json result = {{"hash", reply.hashes.back()}};
+    OrderedJson result = {{"hash", reply.hashes.back()}};
     if (listed) result["hashes"] = reply.hashes;
     if (!wait) return answer(success(result));
     if (reply.report) result["report"] = report_of(*reply.report);
@@ -167,13 +172,13 @@ void Dispatcher::write(const Json& arguments, const OnAnswer& answer) {
 }
 
 /// With its `seq` and `tick`, if it is the latest reload event.
-Json Dispatcher::report_of(const ReloadReport& report) const {
+OrderedJson Dispatcher::report_of(const ReloadReport& report) const {
   const auto& history = events_.history();
   const auto latest = std::find_if(history.rbegin(), history.rend(), [](const LoggedEvent& event) {
     return std::holds_alternative<ReloadReport>(event.what);
   });
   if (latest != history.rend()) {
-    Json published = json_of(*latest);
+    OrderedJson published = json_of(*latest);
     if (published == json_of(LoggedEvent{latest->seq, latest->tick, report})) return published;
   }
   return json_of(LoggedEvent{.tick = supervisor_.status().state.tick, .what = report});
@@ -181,7 +186,7 @@ Json Dispatcher::report_of(const ReloadReport& report) const {
 
 /// The first failure among the asset events after a `seq`, or else the last of them. A file that nothing has
 /// loaded makes no event.
-Json Dispatcher::asset_report(const std::string& path, std::uint64_t after) const {
+OrderedJson Dispatcher::asset_report(const std::string& path, std::uint64_t after) const {
   LoggedEvent covering{.tick = supervisor_.status().state.tick,
                        .what = AssetEvent{.path = path, .applied = true}};
   for (const LoggedEvent& event : events_.history()) {
@@ -193,14 +198,14 @@ Json Dispatcher::asset_report(const std::string& path, std::uint64_t after) cons
   return json_of(covering);
 }
 
-Json Dispatcher::events(const std::string& client, const Json& arguments) {
+OrderedJson Dispatcher::events(const std::string& client, const OrderedJson& arguments) {
   const std::deque<LoggedEvent>& history = events_.history();
   const std::uint64_t last = events_.last_seq();
   const std::uint64_t forgotten = last - history.size();
   const std::uint64_t after = std::min(arguments.value("after", cursors_[client]), last);
   const std::uint64_t limit = arguments.value("limit", unlimited);
 
-  Json page = Json::array();
+  OrderedJson page = OrderedJson::array();
   std::uint64_t cursor = std::max(after, forgotten);
   for (; cursor < last && page.size() < limit; ++cursor) page.push_back(json_of(history[cursor - forgotten]));
   cursors_[client] = cursor;

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "host/tool/control/answer.hpp"
-#include "host/tool/control/json.hpp"
 #include "host/tool/supervisor/supervisor.hpp"
+#include "runtime/base/json_text/json_text.hpp"
 
 namespace ara::supervisor {
 
@@ -17,17 +17,16 @@ class Dispatcher {
   void on_session_end();
 
  private:
-  using Json = control::Json;
   using OnAnswer = control::OnAnswer;
 
-  std::function<void()> forward(const std::string& action, Json arguments, const OnAnswer& answer);
+  std::function<void()> forward(const std::string& action, OrderedJson arguments, const OnAnswer& answer);
   void start(const OnAnswer& answer);
   void stop(const OnAnswer& answer);
-  void read(const Json& arguments, const OnAnswer& answer);
-  void write(const Json& arguments, const OnAnswer& answer);
-  Json events(const std::string& client, const Json& arguments);
-  Json report_of(const ReloadReport& report) const;
-  Json asset_report(const std::string& path, std::uint64_t after) const;
+  void read(const OrderedJson& arguments, const OnAnswer& answer);
+  void write(const OrderedJson& arguments, const OnAnswer& answer);
+  OrderedJson events(const std::string& client, const OrderedJson& arguments);
+  OrderedJson report_of(const ReloadReport& report) const;
+  OrderedJson asset_report(const std::string& path, std::uint64_t after) const;
 
   Supervisor& supervisor_;
   const EventLog& events_;

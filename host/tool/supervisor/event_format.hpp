@@ -1,18 +1,16 @@
 // Events as JSON, for clients and the log; and from that as text, for the terminal and `ara logs`.
 #pragma once
 
-#include "host/tool/control/json.hpp"
 #include "host/tool/supervisor/logged_event.hpp"
+#include "runtime/base/json_text/json_text.hpp"
 
 namespace ara::supervisor {
 
-using control::Json;
-
-Json json_of(const std::vector<Diagnostic>& diagnostics);
+OrderedJson json_of(const std::vector<Diagnostic>& diagnostics);
 /// Without `seq` if it has none: a report that was not published.
-Json json_of(const LoggedEvent& event);
+OrderedJson json_of(const LoggedEvent& event);
 
 /// A headline, then a line for each diagnostic or stack frame. Throws if the JSON is not an event's.
-std::string text_of(const Json& event);
+std::string text_of(const OrderedJson& event);
 
 }  // namespace ara::supervisor

@@ -16,28 +16,28 @@ const char* name_of(Enum value, const std::array<const char*, Count>& names) {
   return names.at(static_cast<std::size_t>(value));
 }
 
-Json or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
-Json or_null(std::uint32_t number) { return number == 0 ? Json() : Json(number); }
+OrderedJson or_null(const std::string& text) { return text.empty() ? OrderedJson() : OrderedJson(text); }
+OrderedJson or_null(std::uint32_t number) { return number == 0 ? OrderedJson() : OrderedJson(number); }
 double rounded(double milliseconds) { return std::round(milliseconds * 1000) / 1000; }
 
-Json json_of(const Diagnostic& diagnostic) {
+OrderedJson json_of(const Diagnostic& diagnostic) {
   const auto code = static_cast<int>(diagnostic.code);
-  Json json = {{"severity", name_of(diagnostic.severity, severity_names)},
-               {"code", code == 0 ? Json() : Json("ARA0" + std::to_string(code))},
-               {"module", or_null(diagnostic.module)},
-               {"file", or_null(diagnostic.where.file)},
-               {"line", or_null(diagnostic.where.line)},
-               {"column", or_null(diagnostic.where.column)},
-               {"message", diagnostic.message}};
+  OrderedJson json = {{"severity", name_of(diagnostic.severity, severity_names)},
+                      {"code", code == 0 ? OrderedJson() : OrderedJson("ARA0" + std::to_string(code))},
+                      {"module", or_null(diagnostic.module)},
+                      {"file", or_null(diagnostic.where.file)},
+                      {"line", or_null(diagnostic.where.line)},
+                      {"column", or_null(diagnostic.where.column)},
+                      {"message", diagnostic.message}};
   if (!diagnostic.source_line.empty()) json["source_line"] = diagnostic.source_line;
   return json;
 }
 
-Json json_of(const ModuleChange& module) {
+OrderedJson json_of(const ModuleChange& module) {
   return {{"name", module.name}, {"action", name_of(module.action, action_names)}};
 }
 
-Json json_of(const Migration& migration) {
+OrderedJson json_of(const Migration& migration) {
   return {{"type", migration.type},
           {"count", migration.count},
           {"added", migration.added},
@@ -45,26 +45,26 @@ Json json_of(const Migration& migration) {
           {"defaulted", migration.defaulted}};
 }
 
-Json json_of(const Work& work) {
+OrderedJson json_of(const Work& work) {
   return {{"route", name_of(work.route, route_names)},
           {"why", work.why},
           {"files", work.files},
           {"functions", work.functions}};
 }
 
-Json json_of(const StackFrame& frame) {
+OrderedJson json_of(const StackFrame& frame) {
   return {
       {"function", frame.function}, {"file", or_null(frame.where.file)}, {"line", or_null(frame.where.line)}};
 }
 
 template <class Item>
-Json list_of(const std::vector<Item>& items) {
-  Json list = Json::array();
+OrderedJson list_of(const std::vector<Item>& items) {
+  OrderedJson list = OrderedJson::array();
   for (const Item& item : items) list.push_back(json_of(item));
   return list;
 }
 
-Json body_of(const ReloadReport& report) {
+OrderedJson body_of(const ReloadReport& report) {
   const Milliseconds& ms = report.ms;
   return {{"kind", "reload"},
           {"level", static_cast<int>(report.level)},
@@ -85,30 +85,30 @@ Json body_of(const ReloadReport& report) {
           {"diagnostics", list_of(report.diagnostics)}};
 }
 
-Json body_of(const FaultEvent& fault) {
+OrderedJson body_of(const FaultEvent& fault) {
   return {{"kind", "fault"},
           {"name", fault.name},
           {"message", fault.message},
           {"backtrace", list_of(fault.backtrace)}};
 }
 
-Json body_of(const AssetEvent& asset) {
+OrderedJson body_of(const AssetEvent& asset) {
   return {{"kind", asset.scene ? "scene" : "asset"},
           {"path", asset.path},
           {"applied", asset.applied},
           {"diagnostics", list_of(asset.diagnostics)}};
 }
 
-Json body_of(const Diagnostic& notice) {
-  return {{"kind", "notice"}, {"diagnostics", Json::array({json_of(notice)})}};
+OrderedJson body_of(const Diagnostic& notice) {
+  return {{"kind", "notice"}, {"diagnostics", OrderedJson::array({json_of(notice)})}};
 }
 
 }  // namespace
 
-Json json_of(const std::vector<Diagnostic>& diagnostics) { return list_of(diagnostics); }
+OrderedJson json_of(const std::vector<Diagnostic>& diagnostics) { return list_of(diagnostics); }
 
-Json json_of(const LoggedEvent& event) {
-  Json json;
+OrderedJson json_of(const LoggedEvent& event) {
+  OrderedJson json;
   if (event.seq != 0) json["seq"] = event.seq;
   json["tick"] = event.tick;
   json.update(std::visit([](const auto& what) { return body_of(what); }, event.what));

@@ -17,10 +17,10 @@ using RotatingSink = spdlog::sinks::rotating_file_sink_st;
 constexpr std::size_t bytes_per_file = 4 << 20;
 constexpr std::size_t older_files = 3;
 
-spdlog::level::level_enum level_of(const Json& event) {
+spdlog::level::level_enum level_of(const OrderedJson& event) {
   if (event.at("kind") == "fault") return spdlog::level::err;
   auto level = spdlog::level::info;
-  for (const Json& diagnostic : event.at("diagnostics")) {
+  for (const OrderedJson& diagnostic : event.at("diagnostics")) {
     if (diagnostic.at("severity") == "error") return spdlog::level::err;
     if (diagnostic.at("severity") == "warning") level = spdlog::level::warn;
   }
@@ -49,8 +49,8 @@ void EventLog::publish(std::uint64_t tick, Happening what) {
   history_.push_back({last_seq() + 1, tick, std::move(what)});
   if (history_.size() > capacity) history_.pop_front();
 
-  const Json json = json_of(history_.back());
-  if (disk_) disk_->info(control::to_text(json));
+  const OrderedJson json = json_of(history_.back());
+  if (disk_) disk_->info(to_text(json));
   const std::string text = text_of(json);
   trace::note("event", std::string_view(text).substr(0, text.find('\n')));
   terminal_->log(level_of(json), text);

@@ -8,14 +8,14 @@ namespace {
 
 constexpr std::size_t longest_source_line = 400;
 
-std::string text_at(const Json& object, const char* key) {
+std::string text_at(const OrderedJson& object, const char* key) {
   const auto found = object.find(key);
   if (found == object.end() || found->is_null()) return "";
   return found->is_string() ? found->get<std::string>() : found->dump();
 }
 
 /// "game/ship.cpp:3:5", or as much of it as is known.
-std::string place_of(const Json& object) {
+std::string place_of(const OrderedJson& object) {
   std::string place = text_at(object, "file");
   for (const char* key : {"line", "column"}) {
     if (const std::string number = text_at(object, key); !number.empty()) place += ":" + number;
@@ -23,7 +23,7 @@ std::string place_of(const Json& object) {
   return place;
 }
 
-std::string excerpt_of(const Json& diagnostic) {
+std::string excerpt_of(const OrderedJson& diagnostic) {
   const std::string source = text_at(diagnostic, "source_line");
   if (source.empty() || source.size() > longest_source_line) return "";
   std::string excerpt = fmt::format("\n{:>5} | {}", text_at(diagnostic, "line"), source);
@@ -36,7 +36,7 @@ std::string excerpt_of(const Json& diagnostic) {
   return excerpt + "^";
 }
 
-std::string diagnostic_text(const Json& diagnostic) {
+std::string diagnostic_text(const OrderedJson& diagnostic) {
   const std::string place = place_of(diagnostic);
   const std::string code = text_at(diagnostic, "code");
   return fmt::format("{}{}: {}{}{}", place.empty() ? "" : place + ": ", text_at(diagnostic, "severity"),
@@ -45,14 +45,14 @@ std::string diagnostic_text(const Json& diagnostic) {
 }
 
 /// Only the slowest route needs explaining. A log that an older Ara wrote has no `work`.
-std::string work_text(const Json& reload) {
-  const Json work = reload.value("work", Json::object());
+std::string work_text(const OrderedJson& reload) {
+  const OrderedJson work = reload.value("work", OrderedJson::object());
   if (text_at(work, "route") != "whole") return "";
   const std::string why = text_at(work, "why");
   return why.empty() ? "" : "; needed a whole parse: " + why;
 }
 
-std::string reload_text(const Json& reload) {
+std::string reload_text(const OrderedJson& reload) {
   const int level = reload.at("level");
   std::string text = level == 0 ? "load" : "reload";
   if (reload.at("applied")) {
@@ -64,7 +64,7 @@ std::string reload_text(const Json& reload) {
   }
   if (reload.at("origin") == "agent") text += " (agent)";
   if (const std::string reason = text_at(reload, "reason"); !reason.empty()) text += ": " + reason;
-  for (const Json& migration : reload.at("migrations")) {
+  for (const OrderedJson& migration : reload.at("migrations")) {
     text += fmt::format("; migrated {} {}", text_at(migration, "count"), text_at(migration, "type"));
   }
   const std::vector<std::string> reset = reload.at("reset");
@@ -73,9 +73,9 @@ std::string reload_text(const Json& reload) {
   return text;
 }
 
-std::string fault_text(const Json& fault) {
+std::string fault_text(const OrderedJson& fault) {
   std::string text = fmt::format("fault in {}: {}", text_at(fault, "name"), text_at(fault, "message"));
-  for (const Json& frame : fault.at("backtrace")) {
+  for (const OrderedJson& frame : fault.at("backtrace")) {
     const std::string place = place_of(frame);
     text += "\n    " + text_at(frame, "function") + (place.empty() ? "" : " at " + place);
   }
@@ -84,7 +84,7 @@ std::string fault_text(const Json& fault) {
 
 }  // namespace
 
-std::string text_of(const Json& event) {
+std::string text_of(const OrderedJson& event) {
   const std::string kind = event.at("kind");
   if (kind == "fault") return fault_text(event);
   if (kind == "notice") return diagnostic_text(event.at("diagnostics").at(0));
@@ -92,7 +92,7 @@ std::string text_of(const Json& event) {
   std::string text = kind == "reload" ? reload_text(event)
                                       : fmt::format("{} {} {}", kind, text_at(event, "path"),
                                                     event.at("applied") ? "applied" : "not applied");
-  for (const Json& diagnostic : event.at("diagnostics")) text += "\n" + diagnostic_text(diagnostic);
+  for (const OrderedJson& diagnostic : event.at("diagnostics")) text += "\n" + diagnostic_text(diagnostic);
   return text;
 }
 

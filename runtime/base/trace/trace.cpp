@@ -10,15 +10,13 @@
 #include <array>
 #include <atomic>
 #include <cerrno>
-#include <nlohmann/json.hpp>
+#include "runtime/base/json_text/json_text.hpp"
 
 #include "runtime/base/support/descriptor.hpp"
 #include "runtime/base/trace/settings.hpp"
 
 namespace ara::trace {
 namespace {
-
-using Json = nlohmann::json;
 
 // All are trivially destructible, since other threads may still record while the process exits.
 std::atomic<bool> recording = false;

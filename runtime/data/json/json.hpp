@@ -1,32 +1,21 @@
 // Values as JSON, and back. Slow to compile: include it from few source files.
 #pragma once
 
-#include <nlohmann/json.hpp>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "runtime/base/support/diagnostic.hpp"
+#include "runtime/base/json_text/document.hpp"
 #include "runtime/data/value/value.hpp"
 
 namespace ara {
 
-using Json = nlohmann::json;
-
 /// How deep a value may nest, to be written or read.
 inline constexpr std::size_t deepest_value = 256;
+static_assert(4 * deepest_value <= deepest_document, "a file needs room for a value and what is around it");
 
 /// Loses nothing: what JSON has no word for is written as {"bytes": [...]}. Throws past deepest_value.
 Json to_json(const Value& value);
-
-/// Keys and array positions, from the top of a document.
-using JsonPath = std::vector<std::string>;
-
-struct Problem {
-  JsonPath path;
-  std::string message;
-  Severity severity = Severity::error;
-};
 
 /// Reads values, and collects what is wrong with them. A part that is wrong or missing is left absent.
 class ValueReader {
@@ -87,8 +76,5 @@ std::optional<std::uint64_t> as_count(const Json& json);
 
 /// The key that stands for a variant's alternative: its type, numbered if an earlier one has the same.
 std::string alternative_name(const Layout& variant, std::size_t index);
-
-/// On one line. Text that is not UTF-8, as in a doc comment, gets replacement characters.
-std::string to_text(const Json& json);
 
 }  // namespace ara

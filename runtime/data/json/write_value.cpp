@@ -80,7 +80,7 @@ bool is_unordered(const Value& value) { return value.layout->name.starts_with("s
 Json write_list(const Value& value, std::size_t depth) {
   Json::array_t items;
   for (const Value& item : value.items) items.push_back(write(item, depth));
-  if (is_unordered(value)) std::ranges::sort(items, {}, to_text);
+  if (is_unordered(value)) std::ranges::sort(items, {}, to_text<Json>);
   return items;
 }
 
@@ -97,7 +97,7 @@ Json write_map(const Value& value, std::size_t depth) {
     for (Json& pair : pairs) object[pair[0].get<std::string>()] = std::move(pair[1]);
     return object;
   }
-  if (is_unordered(value)) std::ranges::sort(pairs, {}, to_text);
+  if (is_unordered(value)) std::ranges::sort(pairs, {}, to_text<Json>);
   return pairs;
 }
 
@@ -158,7 +158,5 @@ std::string alternative_name(const Layout& variant, std::size_t index) {
   const bool is_first = std::ranges::find(variant.elements, name) == variant.elements.begin() + index;
   return is_first ? name : name + "#" + std::to_string(index);
 }
-
-std::string to_text(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
 
 }  // namespace ara

@@ -4,8 +4,8 @@
 #include <cerrno>
 #include <cstring>
 
+#include "runtime/base/json_text/document.hpp"
 #include "runtime/base/support/files.hpp"
-#include "runtime/data/json/document.hpp"
 #include "runtime/engine/game/commands.hpp"
 #include "runtime/engine/game/describe.hpp"
 #include "runtime/engine/scene/format.hpp"

@@ -1,7 +1,7 @@
 #include <algorithm>
 
+#include "runtime/base/json_text/document.hpp"
 #include "runtime/base/support/diagnostic_text.hpp"
-#include "runtime/data/json/document.hpp"
 #include "runtime/data/json/types.hpp"
 #include "runtime/engine/scene/format.hpp"
 #include "runtime/engine/scene/snapshot.hpp"

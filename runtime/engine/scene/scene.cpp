@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "runtime/data/json/document.hpp"
+#include "runtime/base/json_text/document.hpp"
 #include "runtime/engine/scene/check.hpp"
 #include "runtime/engine/scene/format.hpp"
 

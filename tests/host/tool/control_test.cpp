@@ -61,7 +61,7 @@ TEST_CASE("an error is shown with its place and its source line") {
   const Diagnostic error{
       .where = {"game/ship.cpp", 3, 9}, .message = "no such thing", .source_line = "\treturn missing;"};
   const ReloadReport report{.level = Level::bodies, .origin = Origin::save, .diagnostics = {error}};
-  const Json event = supervisor::json_of({.seq = 1, .what = report});
+  const OrderedJson event = supervisor::json_of({.seq = 1, .what = report});
   CHECK(event["errors"] == 1);
   CHECK(event["diagnostics"][0]["code"].is_null());
   CHECK(supervisor::text_of(event) ==
@@ -76,9 +76,9 @@ TEST_CASE("a reload's event has the compiler's work, and its line explains a who
                       .applied = true,
                       .reason = "speed",
                       .work = {.route = Route::whole, .why = "a macro changed", .files = 3, .functions = 7}};
-  Json event = supervisor::json_of({.what = report});
+  OrderedJson event = supervisor::json_of({.what = report});
   CHECK(event["work"] ==
-        Json{{"route", "whole"}, {"why", "a macro changed"}, {"files", 3}, {"functions", 7}});
+        OrderedJson{{"route", "whole"}, {"why", "a macro changed"}, {"files", 3}, {"functions", 7}});
   CHECK(supervisor::text_of(event) == "L1 applied in 0.0 ms: speed; needed a whole parse: a macro changed");
 
   event.erase("work");  // As in an older log.

@@ -1,12 +1,19 @@
 // A JSON file that a person may have typed: parses it, and gives each problem its line and column.
 #pragma once
 
-#include "runtime/data/json/json.hpp"
+#include <optional>
+#include "runtime/base/json_text/json_text.hpp"
+#include "runtime/base/support/diagnostic.hpp"
 
 namespace ara {
 
-/// Room for the deepest value, with the document around it.
-inline constexpr std::size_t deepest_document = 4 * deepest_value;
+inline constexpr std::size_t deepest_document = 1024;
+
+struct Problem {
+  JsonPath path;
+  std::string message;
+  Severity severity = Severity::error;
+};
 
 class Document {
  public:

@@ -1,0 +1,28 @@
+// JSON values, and their text. Slow to compile: include it from few source files.
+#pragma once
+
+#include <nlohmann/json.hpp>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ara {
+
+/// Sorts an object's keys, and finds one quickly. For the game's data, where an object may be large.
+using Json = nlohmann::json;
+/// Keeps an object's keys in the order in which they were added. For requests, replies and events.
+using OrderedJson = nlohmann::ordered_json;
+
+/// Keys and array positions, from the top of a document.
+using JsonPath = std::vector<std::string>;
+
+/// For what a client sends. Throws std::invalid_argument if the text is not JSON, or nests too deeply.
+OrderedJson parse_json(std::string_view text);
+
+/// On one line. Bytes that are not UTF-8 become U+FFFD.
+template <class AnyJson = OrderedJson>
+std::string to_text(const AnyJson& value) {
+  return value.dump(-1, ' ', false, AnyJson::error_handler_t::replace);
+}
+
+}  // namespace ara
