@@ -16,9 +16,9 @@ target_include_directories(ara_linker SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 # game: the three ways to run a game that is written for Ara, and what they share.
 ara_leaf(game/window USES ara_api ara_support PRIVATE PkgConfig::window_libraries)
 ara_leaf(game/driver  # Ticks a Game that takes patches, and serves its actions.
-  USES ara_game ara_linker ara_protocol)
+  USES ara_inspect ara_linker ara_protocol)
 ara_leaf(game/overlay  # Notices and the inspector, drawn over the game.
-  USES ara_game ara_window PRIVATE PkgConfig::window_libraries)
+  USES ara_inspect ara_window PRIVATE PkgConfig::window_libraries)
 ara_leaf(game/events USES ara_host_api ara_support)  # Reports, as <ara/host.hpp> gives them to an engine.
 
 ara_leaf(game/player NAME ara-player PROGRAM ${ARA_LIBEXEC_DIR}  # For `ara play`.

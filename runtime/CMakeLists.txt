@@ -32,3 +32,4 @@ ara_leaf(engine/assets UNITY USES ara_value ara_project_paths Threads::Threads)
 set_source_files_properties(engine/assets/kinds.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 ara_leaf(engine/scene UNITY USES ara_assets ara_ecs ara_json)  # And snapshots.
 ara_leaf(engine/game UNITY USES ara_scene)  # Runs systems and behaviours.
+ara_leaf(engine/inspect UNITY USES ara_game)  # The actions that read and change the world.

@@ -7,7 +7,7 @@ ara_add_test(messages_tests SOURCES protocol/messages_test.cpp LIBRARIES ara_pro
 ara_add_test(engine_tests
   SOURCES engine/files_test.cpp engine/migration_test.cpp engine/property_test.cpp engine/rig.cpp
           engine/world_test.cpp
-  LIBRARIES ara_game nlohmann_json::nlohmann_json
+  LIBRARIES ara_inspect
   SANITIZE asan)
 # One batch: nearly all of each file's compile time would go to Catch2 and JSON.
 set_target_properties(engine_tests PROPERTIES UNITY_BUILD ON)

@@ -5,6 +5,7 @@
 
 #include "host/game/driver/commit.hpp"
 #include "host/game/driver/environment.hpp"
+#include "runtime/engine/inspect/actions.hpp"
 
 namespace ara::host {
 namespace {
@@ -168,7 +169,7 @@ std::string GameDriver::serve(const Action& action) {
     paused_ = action.name == "pause";
     return write_step_result({ticks(), paused_}, {});
   }
-  if (Game::serves(action.name)) return game_->act(action.name, action.arguments);
+  if (is_world_action(action.name)) return perform_action(*game_, action.name, action.arguments);
   if (hooks_.serve) {
     if (auto result = hooks_.serve(action)) return std::move(*result);
   }

@@ -8,6 +8,7 @@
 #include "runtime/base/json_text/json_text.hpp"
 
 #include "host/game/overlay/palette.hpp"
+#include "runtime/engine/inspect/actions.hpp"
 
 namespace ara {
 namespace {
@@ -17,7 +18,7 @@ constexpr std::size_t most_elements = 200;
 constexpr float value_width = 170;
 
 OrderedJson act(Game& game, std::string_view action, const OrderedJson& arguments) {
-  return OrderedJson::parse(game.act(action, arguments.dump()));
+  return OrderedJson::parse(perform_action(game, action, arguments.dump()));
 }
 
 /// Draws a widget for a JSON value. Its type may be null: only enums need one, to offer their names.

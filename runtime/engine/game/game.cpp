@@ -4,7 +4,6 @@
 
 #include "runtime/base/support/files.hpp"
 #include "runtime/data/value/asset_paths.hpp"
-#include "runtime/engine/game/actions.hpp"
 #include "runtime/engine/game/held_assets.hpp"
 #include "runtime/engine/game/live_scene.hpp"
 #include "runtime/engine/game/simulation.hpp"
@@ -122,11 +121,7 @@ void Game::cancel_swap() {
   parts_->simulation.load();
 }
 
-bool Game::serves(std::string_view action) { return is_world_action(action); }
-
-std::string Game::act(std::string_view action, std::string_view arguments) {
-  return perform_action(*this, parts_->running(), action, arguments);
-}
+Simulation& Game::simulation() { return parts_->running(); }
 
 std::string Game::snapshot() { return write_snapshot(parts_->running().save()); }
 void Game::save_snapshot(const std::filesystem::path& file) { write_file_atomically(file, snapshot()); }

@@ -21,6 +21,7 @@
 
 namespace ara {
 
+class Simulation;
 class World;
 
 struct SwapRequest {
@@ -77,10 +78,8 @@ class Game {
   /// Old code: runs the load hooks again. The world is as the unload hooks left it.
   void cancel_swap();
 
-  /// Whether `act` serves it: call, query, get, set, schema, spawn, despawn, reset, snapshot and restore.
-  static bool serves(std::string_view action);
-  /// Takes and gives one JSON object. Throws.
-  std::string act(std::string_view action, std::string_view arguments);
+  /// What is inside, for the actions in engine/inspect. Throws unless the game has started.
+  Simulation& simulation();
 
   /// These two throw.
   std::string snapshot();

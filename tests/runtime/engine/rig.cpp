@@ -1,6 +1,7 @@
 #include "tests/runtime/engine/rig.hpp"
 
 #include <utility>
+#include "runtime/engine/inspect/actions.hpp"
 
 namespace ara::test {
 namespace {
@@ -38,7 +39,7 @@ Rig::Rig(const Module& module, Files files, const std::optional<std::string>& sn
 }
 
 Json Rig::act(const std::string& action, const Json& arguments) {
-  return json(game->act(action, arguments.dump()));
+  return json(perform_action(*game, action, arguments.dump()));
 }
 
 std::string Rig::error_of(const std::string& action, const Json& arguments) {

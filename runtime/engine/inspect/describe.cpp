@@ -1,4 +1,4 @@
-#include "runtime/engine/game/describe.hpp"
+#include "runtime/engine/inspect/describe.hpp"
 
 #include "runtime/data/json/types.hpp"
 

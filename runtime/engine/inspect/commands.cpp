@@ -1,4 +1,4 @@
-#include "runtime/engine/game/commands.hpp"
+#include "runtime/engine/inspect/commands.hpp"
 
 #include <algorithm>
 

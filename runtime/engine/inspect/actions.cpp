@@ -1,13 +1,10 @@
-#include "runtime/engine/game/actions.hpp"
+#include "runtime/engine/inspect/actions.hpp"
 
 #include <algorithm>
-#include <cerrno>
-#include <cstring>
 
-#include "runtime/base/json_text/document.hpp"
 #include "runtime/base/support/files.hpp"
-#include "runtime/engine/game/commands.hpp"
-#include "runtime/engine/game/describe.hpp"
+#include "runtime/engine/inspect/commands.hpp"
+#include "runtime/engine/inspect/describe.hpp"
 #include "runtime/engine/scene/format.hpp"
 
 namespace ara {
@@ -17,8 +14,8 @@ constexpr std::uint64_t default_limit = 100;
 
 class Request {
  public:
-  Request(Game& game, Simulation& simulation, const Json& arguments)
-      : game_(game), simulation_(simulation), world_(simulation.world), arguments_(arguments) {}
+  Request(Game& game, const Json& arguments)
+      : game_(game), simulation_(game.simulation()), world_(simulation_.world), arguments_(arguments) {}
 
   Json call() {
     const Json none = Json::object();
@@ -98,28 +95,10 @@ class Request {
   }
 
  private:
-  bool given(const char* key) const { return member(arguments_, key) && !arguments_[key].is_null(); }
-
-  const Json& argument(const char* key, bool (*is_right)(const Json&), const char* what) const {
-    if (!given(key))
-      throw std::runtime_error(std::string("the argument '") + key + "' is missing: give " + what);
-    if (!is_right(arguments_[key]))
-      throw std::runtime_error(std::string("the argument '") + key + "' must be " + what);
-    return arguments_[key];
-  }
-
-  std::string text(const char* key) const {
-    return argument(key, [](const Json& json) { return json.is_string(); }, "a string").get<std::string>();
-  }
-
-  std::uint64_t count(const char* key) const {
-    return *as_count(
-        argument(key, [](const Json& json) { return as_count(json).has_value(); }, "a whole number"));
-  }
-
-  const Json& object(const char* key) const {
-    return argument(key, [](const Json& json) { return json.is_object(); }, "an object");
-  }
+  bool given(const char* key) const { return arguments_.contains(key); }
+  std::string text(const char* key) const { return arguments_.at(key).get<std::string>(); }
+  std::uint64_t count(const char* key) const { return arguments_.at(key).get<std::uint64_t>(); }
+  const Json& object(const char* key) const { return arguments_.at(key); }
 
   std::filesystem::path file() const { return simulation_.options.root / text("path"); }
 
@@ -133,7 +112,7 @@ class Request {
 
   /// What `get` and `set` are about.
   std::pair<ComponentType*, void*> target() const {
-    if (given("resource") == given("entity"))
+    if (given("resource") ? given("entity") : !given("entity") || !given("component"))
       throw std::runtime_error("give either 'resource', or 'entity' and 'component'");
     if (given("resource")) {
       ComponentType& type = type_named(text("resource"), true);
@@ -157,10 +136,7 @@ class Request {
   std::vector<std::pair<std::string, ComponentType*>> wanted_components() const {
     std::vector<std::pair<std::string, ComponentType*>> wanted;
     if (!given("components")) return wanted;
-    const auto is_names = [](const Json& json) {
-      return json.is_array() && std::ranges::all_of(json, &Json::is_string);
-    };
-    for (const Json& json : argument("components", is_names, "an array of names")) {
+    for (const Json& json : arguments_.at("components")) {
       const auto name = json.get<std::string>();
       wanted.emplace_back(name, &type_named(name, false));
     }
@@ -208,15 +184,11 @@ const std::map<std::string_view, Json (Request::*)()> handlers{
 
 bool is_world_action(std::string_view action) { return handlers.contains(action); }
 
-std::string perform_action(Game& game, Simulation& simulation, std::string_view action,
-                           std::string_view arguments) {
+std::string perform_action(Game& game, std::string_view action, std::string_view arguments) {
   const auto handler = handlers.find(action);
   if (handler == handlers.end()) throw std::runtime_error("unknown action '" + std::string(action) + "'");
-  const Document document("", arguments.empty() ? "{}" : arguments);
-  if (!document.root())
-    throw std::runtime_error("the arguments are " + document.diagnose({}).front().message);
-  if (!document.root()->is_object()) throw std::runtime_error("the arguments must be a JSON object");
-  Request request(game, simulation, *document.root());
+  const Json parsed = Json::parse(arguments);
+  Request request(game, parsed);
   return to_text((request.*handler->second)());
 }
 
