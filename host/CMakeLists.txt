@@ -8,15 +8,16 @@ add_subdirectory(include)
 # process: what any process needs to take patches. No LLVM, and no ECS.
 ara_leaf(process/faults USES ara_support Threads::Threads)  # Catches crashes and hangs in module code.
 ara_leaf(process/image USES ara_faults)  # The memory that holds module code and its variables.
+ara_leaf(process/patching USES ara_image ara_protocol ara_trace)  # Receives and commits patches.
 
 # Links a patch's objects into that memory, with ORC's JITLink.
-ara_leaf(linker USES ara_image ara_trace PRIVATE LLVM ${CMAKE_DL_LIBS})
+ara_leaf(linker USES ara_patching PRIVATE LLVM ${CMAKE_DL_LIBS})
 target_include_directories(ara_linker SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 
 # game: the three ways to run a game that is written for Ara, and what they share.
 ara_leaf(game/window USES ara_api ara_support PRIVATE PkgConfig::window_libraries)
 ara_leaf(game/driver  # Ticks a Game that takes patches, and serves its actions.
-  USES ara_inspect ara_linker ara_protocol)
+  USES ara_inspect ara_linker)
 ara_leaf(game/overlay  # Notices and the inspector, drawn over the game.
   USES ara_inspect ara_window PRIVATE PkgConfig::window_libraries)
 ara_leaf(game/events USES ara_host_api ara_support)  # Reports, as <ara/host.hpp> gives them to an engine.

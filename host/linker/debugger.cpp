@@ -88,10 +88,10 @@ std::string linkage_table_file(AddressRange stubs) {
   return {reinterpret_cast<const char*>(&file), sizeof file};
 }
 
-void point_to_storage(Elf64_Sym& symbol, Slot* slot, const StagedPatch& staged) {
+void point_to_storage(Elf64_Sym& symbol, Slot* slot, const ImageChange& change) {
   if (slot == nullptr) return;
-  const auto changed = staged.bindings.find(slot);
-  const Binding& binding = changed == staged.bindings.end() ? slot->binding : changed->second;
+  const auto changed = change.bindings.find(slot);
+  const Binding& binding = changed == change.bindings.end() ? slot->binding : changed->second;
   if (binding.state != Binding::State::defined || binding.kind == SymbolKind::function) return;
   symbol.st_shndx = SHN_ABS;
   symbol.st_value = binding.address;
@@ -99,14 +99,14 @@ void point_to_storage(Elf64_Sym& symbol, Slot* slot, const StagedPatch& staged) 
 
 }  // namespace
 
-void write_addresses(LinkedObject& object, const SymbolTable& table, const StagedPatch& staged) {
+void write_addresses(LinkedObject& object, const SymbolTable& table, const ImageChange& change) {
   const ElfFile file(object.file->bytes);
   for (const auto& [index, address] : object.sections) file.sections()[index].sh_addr = address;
   for (const Elf64_Shdr& section : file.sections()) {
     if (section.sh_type != SHT_SYMTAB) continue;
     for (Elf64_Sym& symbol : file.symbols(section)) {
       if (ELF64_ST_BIND(symbol.st_info) == STB_LOCAL || ELF64_ST_TYPE(symbol.st_info) == STT_FUNC) continue;
-      point_to_storage(symbol, table.find(file.text(section.sh_link, symbol.st_name)), staged);
+      point_to_storage(symbol, table.find(file.text(section.sh_link, symbol.st_name)), change);
     }
   }
 }

@@ -9,7 +9,7 @@
 namespace ara::host {
 
 /// Writes into the object's file the addresses at which its sections and variables really are.
-void write_addresses(LinkedObject& object, const SymbolTable& table, const StagedPatch& staged);
+void write_addresses(LinkedObject& object, const SymbolTable& table, const ImageChange& change);
 
 /// The files that a debugger can see. They must outlive this.
 class DebuggerFiles {

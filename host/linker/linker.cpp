@@ -30,39 +30,39 @@ std::size_t footprint(const LinkedObject& object) {
 
 StagedPatch Linker::stage(const Patch& patch) {
   for (const std::string& library : patch.libraries) image_.native.load(library);
-  StagedPatch staged;
-  link_objects(patch, staged);
-  stage_definitions(patch, optimized_allowed_, image_, staged);
+  staged_ = {};
+  link_objects(patch);
+  StagedPatch staged = stage_definitions(patch, optimized_allowed_, image_, staged_);
   image_.space.code.seal();
   if (!staged.undefined.empty()) return staged;
 
-  for (const auto& [id, object] : staged.objects) {
-    write_addresses(*object, image_.table, staged);
+  for (const auto& [id, object] : staged_.objects) {
+    write_addresses(*object, image_.table, staged_);
     debugger_.add(*object);
   }
   return staged;
 }
 
-void Linker::link_objects(const Patch& patch, StagedPatch& staged) {
+void Linker::link_objects(const Patch& patch) {
   for (const std::shared_ptr<CodeObject>& file : patch.objects) {
-    if (image_.objects.contains(file->id) || staged.objects.contains(file->id)) continue;
+    if (image_.objects.contains(file->id) || staged_.objects.contains(file->id)) continue;
     LinkedObject object = link_object(file, image_.space, image_.table);
     object.optimized = std::ranges::count(patch.optimized, file->id, &OptimizedCode::object) > 0 &&
                        std::ranges::count(patch.definitions, file->id, &Definition::object) == 0;
     const std::lock_guard lock(mutex_);
     object.first_line_shift = line_shifts_.size() + patch.line_shifts.size();
-    staged.objects[file->id] = &objects_.emplace_back(std::move(object));
+    staged_.objects[file->id] = &objects_.emplace_back(std::move(object));
   }
 }
 
-void Linker::accept(const Patch& patch, const StagedPatch& staged) {
-  for (const auto& [id, object] : staged.objects) {
+void Linker::accept(const Patch& patch) {
+  for (const auto& [id, object] : staged_.objects) {
     image_.objects[id] = object;
     for (const Reference& reference : object->references) reference.target->pointed_to |= reference.pointer;
     perf_map_.add(*object);
   }
   for (const Hash unit : patch.withdrawn) image_.stand_ins.erase(unit);
-  for (const auto& [slot, binding] : staged.bindings) {
+  for (const auto& [slot, binding] : staged_.bindings) {
     if (binding.stand_in.entry != 0) image_.stand_ins[binding.stand_in.unit].push_back(slot);
     rebind(*slot, binding);
   }

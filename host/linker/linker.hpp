@@ -1,5 +1,4 @@
-// The module code that a process runs. A patch is staged on the loader's thread, flipped in on the tick
-// thread, and then accepted or dropped; the next is staged only after that.
+// Links patches into this process, and keeps track of all the module code that it has.
 #pragma once
 
 #include <deque>
@@ -10,41 +9,31 @@
 #include "host/linker/perf_map.hpp"
 #include "host/linker/staging.hpp"
 #include "host/linker/symbolizer.hpp"
+#include "host/process/patching/patch_linker.hpp"
 
 namespace ara::host {
 
-class Linker {
+class Linker final : public PatchLinker {
  public:
-  // On the loader's thread.
+  StagedPatch stage(const Patch& patch) override;
+  void accept(const Patch& patch) override;
+  void allow_optimized(bool allowed) override;
+  std::size_t retired_bytes() const override;
 
-  /// Changes nothing that running code can see. Throws LinkError.
-  StagedPatch stage(const Patch& patch);
-  /// Records that the staged patch has been flipped in for good.
-  void accept(const Patch& patch, const StagedPatch& staged);
-  /// Forbidding it sends every call back to plain code at once.
-  void allow_optimized(bool allowed);
-  /// The memory held by code that later patches have replaced.
-  std::size_t retired_bytes() const;
-
-  // On any thread.
-
-  /// A function's lasting address, or data's storage. Null for a name that has no meaning.
-  void* address(std::string_view name) const { return image_.table.address(name); }
-  /// Makes the calling thread the one that may run any optimized code.
-  void claim_tick_thread() const;
-  /// Records the shifts of a patch that has just been applied.
-  void shift_lines(const std::vector<LineShift>& shifts);
-  AddressRange module_code() const { return image_.space.code.range(); }
-  /// The frames that are in module code, with their lines as they are now. Files under `root` are relative.
+  void* address(std::string_view name) const override { return image_.table.address(name); }
+  void claim_tick_thread() const override;
+  void shift_lines(const std::vector<LineShift>& shifts) override;
+  AddressRange module_code() const override { return image_.space.code.range(); }
   std::vector<StackFrame> backtrace(std::span<const Address> addresses,
-                                    const std::filesystem::path& root) const;
+                                    const std::filesystem::path& root) const override;
 
  private:
-  void link_objects(const Patch& patch, StagedPatch& staged);
+  void link_objects(const Patch& patch);
   void follow_line_shifts(const LinkedObject& object, const std::filesystem::path& root,
                           StackFrame& frame) const;
 
   LinkedImage image_;
+  ImageChange staged_;
   bool optimized_allowed_ = true;
   mutable std::mutex mutex_;          // Of the next two, which backtraces read.
   std::deque<LinkedObject> objects_;  // Those of refused patches too: an initializer may have kept a pointer.

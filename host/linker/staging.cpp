@@ -29,8 +29,8 @@ void write_pointer(std::byte* place, Address value) { std::memcpy(place, &value,
 
 class Stager {
  public:
-  Stager(const Patch& patch, LinkedImage& linked, StagedPatch& staged)
-      : patch_(patch), image_(linked), staged_(staged) {}
+  Stager(const Patch& patch, LinkedImage& linked, ImageChange& change, StagedPatch& staged)
+      : patch_(patch), image_(linked), change_(change), staged_(staged) {}
 
   void stage(bool allow_optimized) {
     for (const Hash unit : patch_.withdrawn) withdraw(unit);
@@ -44,7 +44,7 @@ class Stager {
     if (!staged_.undefined.empty()) return;
 
     // Every name now has its address.
-    for (const auto& [id, object] : staged_.objects) fill_pointers(*object);
+    for (const auto& [id, object] : change_.objects) fill_pointers(*object);
     for (const Definition& definition : patch_.definitions) {
       if (definition.kind != SymbolKind::function && definition.storage_of.empty())
         fill_storage(image_.table.slot(definition.name));
@@ -56,18 +56,18 @@ class Stager {
 
  private:
   const Binding& planned(Slot& slot) const {
-    const auto found = staged_.bindings.find(&slot);
-    return found == staged_.bindings.end() ? slot.binding : found->second;
+    const auto found = change_.bindings.find(&slot);
+    return found == change_.bindings.end() ? slot.binding : found->second;
   }
 
-  Binding& change(Slot& slot) { return staged_.bindings.try_emplace(&slot, slot.binding).first->second; }
+  Binding& change(Slot& slot) { return change_.bindings.try_emplace(&slot, slot.binding).first->second; }
 
   Address pointer_value(const Reference& reference) const {
     return planned(*reference.target).address + reference.addend;
   }
 
   LinkedObject& object(Hash id) const {
-    for (const auto* objects : {&staged_.objects, &image_.objects}) {
+    for (const auto* objects : {&change_.objects, &image_.objects}) {
       if (const auto found = objects->find(id); found != objects->end()) return *found->second;
     }
     throw LinkError("the patch refers to code that this player was never sent");
@@ -168,7 +168,7 @@ class Stager {
   /// Looks for every name that new code mentions, but misses only those that a definition needs: an object
   /// can hold functions that are no part of the program.
   void resolve_references() {
-    for (const auto& [id, object] : staged_.objects) {
+    for (const auto& [id, object] : change_.objects) {
       for (const Reference& reference : object->references) resolve(*reference.target);
     }
     std::set<std::string> undefined;
@@ -247,13 +247,13 @@ class Stager {
   /// Constants and anonymous data that stay must point to where names are now. Variables keep their values.
   void follow_moved_names() {
     const auto matters = [&](const auto& entry) { return entry.first->pointed_to && moves(*entry.first); };
-    if (std::ranges::none_of(staged_.bindings, matters)) return;
+    if (std::ranges::none_of(change_.bindings, matters)) return;
 
     for (const auto& [id, object] : image_.objects) repoint(*object, object->data, object->data.begin);
     for (Slot& slot : image_.table.slots()) {
       const Binding& binding = slot.binding;
       if (binding.state == State::defined && binding.kind == SymbolKind::constant &&
-          !staged_.bindings.contains(&slot)) {
+          !change_.bindings.contains(&slot)) {
         repoint(*binding.object, binding.image, binding.address);
       }
     }
@@ -269,11 +269,11 @@ class Stager {
 
   /// In three rounds, so that another thread can enter new code only when all that it needs is in place.
   void swap_cells() {
-    for (const auto& [slot, binding] : staged_.bindings) {
+    for (const auto& [slot, binding] : change_.bindings) {
       if (moves(*slot)) staged_.swaps.add_cell(slot->address_cell, binding.address);
     }
     for (const bool reachable : {false, true}) {
-      for (const auto& [slot, binding] : staged_.bindings) {
+      for (const auto& [slot, binding] : change_.bindings) {
         if (slot->binding.usable() == reachable && binding.call_target() != slot->binding.call_target()) {
           staged_.swaps.add_cell(slot->jump_cell, binding.call_target());
         }
@@ -296,7 +296,7 @@ class Stager {
     for (const std::string& name : names) {
       const Slot* slot = image_.table.find(name);
       if (slot != nullptr && slot->binding.state == State::defined) {
-        found.push_back({name, at(slot->binding.address), &slot->binding});
+        found.push_back({name, at(slot->binding.address), slot->binding.image});
       }
     }
     return found;
@@ -304,6 +304,7 @@ class Stager {
 
   const Patch& patch_;
   LinkedImage& image_;
+  ImageChange& change_;
   StagedPatch& staged_;
   std::vector<std::pair<const LinkedObject*, AddressRange>>
       needed_;  // The images that the patch puts to use.
@@ -313,12 +314,11 @@ class Stager {
 
 }  // namespace
 
-void Variable::restore_image() const {
-  std::memcpy(address, at(binding->image.begin), binding->image.end - binding->image.begin);
-}
-
-void stage_definitions(const Patch& patch, bool allow_optimized, LinkedImage& linked, StagedPatch& staged) {
-  Stager(patch, linked, staged).stage(allow_optimized);
+StagedPatch stage_definitions(const Patch& patch, bool allow_optimized, LinkedImage& linked,
+                              ImageChange& change) {
+  StagedPatch staged;
+  Stager(patch, linked, change, staged).stage(allow_optimized);
+  return staged;
 }
 
 }  // namespace ara::host

@@ -6,7 +6,7 @@
 
 #include "host/linker/linked_object.hpp"
 #include "host/linker/native_symbols.hpp"
-#include "host/process/image/swaps.hpp"
+#include "host/process/image/staged_patch.hpp"
 
 namespace ara::host {
 
@@ -20,32 +20,14 @@ struct LinkedImage {
   Address tick_thread_cell = space.images.take(sizeof(Address), sizeof(Address));
 };
 
-struct Variable {
-  std::string name;
-  void* address = nullptr;
-  const Binding* binding = nullptr;
-
-  /// Puts back the bytes that it had before its initializer ran.
-  void restore_image() const;
-};
-
-using Initializer = void (*)();
-
-/// A patch that is linked, and one flip of `swaps` away from running.
-struct StagedPatch {
-  std::vector<std::string> undefined;  // If there are any, it cannot be applied.
-  Swaps swaps;
-  std::vector<Initializer> initializers;
-  std::vector<Variable> destroyed;  // These two at their addresses before the patch.
-  std::vector<Variable> destroyed_first;
-  std::vector<void*> defined_variables;
-
-  // For the linker's own records, once the patch is accepted.
+/// What LinkedImage gains once the staged patch is accepted.
+struct ImageChange {
   std::unordered_map<Hash, LinkedObject*> objects;
   std::unordered_map<Slot*, Binding> bindings;
 };
 
-/// Completes `staged`, whose objects are already linked. Throws LinkError.
-void stage_definitions(const Patch& patch, bool allow_optimized, LinkedImage& linked, StagedPatch& staged);
+/// The patch's objects must be linked, and in `change`. Fills in its bindings. Throws LinkError.
+StagedPatch stage_definitions(const Patch& patch, bool allow_optimized, LinkedImage& linked,
+                              ImageChange& change);
 
 }  // namespace ara::host

@@ -1,7 +1,5 @@
 #include "host/linker/symbol_table.hpp"
 
-#include <llvm/Demangle/Demangle.h>
-
 #include "host/process/image/machine_code.hpp"
 #include "host/process/image/thread_storage.hpp"
 
@@ -50,12 +48,6 @@ void SymbolTable::write_page_of_stubs() {
     write_stub(space_.stubs, space_.cells.take(cells_size, cells_size));
   }
   space_.stubs.seal();
-}
-
-std::string display_name(std::string_view symbol) {
-  if (symbol.starts_with(thread_local_prefix)) symbol.remove_prefix(thread_local_prefix.size());
-  // What follows a dot sets the symbol apart from others of the same C++ name.
-  return llvm::demangle(symbol.substr(0, symbol.find('.', 1)));
 }
 
 }  // namespace ara::host

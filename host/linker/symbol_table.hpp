@@ -9,6 +9,7 @@
 #include <unordered_map>
 
 #include "host/process/image/code_space.hpp"
+#include "host/process/image/staged_patch.hpp"
 #include "runtime/protocol/patch.hpp"
 
 namespace ara::host {
@@ -69,8 +70,5 @@ class SymbolTable {
   mutable std::mutex mutex_;  // Of by_name_.
   std::unordered_map<std::string_view, Slot*> by_name_;
 };
-
-/// A linker name as the user would write it.
-std::string display_name(std::string_view symbol);
 
 }  // namespace ara::host

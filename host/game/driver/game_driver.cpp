@@ -1,11 +1,10 @@
-// The session's life, and the supervisor's messages. Patches are in session_patches.cpp.
 #include "host/game/driver/game_driver.hpp"
 
 #include <algorithm>
 
-#include "host/game/driver/commit.hpp"
-#include "host/game/driver/environment.hpp"
+#include "runtime/base/support/files.hpp"
 #include "runtime/engine/inspect/actions.hpp"
+#include "runtime/engine/scene/check.hpp"
 
 namespace ara::host {
 namespace {
@@ -25,34 +24,18 @@ std::string entry_name(const Fault& fault) {
 }  // namespace
 
 GameDriver::GameDriver(Descriptor socket, FaultPolicy faults, DriverHooks hooks)
-    : hooks_(std::move(hooks)),
-      connection_(std::move(socket)),
-      launch_(connection_.receive_launch()),
-      guard_(
-          linker_, launch_.root, faults, [this] { return !game_ || game_->interruptible(); },
-          [this](const Fault& fault) {
-            connection_.send(FaultEvent{ticks_, entry_name(fault), fault.message, fault.backtrace});
-          }),
-      paused_(launch_.paused),
-      loader_(
-          linker_, retired_code_budget(),
-          {.linked = [this](LinkedPatch& linked) { mailbox_.post([this, &linked] { conclude(linked); }); },
-           .debugger_changed = [this](bool attached) { connection_.send(DebuggerChanged{attached}); }}) {
-  connection_.listen([this](ToPlayer message) { receive(std::move(message)); },
-                     [this] { mailbox_.post([this] { end(0); }); });
+    : hooks_(std::move(hooks)), patches_(std::move(socket), linker_, faults, *this) {
+  paused_ = launch().paused;
 }
 
 GameDriver::~GameDriver() {
   if (game_) game_->stop();
   game_.reset();
-  destroy_all_variables(guard_, fault_reporter());
-  connection_.stop_listening();
 }
 
 void GameDriver::poll() {
-  linker_.claim_tick_thread();
-  mailbox_.run_waiting([this] { return !exit_status_; });
-  if (exit_status_) return;
+  patches_.poll();
+  if (exit_status()) return;
   if (game_) game_->poll_assets();
   continue_steps();
   if (game_ && game_->quit_requested()) end(0);
@@ -60,7 +43,7 @@ void GameDriver::poll() {
 }
 
 void GameDriver::wait_until(Clock::time_point deadline) {
-  if (steps_.empty() && !exit_status_) mailbox_.wait_until(deadline);
+  if (steps_.empty() && !exit_status()) patches_.wait_until(deadline);
 }
 
 void GameDriver::tick(const Controls& controls) {
@@ -70,20 +53,73 @@ void GameDriver::tick(const Controls& controls) {
   if (game_->quit_requested()) end(0);
 }
 
-void* GameDriver::bind(std::string_view name, std::string_view signature) {
-  const std::optional<std::string> symbol = exports_.bind(name, signature);
-  return symbol ? linker_.address(*symbol) : nullptr;
+std::vector<Diagnostic> GameDriver::check(const Patch& first) {
+  if (settings_.scene.empty()) return {};
+  return check_scene(*first.schema, project_files(launch().root), settings_.scene);
 }
 
-// On the connection's thread.
-void GameDriver::receive(ToPlayer message) {
+void GameDriver::start(Patch& first) {
+  GameOptions options{.root = launch().root,
+                      .scene = settings_.scene,
+                      .tick_rate = tick_rate(),
+                      .on_fault = [this](const Fault& fault) { on_fault(fault); },
+                      .on_asset =
+                          [this](const AssetReport& asset) {
+                            report_asset({0, asset.path, asset.applied, asset.diagnostics});
+                          },
+                      .wake = [this] { patches_.wake(); }};
+  auto game = std::make_unique<Game>(std::move(options), patches_.guard(),
+                                     [this](const std::string& name) { return linker_.address(name); });
+  if (launch().restore.empty()) {
+    game->start(std::move(*first.schema));
+  } else {
+    restore_game(*game, std::move(*first.schema));
+  }
+  game_ = std::move(game);
+  world_migrator_.emplace(*game_);
+  if (launch().restored_scene) game_->catch_up_scene(*launch().restored_scene);
+}
+
+void GameDriver::restore_game(Game& game, Schema schema) {
+  try {
+    game.start(std::move(schema), read_needed_file(launch().restore), launch().restore);
+  } catch (const std::runtime_error& error) {
+    // No edit will mend the file, so there is nothing to wait for.
+    const std::string message = std::string("cannot restore: ") + error.what();
+    notify({.message = message});
+    end(1);
+    throw std::runtime_error(message);
+  }
+}
+
+std::optional<std::string> GameDriver::objection_to(const Patch& patch) {
+  return hooks_.before_swap ? hooks_.before_swap(patch) : std::nullopt;
+}
+
+std::vector<Migrator*> GameDriver::migrators_for(const Patch& patch) {
+  if (!patch.schema) return {};
+  return {&*world_migrator_};
+}
+
+void GameDriver::after_commit(const ReloadReport& report) {
+  // An L3 has done this already, before its load hooks, whose own faults must stay disabled.
+  if (report.applied && report.level < Level::swap) game_->enable_all();
+  if (hooks_.after_swap) hooks_.after_swap(report);
+}
+
+void GameDriver::complete(Verdict& verdict) {
+  verdict.tick = ticks();
+  send_state();
+}
+
+void GameDriver::on_applied(const ReloadReport& report) {
+  if (hooks_.on_reload) hooks_.on_reload(report);
+}
+
+void GameDriver::on_message(const ToPlayer& message) {
   std::visit(
-      [this]<class Message>(Message& content) {
-        if constexpr (std::is_same_v<Message, Patch>) {
-          loader_.submit(std::move(content));
-        } else if constexpr (!std::is_same_v<Message, Launch>) {
-          mailbox_.post([this, content = std::move(content)] { handle(content); });
-        }
+      [this]<class Message>(const Message& content) {
+        if constexpr (!std::is_same_v<Message, Patch> && !std::is_same_v<Message, Launch>) handle(content);
       },
       message);
 }
@@ -180,7 +216,7 @@ void GameDriver::continue_steps() {
   if (steps_.empty()) return;
   PendingStep& step = steps_.front();
   const auto deadline = Clock::now() + step_slice;
-  for (; step.ticks_left > 0 && !exit_status_; --step.ticks_left) {
+  for (; step.ticks_left > 0 && !exit_status(); --step.ticks_left) {
     if (Clock::now() > deadline) return;
     tick(step.controls);
   }
@@ -188,22 +224,22 @@ void GameDriver::continue_steps() {
   steps_.pop_front();
 }
 
-void GameDriver::report_fault(const Fault& fault) {
+void GameDriver::on_fault(const Fault& fault) {
   const FaultEvent event{ticks(), fault.name, fault.message, fault.backtrace};
   has_faulted_ = true;
   if (!steps_.empty()) steps_.front().faults.push_back(event);
-  connection_.send(event);
+  patches_.send(event);
   if (hooks_.on_fault) hooks_.on_fault(event);
 }
 
-std::function<void(const Fault&)> GameDriver::fault_reporter() {
-  return [this](const Fault& fault) { report_fault(fault); };
+void GameDriver::on_stuck(const Fault& fault) {
+  patches_.send(FaultEvent{ticks_, entry_name(fault), fault.message, fault.backtrace});
 }
 
 void GameDriver::report_asset(AssetEvent event) {
   event.tick = ticks();
   event.scene = event.path == settings_.scene;
-  connection_.send(event);
+  patches_.send(event);
   if (hooks_.on_asset) hooks_.on_asset(event);
 }
 
@@ -212,14 +248,14 @@ void GameDriver::send_state() {
   PlayerState state{ticks_, paused_};
   if (game_) state.disabled = game_->disabled();
   if (state == sent_state_) return;
-  connection_.send(state);
+  patches_.send(state);
   sent_state_ = std::move(state);
   state_sent_at_ = Clock::now();
 }
 
 void GameDriver::answer(const FromPlayer& message) {
   send_state();
-  connection_.send(message);
+  patches_.send(message);
 }
 
 }  // namespace ara::host

@@ -1,5 +1,5 @@
-// One live game, as its tick thread sees it: the modules' code, the world, and the supervisor's messages.
-// ara-player and ara::Host each wrap one in a loop of their own.
+// Drives one Game that takes patches: starts it, ticks it, and serves the supervisor's actions on it.
+// ara-player and ara::Host each call one from their own loop.
 #pragma once
 
 #include <atomic>
@@ -8,12 +8,10 @@
 #include <memory>
 #include <optional>
 
-#include "host/game/driver/connection.hpp"
-#include "host/game/driver/exported_functions.hpp"
-#include "host/game/driver/module_guard.hpp"
 #include "host/game/driver/stepping.hpp"
-#include "host/linker/loader.hpp"
-#include "runtime/base/support/mailbox.hpp"
+#include "host/game/driver/world_migrator.hpp"
+#include "host/linker/linker.hpp"
+#include "host/process/patching/patch_runtime.hpp"
 
 namespace ara::host {
 
@@ -31,12 +29,12 @@ struct DriverHooks {
   std::function<std::optional<std::string>(const Action&)> serve;
 };
 
-class GameDriver {
+class GameDriver final : private PatchTarget {
  public:
   /// Waits for the supervisor's Launch, and throws if there is none.
   GameDriver(Descriptor socket, FaultPolicy faults, DriverHooks hooks);
   /// Runs the unload hooks, and destroys the world and the modules' variables.
-  ~GameDriver();
+  ~GameDriver() override;
 
   /// The boundary between ticks: commits a linked patch, serves actions, and gets on with a `step`.
   void poll();
@@ -47,24 +45,34 @@ class GameDriver {
 
   /// Null until the first load has been applied.
   Game* game() { return game_.get(); }
-  const Launch& launch() const { return launch_; }
+  const Launch& launch() const { return patches_.launch(); }
   const Settings& settings() const { return settings_; }
-  double tick_rate() const { return launch_.tick_rate.value_or(settings_.tick_rate); }
+  double tick_rate() const { return launch().tick_rate.value_or(settings_.tick_rate); }
   bool paused() const { return paused_; }
   void set_paused(bool paused) { paused_ = paused; }
   bool has_faulted() const { return has_faulted_; }
 
-  /// Set once the session is over.
-  std::optional<int> exit_status() const { return exit_status_; }
-  void end(int status) { exit_status_ = exit_status_.value_or(status); }
+  /// Set once the game is over.
+  std::optional<int> exit_status() const { return patches_.exit_status(); }
+  void end(int status) { patches_.end(status); }
   /// For the terminal and the log.
-  void notify(Diagnostic diagnostic) { connection_.send(PlayerNotice{std::move(diagnostic)}); }
+  void notify(Diagnostic diagnostic) { patches_.send(PlayerNotice{std::move(diagnostic)}); }
 
-  /// A module function's lasting address, or null. Patches that would take it away are refused from now on.
-  void* bind(std::string_view name, std::string_view signature);
+  void* bind(std::string_view name, std::string_view signature) { return patches_.bind(name, signature); }
 
  private:
-  void receive(ToPlayer message);
+  std::vector<Diagnostic> check(const Patch& first) override;
+  void start(Patch& first) override;
+  std::optional<std::string> objection_to(const Patch& patch) override;
+  std::vector<Migrator*> migrators_for(const Patch& patch) override;
+  void after_commit(const ReloadReport& report) override;
+  void complete(Verdict& verdict) override;
+  void on_applied(const ReloadReport& report) override;
+  void on_message(const ToPlayer& message) override;
+  void on_fault(const Fault& fault) override;
+  void on_stuck(const Fault& fault) override;
+  bool is_interruptible() const override { return !game_ || game_->interruptible(); }
+
   void handle(const Settings& settings);
   void handle(const Refusal& refusal);
   void handle(const AssetChanged& asset);
@@ -75,45 +83,32 @@ class GameDriver {
   void handle(const Stop& stop);
   void save_after_unload_hooks(const std::string& file);
 
-  void conclude(LinkedPatch& linked);
-  void check(LinkedPatch& linked);
-  void load(LinkedPatch& linked);
-  void reload(LinkedPatch& linked);
-  std::vector<std::string> objections_to(const Patch& patch) const;
-  void start_game(Schema schema);
   void restore_game(Game& game, Schema schema);
 
   std::string serve(const Action& action);
   void continue_steps();
 
-  void report_fault(const Fault& fault);
   void report_asset(AssetEvent event);
-  std::function<void(const Fault&)> fault_reporter();
   std::uint64_t ticks() const { return game_ ? game_->ticks() : 0; }
   void send_state();
   /// Sends the state first, so that `status` is never behind an answer.
   void answer(const FromPlayer& message);
 
   DriverHooks hooks_;
-  Connection connection_;
-  Launch launch_;
   Settings settings_;
   std::atomic<std::uint64_t> ticks_ = 0;  // A copy for the watchdog's thread.
-  Mailbox mailbox_;
   Linker linker_;
-  ModuleGuard guard_;
   std::unique_ptr<Game> game_;
-  ExportedFunctions exports_;
+  std::optional<WorldMigrator> world_migrator_;
 
   bool paused_ = false;
   bool has_faulted_ = false;
-  std::optional<int> exit_status_;
   std::deque<PendingStep> steps_;
   Controls last_controls_;
   PlayerState sent_state_;
   Clock::time_point state_sent_at_;
 
-  Loader loader_;  // Last: its thread uses the linker, the mailbox and the connection.
+  PatchRuntime patches_;  // Last: until it is destroyed, it calls back into all of the above.
 };
 
 }  // namespace ara::host

@@ -8,8 +8,8 @@
 #include <system_error>
 #include <thread>
 
-#include "host/game/driver/environment.hpp"
 #include "host/process/faults/tracer.hpp"
+#include "host/process/patching/environment.hpp"
 #include "runtime/base/support/files.hpp"
 #include "runtime/base/trace/trace.hpp"
 

@@ -1,6 +1,6 @@
 #include "host/game/player/player.hpp"
 
-#include "host/game/driver/environment.hpp"
+#include "host/process/patching/environment.hpp"
 
 namespace ara::host {
 namespace {

@@ -3,11 +3,11 @@
 
 #include <vector>
 
-namespace ara::server {
+namespace ara {
 
 template <class T>
 void append(std::vector<T>& to, const std::vector<T>& more) {
   to.insert(to.end(), more.begin(), more.end());
 }
 
-}  // namespace ara::server
+}  // namespace ara

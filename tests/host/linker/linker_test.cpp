@@ -3,7 +3,7 @@
 
 #include <future>
 
-#include "host/linker/loader.hpp"
+#include "host/process/patching/loader.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/patches.hpp"
 #include "tests/support/scratch.hpp"
@@ -19,7 +19,7 @@ struct Running {
     StagedPatch staged = linker.stage(patch);
     REQUIRE(staged.undefined.empty());
     staged.swaps.flip();
-    linker.accept(patch, staged);
+    linker.accept(patch);
     linker.shift_lines(patch.line_shifts);
   }
   int call(const std::string& name) const { return reinterpret_cast<int (*)()>(linker.address(name))(); }

@@ -8,7 +8,7 @@
 #include <optional>
 #include <thread>
 
-#include "host/linker/linker.hpp"
+#include "host/process/patching/patch_linker.hpp"
 #include "runtime/base/support/clock.hpp"
 
 namespace ara::host {
@@ -28,7 +28,7 @@ class Loader {
     std::function<void(bool attached)> debugger_changed;
   };
 
-  Loader(Linker& linker, std::size_t retired_budget, Listener listener);
+  Loader(PatchLinker& linker, std::size_t retired_budget, Listener listener);
   ~Loader();
 
   void submit(Patch patch);
@@ -40,7 +40,7 @@ class Loader {
   LinkedPatch link(Patch patch);
   void look_for_debugger();
 
-  Linker& linker_;
+  PatchLinker& linker_;
   std::size_t retired_budget_;
   Listener listener_;
   bool debugger_attached_ = false;

@@ -1,11 +1,12 @@
-#include "host/game/driver/commit.hpp"
+#include "host/process/patching/commit.hpp"
 
 #include <algorithm>
 #include <ranges>
 #include <unordered_set>
 
-#include "host/game/driver/module_guard.hpp"
 #include "host/process/image/thread_storage.hpp"
+#include "host/process/patching/module_guard.hpp"
+#include "runtime/base/support/append.hpp"
 #include "runtime/base/trace/trace.hpp"
 
 namespace ara::host {
@@ -28,12 +29,6 @@ std::optional<Fault> run_initializer(void (*initializer)(), Guard& guard) {
   return fault;
 }
 
-SwapRequest swap_request(Patch& patch) {
-  SwapRequest request{.schema = std::move(*patch.schema), .changed_types = patch.changed_types};
-  for (const ModuleChange& module : patch.report.modules) request.modules.push_back(module.name);
-  return request;
-}
-
 Diagnostic failed_migration(const Fault& fault) {
   return diagnose(fault.name.empty() ? "the migration failed" : "the migration failed in " + fault.name,
                   fault);
@@ -48,44 +43,42 @@ Commit::Commit(LinkedPatch& linked, Guard& guard, std::function<void(const Fault
       guard_(guard),
       on_fault_(std::move(on_fault)) {}
 
-void Commit::load(const std::function<void()>& start_game) {
+void Commit::load(const std::function<void()>& start) {
   if (!initialize()) return roll_back();
   try {
-    start_game();
+    start();
   } catch (const std::runtime_error& error) {
     refuse({.message = error.what()});
     roll_back();
   }
 }
 
-void Commit::patch() {
-  if (!initialize()) return roll_back();
+void Commit::reload(std::span<Migrator* const> migrators) {
+  std::optional<trace::Span> span;
+  if (!migrators.empty()) span.emplace("migrate");
+  std::size_t begun = 0;
+  const auto read = [&](Migrator* migrator) { return ++begun, succeeds(migrator->read(patch_)); };
+  const auto build = [&](Migrator* migrator) { return succeeds(migrator->build()); };
+  if (std::ranges::all_of(migrators, read) && !(initialize() && std::ranges::all_of(migrators, build)))
+    roll_back();
+  if (verdict_.outcome != Outcome::applied) {
+    for (Migrator* migrator : migrators.first(begun) | std::views::reverse) migrator->cancel();
+    return;
+  }
+
+  // Nothing below can refuse the patch.
   const std::vector<Destructor> old_values = take_old_destructors(staged_.destroyed);
-  if (old_values.empty()) return;
+  if (migrators.empty() && old_values.empty()) return;
   staged_.swaps.flip();
+  for (Migrator* migrator : migrators) migrator->retire();
   run(old_values);
   staged_.swaps.flip();
+  for (Migrator* migrator : migrators) append(verdict_.report.migrations, migrator->publish());
 }
 
-void Commit::swap(Game& game) {
-  const trace::Span span("migrate");
-  if (const auto fault = game.begin_swap(swap_request(patch_))) {
-    refuse(failed_migration(*fault));
-    return game.cancel_swap();
-  }
-  if (initialize()) {
-    if (const auto fault = game.build_swap()) refuse(failed_migration(*fault));
-  }
-  if (verdict_.outcome != Outcome::applied) {
-    roll_back();
-    return game.cancel_swap();
-  }
-  // Nothing below can refuse the patch.
-  staged_.swaps.flip();
-  game.retire_swap();
-  run(take_old_destructors(staged_.destroyed));
-  staged_.swaps.flip();
-  verdict_.report.migrations = game.finish_swap();
+bool Commit::succeeds(const std::optional<Fault>& migration_step) {
+  if (migration_step) refuse(failed_migration(*migration_step));
+  return !migration_step;
 }
 
 bool Commit::initialize() {

@@ -1,4 +1,4 @@
-#include "host/game/driver/connection.hpp"
+#include "host/process/patching/connection.hpp"
 
 #include <sys/socket.h>
 

@@ -4,9 +4,10 @@
 #include <functional>
 #include <optional>
 
-#include "host/linker/loader.hpp"
+#include <span>
 #include "host/process/image/destructors.hpp"
-#include "runtime/engine/game/game.hpp"
+#include "host/process/patching/loader.hpp"
+#include "host/process/patching/migrator.hpp"
 
 namespace ara::host {
 
@@ -18,14 +19,14 @@ class Commit {
 
   // Each leaves its outcome in the patch's verdict.
 
-  /// The first load. `start_game` throws to refuse it.
-  void load(const std::function<void()>& start_game);
-  /// An L1 or L2, or a silent patch.
-  void patch();
-  /// An L3.
-  void swap(Game& game);
+  /// The first load. `start` runs after the initializers, and throws to refuse the patch.
+  void load(const std::function<void()>& start);
+  /// Any later patch. An L1, an L2 and a silent patch have no migrators.
+  void reload(std::span<Migrator* const> migrators);
 
  private:
+  /// False, and the patch is refused, if the step faulted.
+  bool succeeds(const std::optional<Fault>& migration_step);
   /// Goes over to the new code. False if an initializer faulted.
   bool initialize();
   /// From the new code back to the old, as if the patch had never come.

@@ -1,4 +1,4 @@
-#include "host/game/driver/module_guard.hpp"
+#include "host/process/patching/module_guard.hpp"
 
 #include <algorithm>
 
@@ -14,7 +14,7 @@ bool in_project(const StackFrame& frame) { return !frame.where.file.empty() && f
 
 }  // namespace
 
-ModuleGuard::ModuleGuard(const Linker& linker, std::filesystem::path root, FaultPolicy policy,
+ModuleGuard::ModuleGuard(const PatchLinker& linker, std::filesystem::path root, FaultPolicy policy,
                          std::function<bool()> interruptible, std::function<void(const Fault&)> blocked)
     : linker_(linker),
       root_(std::move(root)),

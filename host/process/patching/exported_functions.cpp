@@ -1,4 +1,4 @@
-#include "host/game/driver/exported_functions.hpp"
+#include "host/process/patching/exported_functions.hpp"
 
 #include <algorithm>
 

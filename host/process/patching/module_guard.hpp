@@ -3,7 +3,7 @@
 
 #include <filesystem>
 
-#include "host/linker/linker.hpp"
+#include "host/process/patching/patch_linker.hpp"
 #include "runtime/base/support/guard.hpp"
 
 namespace ara::host {
@@ -16,7 +16,7 @@ struct FaultPolicy {
 class ModuleGuard final : public Guard {
  public:
   /// `blocked` is called on another thread, for a hung call that cannot be interrupted.
-  ModuleGuard(const Linker& linker, std::filesystem::path root, FaultPolicy policy,
+  ModuleGuard(const PatchLinker& linker, std::filesystem::path root, FaultPolicy policy,
               std::function<bool()> interruptible, std::function<void(const Fault&)> blocked);
 
   std::optional<Fault> run(const std::function<void()>& work) override;
@@ -25,7 +25,7 @@ class ModuleGuard final : public Guard {
  private:
   std::optional<Fault> explain(const std::optional<CaughtFault>& caught) const;
 
-  const Linker& linker_;
+  const PatchLinker& linker_;
   std::filesystem::path root_;
   CallGuard guard_;
 };

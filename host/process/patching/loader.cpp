@@ -1,4 +1,4 @@
-#include "host/linker/loader.hpp"
+#include "host/process/patching/loader.hpp"
 
 #include "host/process/faults/tracer.hpp"
 #include "runtime/base/support/clock.hpp"
@@ -15,7 +15,7 @@ std::string_view describe(const Patch& patch) {
 
 }  // namespace
 
-Loader::Loader(Linker& linker, std::size_t retired_budget, Listener listener)
+Loader::Loader(PatchLinker& linker, std::size_t retired_budget, Listener listener)
     : linker_(linker),
       retired_budget_(retired_budget),
       listener_(std::move(listener)),
@@ -66,7 +66,7 @@ void Loader::work() {
     changed_.wait(lock, [this] { return stopping_ || !lent_; });
     if (stopping_) return;
     lock.unlock();
-    if (linked.verdict.outcome == Outcome::applied) linker_.accept(linked.patch, linked.staged);
+    if (linked.verdict.outcome == Outcome::applied) linker_.accept(linked.patch);
   }
 }
 

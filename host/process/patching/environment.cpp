@@ -1,4 +1,4 @@
-#include "host/game/driver/environment.hpp"
+#include "host/process/patching/environment.hpp"
 
 #include <charconv>
 #include <cstdlib>

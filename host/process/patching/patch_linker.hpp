@@ -1,0 +1,43 @@
+// What patching needs of a linker. This boundary keeps LLVM out of host/process.
+#pragma once
+
+#include <filesystem>
+#include <span>
+
+#include "host/process/image/staged_patch.hpp"
+#include "runtime/protocol/patch.hpp"
+
+namespace ara::host {
+
+/// A patch is staged on the loader's thread, flipped in on the tick thread, and then accepted or dropped. The
+/// next is staged only after that.
+class PatchLinker {
+ public:
+  virtual ~PatchLinker() = default;
+
+  // On the loader's thread.
+
+  /// Changes nothing that running code can see. Throws LinkError.
+  virtual StagedPatch stage(const Patch& patch) = 0;
+  /// Records that the patch which was staged last has been flipped in for good.
+  virtual void accept(const Patch& patch) = 0;
+  /// Forbidding it sends every call back to plain code at once.
+  virtual void allow_optimized(bool allowed) = 0;
+  /// The memory held by code that later patches have replaced.
+  virtual std::size_t retired_bytes() const = 0;
+
+  // On any thread.
+
+  /// A function's stable address, or data's storage. Null for a name that is not defined.
+  virtual void* address(std::string_view name) const = 0;
+  /// Makes the calling thread the one that may run any optimized code.
+  virtual void claim_tick_thread() const = 0;
+  /// Records the line shifts of a patch that has just been applied.
+  virtual void shift_lines(const std::vector<LineShift>& shifts) = 0;
+  virtual AddressRange module_code() const = 0;
+  /// The frames that are in module code, with their lines as they are now. Files under `root` are relative.
+  virtual std::vector<StackFrame> backtrace(std::span<const Address> addresses,
+                                            const std::filesystem::path& root) const = 0;
+};
+
+}  // namespace ara::host

@@ -1,0 +1,126 @@
+#include "host/process/patching/patch_runtime.hpp"
+
+#include "host/process/patching/commit.hpp"
+#include "host/process/patching/environment.hpp"
+#include "runtime/base/trace/trace.hpp"
+
+namespace ara::host {
+
+PatchRuntime::PatchRuntime(Descriptor socket, PatchLinker& linker, FaultPolicy faults, PatchTarget& target)
+    : linker_(linker),
+      target_(target),
+      connection_(std::move(socket)),
+      launch_(connection_.receive_launch()),
+      guard_(
+          linker, launch_.root, faults, [&target] { return target.is_interruptible(); },
+          [&target](const Fault& fault) { target.on_stuck(fault); }),
+      loader_(
+          linker, retired_code_budget(),
+          {.linked = [this](LinkedPatch& linked) { mailbox_.post([this, &linked] { conclude(linked); }); },
+           .debugger_changed = [this](bool attached) { send(DebuggerChanged{attached}); }}) {
+  connection_.listen([this](ToPlayer message) { receive(std::move(message)); },
+                     [this] { mailbox_.post([this] { end(0); }); });
+}
+
+PatchRuntime::~PatchRuntime() {
+  destroy_all_variables(guard_, fault_reporter());
+  connection_.stop_listening();
+}
+
+void PatchRuntime::poll() {
+  linker_.claim_tick_thread();
+  mailbox_.run_waiting([this] { return !exit_status_; });
+}
+
+void* PatchRuntime::bind(std::string_view name, std::string_view signature) {
+  const std::optional<std::string> symbol = exports_.bind(name, signature);
+  return symbol ? linker_.address(*symbol) : nullptr;
+}
+
+// On the connection's thread.
+void PatchRuntime::receive(ToPlayer message) {
+  if (auto* patch = std::get_if<Patch>(&message)) {
+    loader_.submit(std::move(*patch));
+  } else if (!std::holds_alternative<Launch>(message)) {
+    mailbox_.post([this, message = std::move(message)] { target_.on_message(message); });
+  }
+}
+
+void PatchRuntime::conclude(LinkedPatch& linked) {
+  const Patch& patch = linked.patch;
+  Verdict& verdict = linked.verdict;
+  trace::span_since(linked.linked_at, "wait for tick");
+  if (verdict.outcome == Outcome::applied) {
+    const trace::Span span("commit");
+    if (launch_.check_only) {
+      check(linked);
+    } else if (is_loaded_) {
+      reload(linked);
+    } else {
+      load(linked);
+    }
+  }
+  ReloadReport& report = verdict.report;
+  report.applied = verdict.outcome == Outcome::applied;
+  const Instant started{std::chrono::nanoseconds(patch.started_ns)};
+  report.ms.total = milliseconds_since(started);
+  if (!patch.silent && !launch_.check_only) trace::span_since(started, "reload", report.reason);
+  if (report.applied) {
+    exports_.apply(patch);
+    linker_.shift_lines(patch.line_shifts);
+  }
+  target_.complete(verdict);
+  send(verdict);
+  // A refusal comes back as a message, once the compile server has completed its report.
+  if (report.applied && !patch.silent) target_.on_applied(report);
+  if (launch_.check_only) end(report.applied ? 0 : 1);
+  loader_.finish();
+}
+
+void PatchRuntime::check(LinkedPatch& linked) {
+  for (Diagnostic& found : target_.check(linked.patch)) {
+    if (found.severity == Severity::error) linked.verdict.outcome = Outcome::refused;
+    linked.verdict.report.diagnostics.push_back(std::move(found));
+  }
+}
+
+void PatchRuntime::load(LinkedPatch& linked) {
+  const Instant start = Clock::now();
+  Commit(linked, guard_, fault_reporter()).load([&] { target_.start(linked.patch); });
+  is_loaded_ = linked.verdict.outcome == Outcome::applied;
+  linked.verdict.report.ms.swap = milliseconds_since(start);
+}
+
+void PatchRuntime::reload(LinkedPatch& linked) {
+  const Patch& patch = linked.patch;
+  Verdict& verdict = linked.verdict;
+  const Instant start = Clock::now();  // Asking the target is part of the pause: it may take a snapshot.
+  for (std::string& objection : objections_to(patch)) {
+    verdict.outcome = Outcome::refused;
+    verdict.report.diagnostics.push_back({.message = std::move(objection)});
+  }
+  if (verdict.outcome != Outcome::applied) return;
+
+  Commit(linked, guard_, fault_reporter()).reload(target_.migrators_for(patch));
+  verdict.report.ms.swap = milliseconds_since(start);
+  verdict.report.applied = verdict.outcome == Outcome::applied;
+  if (!patch.silent) target_.after_commit(verdict.report);
+}
+
+std::vector<std::string> PatchRuntime::objections_to(const Patch& patch) {
+  std::vector<std::string> objections;
+  for (const std::string& name : exports_.broken_by(patch)) {
+    objections.push_back("the engine has bound " + name +
+                         ", which this edit removes, or whose signature or types it changes");
+  }
+  if (objections.empty() && !patch.silent) {
+    if (auto objection = target_.objection_to(patch)) objections.push_back(std::move(*objection));
+  }
+  return objections;
+}
+
+std::function<void(const Fault&)> PatchRuntime::fault_reporter() {
+  return [this](const Fault& fault) { target_.on_fault(fault); };
+}
+
+}  // namespace ara::host
