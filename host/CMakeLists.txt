@@ -16,6 +16,7 @@ target_include_directories(ara_linker SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 
 # game: the three ways to run a game that is written for Ara, and what they share.
 ara_leaf(game/window USES ara_api ara_support PRIVATE PkgConfig::window_libraries)
+ara_leaf(game/loop USES ara_game ara_window)  # Paces ticks and frames.
 ara_leaf(game/driver  # Ticks a Game that takes patches, and serves its actions.
   USES ara_inspect ara_linker)
 ara_leaf(game/overlay  # Notices and the inspector, drawn over the game.
@@ -23,7 +24,7 @@ ara_leaf(game/overlay  # Notices and the inspector, drawn over the game.
 ara_leaf(game/events USES ara_host_api ara_support)  # Reports, as <ara/host.hpp> gives them to an engine.
 
 ara_leaf(game/player NAME ara-player PROGRAM ${ARA_LIBEXEC_DIR}  # For `ara play`.
-  PRIVATE ara_driver ara_overlay)
+  PRIVATE ara_driver ara_loop ara_overlay)
 set_target_properties(ara-player PROPERTIES ENABLE_EXPORTS ON)
 
 # For an engine. Shared, so that it links one file and needs none of Ara's own dependencies to build.
@@ -39,7 +40,7 @@ endforeach()
 # For `ara export`: one archive with all that a program with no JIT needs of Ara. A linker takes only the
 # members in use, so an engine gets neither main() nor the window.
 ara_leaf(game/shipped NAME ara_ship USES ara_host_api PRIVATE cereal::cereal CLI11::CLI11)
-foreach(leaf support project_paths json_text schema value migration json ecs assets scene game window events)
+foreach(leaf support project_paths json_text schema value migration json ecs assets scene game window loop events)
   target_sources(ara_ship PRIVATE $<TARGET_OBJECTS:ara_${leaf}>)
 endforeach()
 target_include_directories(ara_ship PRIVATE ${PROJECT_SOURCE_DIR})

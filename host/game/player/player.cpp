@@ -3,14 +3,6 @@
 #include "host/process/patching/environment.hpp"
 
 namespace ara::host {
-namespace {
-
-using namespace std::chrono_literals;
-
-constexpr auto idle_period = 50ms;
-constexpr auto counted_slice = 10ms;
-
-}  // namespace
 
 Player::Player(Descriptor supervisor)
     : driver_(std::move(supervisor), {.hang_seconds = hang_seconds()}, hooks()),
@@ -38,49 +30,22 @@ DriverHooks Player::hooks() {
 }
 
 int Player::run(const std::atomic<bool>& terminated) {
-  while (!driver_.exit_status() && !terminated) {
-    driver_.poll();
-    Game* game = driver_.game();
-    if (driver_.exit_status()) break;
-    if (game == nullptr) {
-      show_and_wait(Clock::now() + idle_period);
-    } else if (driver_.launch().ticks) {
-      run_counted_ticks(*game);
-    } else {
-      play_frame(*game);
-    }
-  }
+  const std::optional<std::uint64_t> limit = driver_.launch().ticks;
+  const std::uint64_t ticks = GameLoop(*this, screen_->window(), screen_->overlay()).run(limit, terminated);
   const int status = driver_.exit_status().value_or(0);
   Game* game = driver_.game();
-  if (status != 0 || game == nullptr || !driver_.launch().ticks) return status;
+  if (status != 0 || game == nullptr || !limit) return status;
   // A run that was cut short must not pass for the whole one.
-  if (counted_ticks_ < *driver_.launch().ticks && !game->quit_requested()) return terminated ? 1 : 0;
+  if (ticks < *limit && !game->quit_requested()) return terminated ? 1 : 0;
   return finish_counted_ticks(*game);
 }
 
-void Player::play_frame(Game& game) {
-  autosave_.save_if_due(game);
-  const auto now = Clock::now();
-  if (driver_.paused()) {
-    pacer_.pause();
-  } else if (pacer_.take_tick(now, driver_.tick_rate())) {
-    driver_.tick(screen_->begin_tick());
-  }
-  show_and_wait(std::min(pacer_.next_tick(), now + idle_period));
-}
-
-void Player::show_and_wait(Clock::time_point until) {
-  screen_->refresh(until <= Clock::now());
-  driver_.wait_until(std::min(until, screen_->next_frame()));
-}
-
-void Player::run_counted_ticks(Game& game) {
-  const auto deadline = Clock::now() + counted_slice;
-  for (; counted_ticks_ < *driver_.launch().ticks && !game.quit_requested(); ++counted_ticks_) {
-    if (Clock::now() > deadline) return;
-    driver_.tick();
-  }
-  driver_.end(0);
+bool Player::poll() {
+  driver_.poll();
+  if (driver_.exit_status()) return false;
+  screen_->update_title();
+  if (game() != nullptr && !driver_.launch().ticks) autosave_.save_if_due(*game());
+  return true;
 }
 
 int Player::finish_counted_ticks(Game& game) {

@@ -1,34 +1,34 @@
-// The loop of ara-player: ticks at the project's rate, and serves the session in the time between.
+// The game as `ara play` runs it: with live reloading, a window and its overlay, and automatic snapshots.
 #pragma once
 
-#include <atomic>
-
 #include "host/game/driver/game_driver.hpp"
+#include "host/game/loop/game_loop.hpp"
 #include "host/game/player/autosave.hpp"
 #include "host/game/player/screen.hpp"
-#include "runtime/base/support/pacer.hpp"
 
 namespace ara::host {
 
-class Player {
+class Player final : private Playable {
  public:
   explicit Player(Descriptor supervisor);
 
-  /// Returns the exit status, once the session is over or `terminated` is set.
+  /// Returns the exit status, once the game is over or `terminated` is set.
   int run(const std::atomic<bool>& terminated);
 
  private:
+  bool poll() override;
+  Game* game() override { return driver_.game(); }
+  void tick(const Controls& controls) override { driver_.tick(controls); }
+  double tick_rate() const override { return driver_.tick_rate(); }
+  bool paused() const override { return driver_.paused(); }
+  void wait_until(Instant deadline) override { driver_.wait_until(deadline); }
+
   DriverHooks hooks();
-  void play_frame(Game& game);
-  void show_and_wait(Clock::time_point until);
-  void run_counted_ticks(Game& game);
   int finish_counted_ticks(Game& game);
 
-  std::optional<Screen> screen_;  // Outlives session_, whose unload hooks may still announce a fault.
+  std::optional<Screen> screen_;  // Outlives driver_, whose unload hooks may still announce a fault.
   GameDriver driver_;
   Autosave autosave_;
-  Pacer pacer_;
-  std::uint64_t counted_ticks_ = 0;
 };
 
 }  // namespace ara::host

@@ -7,21 +7,6 @@
 #include "runtime/base/support/files.hpp"
 
 namespace ara::host {
-namespace {
-
-using namespace std::chrono_literals;
-
-// From the end of one frame to the start of the next.
-constexpr auto gap_after_a_tick = 4ms;
-constexpr auto gap_without_ticks = 25ms;
-constexpr auto gap_when_behind = 50ms;
-
-DrawList waiting_picture(float width, float height) {
-  const DrawCommand text{.shape = Shape::text, .color = {0.6F, 0.65F, 0.8F}, .numbers = {24, 24, 26}};
-  return {width, height, {0.02F, 0.025F, 0.06F}, {text}, {"Waiting for the first load..."}};
-}
-
-}  // namespace
 
 Screen::Screen(GameDriver& driver) : driver_(driver) {
   const Launch& launch = driver.launch();
@@ -48,41 +33,11 @@ OverlayHooks Screen::overlay_hooks() {
               }};
 }
 
-Controls Screen::begin_tick() {
-  if (!window_) return {};
-  poll_window();
-  ticked_since_frame_ = true;
-  return window_->take_controls();
-}
-
-void Screen::refresh(bool ticks_overdue) {
-  if (!window_ || Clock::now() < (ticks_overdue ? last_frame_ + gap_when_behind : next_frame())) return;
-  poll_window();
-  if (driver_.paused()) window_->take_controls();  // Or the first tick after the pause would see every key.
-  draw_frame();
-  last_frame_ = Clock::now();
-  ticked_since_frame_ = false;
-}
-
-Clock::time_point Screen::next_frame() const {
-  if (!window_) return Clock::time_point::max();
-  return last_frame_ + (ticked_since_frame_ ? gap_after_a_tick : gap_without_ticks);
-}
-
-void Screen::poll_window() {
-  if (!window_->poll(&*overlay_)) driver_.end(0);
-}
-
-void Screen::draw_frame() {
-  if (const std::string& name = driver_.settings().name; name != title_) {
-    title_ = name;
-    window_->set_title(name + " - Ara");
-  }
-  if (Game* game = driver_.game()) {
-    window_->show(game->draw(window_->width(), window_->height()), &*overlay_);
-  } else {
-    window_->show(waiting_picture(window_->width(), window_->height()), &*overlay_);
-  }
+void Screen::update_title() {
+  const std::string& name = driver_.settings().name;
+  if (!window_ || name == title_) return;
+  title_ = name;
+  window_->set_title(name + " - Ara");
 }
 
 std::string Screen::screenshot(const std::string& arguments) {

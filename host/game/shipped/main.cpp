@@ -6,11 +6,10 @@
 #include <thread>
 
 #include "host/game/events/events.hpp"
+#include "host/game/loop/game_loop.hpp"
 #include "host/game/shipped/shipped_game.hpp"
-#include "host/game/window/window.hpp"
 #include "runtime/base/support/count.hpp"
 #include "runtime/base/support/files.hpp"
-#include "runtime/base/support/pacer.hpp"
 
 namespace ara::host {
 namespace {
@@ -39,21 +38,28 @@ std::optional<std::string> read_snapshot(const std::string& file) {
   return file.empty() ? std::nullopt : std::optional(read_needed_file(file));
 }
 
+class ExportedGame final : public Playable {
+ public:
+  explicit ExportedGame(Game& game) : game_(game) {}
+
+  bool poll() override {
+    game_.poll_assets();
+    return true;
+  }
+  Game* game() override { return &game_; }
+  void tick(const Controls& controls) override { game_.tick(controls); }
+  double tick_rate() const override { return detail::shipped_program().tick_rate; }
+  bool paused() const override { return false; }
+  void wait_until(Instant deadline) override { std::this_thread::sleep_until(deadline); }
+
+ private:
+  Game& game_;
+};
+
 void run_ticks(Game& game, const Arguments& arguments) {
   const std::unique_ptr<Window> window = arguments.headless ? nullptr : open_window();
-  const bool paced = window || !arguments.ticks;
-  Pacer pacer;
-  std::uint64_t left = arguments.ticks.value_or(UINT64_MAX);
-  while (left > 0 && !interrupted && !game.quit_requested() && (!window || window->poll())) {
-    if (paced && !pacer.take_tick(Clock::now(), detail::shipped_program().tick_rate)) {
-      std::this_thread::sleep_until(pacer.next_tick());
-      continue;
-    }
-    game.poll_assets();
-    game.tick(window ? window->take_controls() : Controls{});
-    --left;
-    if (window) window->show(game.draw(window->width(), window->height()));
-  }
+  ExportedGame playable(game);
+  GameLoop(playable, window.get(), nullptr).run(arguments.ticks, interrupted);
 }
 
 int play(const Arguments& arguments) {

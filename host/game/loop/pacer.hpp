@@ -6,7 +6,7 @@
 
 #include "runtime/base/support/clock.hpp"
 
-namespace ara {
+namespace ara::host {
 
 class Pacer {
  public:
@@ -33,4 +33,4 @@ class Pacer {
   std::optional<Clock::time_point> next_;
 };
 
-}  // namespace ara
+}  // namespace ara::host
