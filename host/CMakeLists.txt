@@ -46,8 +46,10 @@ endforeach()
 target_include_directories(ara_ship PRIVATE ${PROJECT_SOURCE_DIR})
 set_target_properties(ara_ship PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${ARA_LIB_DIR})
 # What the archive needs in turn. Only SDL is left for the player's machine to provide.
+list(TRANSFORM window_libraries_LIBRARY_DIRS REPLACE ".+" "-L\"\\0\" " OUTPUT_VARIABLE folders)
+list(JOIN folders "" folders)
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/lib/ara/ship.rsp CONTENT
-  "-Wl,--push-state,-Bstatic -limgui -lstb -lxxhash -Wl,-Bdynamic,--as-needed -lSDL2 -Wl,--pop-state -pthread\n")
+  "${folders}-Wl,--push-state,-Bstatic -limgui -lstb -lxxhash -Wl,-Bdynamic,--as-needed -lSDL2 -Wl,--pop-state -pthread\n")
 
 # tool: the `ara` command.
 ara_leaf(tool/control USES ara_event_loop ara_json_text ara_project_paths)  # The control socket.

@@ -1,30 +1,17 @@
 #include "host/game/overlay/gui.hpp"
 
-#include <algorithm>
-#include <utility>
+// The back end was renamed in version 1.89.3.
+#if __has_include(<backends/imgui_impl_sdl2.h>)
+#include <backends/imgui_impl_sdl2.h>
+#else
+#include <backends/imgui_impl_sdl.h>
+#endif
 
 #include "host/game/overlay/palette.hpp"
 #include "host/game/window/meshes.hpp"
 
 namespace ara {
 namespace {
-
-constexpr std::pair<ImGuiKey, SDL_Scancode> editing_keys[] = {
-    {ImGuiKey_Tab, SDL_SCANCODE_TAB},
-    {ImGuiKey_LeftArrow, SDL_SCANCODE_LEFT},
-    {ImGuiKey_RightArrow, SDL_SCANCODE_RIGHT},
-    {ImGuiKey_UpArrow, SDL_SCANCODE_UP},
-    {ImGuiKey_DownArrow, SDL_SCANCODE_DOWN},
-    {ImGuiKey_Home, SDL_SCANCODE_HOME},
-    {ImGuiKey_End, SDL_SCANCODE_END},
-    {ImGuiKey_Delete, SDL_SCANCODE_DELETE},
-    {ImGuiKey_Backspace, SDL_SCANCODE_BACKSPACE},
-    {ImGuiKey_Space, SDL_SCANCODE_SPACE},
-    {ImGuiKey_Enter, SDL_SCANCODE_RETURN},
-    {ImGuiKey_KeyPadEnter, SDL_SCANCODE_KP_ENTER},
-    {ImGuiKey_Escape, SDL_SCANCODE_ESCAPE},
-    {ImGuiKey_A, SDL_SCANCODE_A},
-};
 
 void set_style(ImGuiStyle& style) {
   style.WindowRounding = 6;
@@ -35,13 +22,6 @@ void set_style(ImGuiStyle& style) {
   style.Colors[ImGuiCol_TextDisabled] = palette::faint;
 }
 
-/// ImGui's number for one of SDL's buttons; negative if it has none.
-int button_index(Uint8 button) {
-  if (button == SDL_BUTTON_LEFT) return ImGuiMouseButton_Left;
-  if (button == SDL_BUTTON_RIGHT) return ImGuiMouseButton_Right;
-  return button == SDL_BUTTON_MIDDLE ? ImGuiMouseButton_Middle : -1;
-}
-
 }  // namespace
 
 Gui::Gui(SDL_Renderer* renderer)
@@ -49,48 +29,39 @@ Gui::Gui(SDL_Renderer* renderer)
   ImGuiIO& io = ImGui::GetIO();
   io.IniFilename = nullptr;
   io.BackendFlags |= ImGuiBackendFlags_RendererHasVtxOffset;
+  io.ConfigFlags |= ImGuiConfigFlags_NoMouseCursorChange;
   io.ConfigDragClickToInputText = true;
-  for (const auto& [key, scancode] : editing_keys) io.KeyMap[key] = scancode;
+#if IMGUI_VERSION_NUM >= 18700
+  ImGui_ImplSDL2_InitForSDLRenderer(SDL_RenderGetWindow(renderer), renderer);
+#else
+  ImGui_ImplSDL2_InitForSDLRenderer(SDL_RenderGetWindow(renderer));
+#endif
   font_texture_ = upload_fonts(renderer, *io.Fonts);
   set_style(ImGui::GetStyle());
 }
 
+Gui::~Gui() { ImGui_ImplSDL2_Shutdown(); }
+
 bool Gui::take(const SDL_Event& event) {
-  ImGuiIO& io = ImGui::GetIO();
-  switch (event.type) {
-    case SDL_MOUSEMOTION:
-      io.MousePos = {float(event.motion.x), float(event.motion.y)};
-      return io.WantCaptureMouse;
-    case SDL_MOUSEWHEEL:
-      io.MouseWheel += float(event.wheel.y);
-      return io.WantCaptureMouse;
-    case SDL_MOUSEBUTTONDOWN:
-    case SDL_MOUSEBUTTONUP:
-      if (const int button = button_index(event.button.button); button >= 0) {
-        buttons_held_[button] = event.type == SDL_MOUSEBUTTONDOWN;
-        io.MouseDown[button] |= buttons_held_[button];
-      }
-      return io.WantCaptureMouse;
-    case SDL_KEYDOWN:
-    case SDL_KEYUP:
-      keys_held_[event.key.keysym.scancode] = event.type == SDL_KEYDOWN;
-      io.KeysDown[event.key.keysym.scancode] |= event.type == SDL_KEYDOWN;
-      io.KeyCtrl = (event.key.keysym.mod & KMOD_CTRL) != 0;
-      io.KeyShift = (event.key.keysym.mod & KMOD_SHIFT) != 0;
-      return io.WantTextInput;
-    case SDL_TEXTINPUT:
-      io.AddInputCharactersUTF8(event.text.text);
-      return io.WantTextInput;
-    default:
-      return false;
+  waiting_.push_back(event);
+  pass_on_events();
+  const ImGuiIO& io = ImGui::GetIO();
+  const bool is_mouse = event.type >= SDL_MOUSEMOTION && event.type <= SDL_MOUSEWHEEL;
+  const bool is_keyboard = event.type >= SDL_KEYDOWN && event.type <= SDL_TEXTINPUT;
+  return (is_mouse && io.WantCaptureMouse) || (is_keyboard && io.WantTextInput);
+}
+
+void Gui::pass_on_events() {
+  for (; !waiting_.empty(); waiting_.pop_front()) {
+    const SDL_Event& event = waiting_.front();
+    if (event.type == SDL_KEYUP && pressed_since_frame_.contains(event.key.keysym.scancode)) return;
+    if (event.type == SDL_KEYDOWN) pressed_since_frame_.insert(event.key.keysym.scancode);
+    ImGui_ImplSDL2_ProcessEvent(&event);
   }
 }
 
-void Gui::begin_frame(float width, float height) {
-  ImGuiIO& io = ImGui::GetIO();
-  const Uint64 now = SDL_GetTicks64();
-  io.DeltaTime = std::max(float(now - std::exchange(last_frame_ms_, now)), 1.0F) / 1000;
-  io.DisplaySize = {width, height};
+void Gui::begin_frame() {
+  ImGui_ImplSDL2_NewFrame();
   ImGui::NewFrame();
 }
 
@@ -98,10 +69,8 @@ void Gui::end_frame() {
   ImGui::Render();
   const ImDrawData& frame = *ImGui::GetDrawData();
   for (int i = 0; i < frame.CmdListsCount; ++i) draw_mesh(renderer_, *frame.CmdLists[i], SDL_BLENDMODE_BLEND);
-
-  ImGuiIO& io = ImGui::GetIO();
-  std::ranges::copy(buttons_held_, io.MouseDown);
-  std::ranges::copy(keys_held_, io.KeysDown);
+  pressed_since_frame_.clear();
+  pass_on_events();
 }
 
 }  // namespace ara

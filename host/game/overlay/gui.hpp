@@ -1,9 +1,10 @@
-// A Dear ImGui context that is fed by SDL's events and drawn by an SDL renderer.
+// A Dear ImGui context for a Window. ImGui's own SDL back end gives it input.
 #pragma once
 
 #include <imgui.h>
 
-#include <array>
+#include <deque>
+#include <set>
 
 #include "host/game/window/sdl.hpp"
 
@@ -12,20 +13,25 @@ namespace ara {
 class Gui {
  public:
   explicit Gui(SDL_Renderer* renderer);
+  ~Gui();
+  Gui(const Gui&) = delete;
+  Gui& operator=(const Gui&) = delete;
 
   /// True if the event was meant for a widget.
   bool take(const SDL_Event& event);
-  void begin_frame(float width, float height);
+  void begin_frame();
   void end_frame();
 
  private:
+  void pass_on_events();
+
   SDL_Renderer* renderer_;
   std::unique_ptr<ImGuiContext, decltype(&ImGui::DestroyContext)> context_;
   sdl::Owner<SDL_Texture> font_texture_;
-  Uint64 last_frame_ms_ = 0;
-  // ImGui looks once a frame, so a release waits until the frame has seen its press.
-  std::array<bool, 3> buttons_held_{};
-  std::array<bool, SDL_NUM_SCANCODES> keys_held_{};
+  // Before version 1.87, ImGui looks at the keys once a frame, and would miss a quick tap. So a key's release
+  // waits here, with all that follows it, until a frame has seen its press.
+  std::deque<SDL_Event> waiting_;
+  std::set<SDL_Scancode> pressed_since_frame_;
 };
 
 }  // namespace ara

@@ -88,7 +88,7 @@ bool Overlay::take(const SDL_Event& event) {
 
 void Overlay::draw(float width, float height) {
   const float right = parts_->panel_open ? width - panel_width : width;
-  parts_->gui.begin_frame(width, height);
+  parts_->gui.begin_frame();
   parts_->notices.draw(right, height);
   if (parts_->panel_open) parts_->draw_panel(right, height);
   parts_->gui.end_frame();

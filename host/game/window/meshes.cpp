@@ -24,7 +24,7 @@ sdl::Owner<SDL_Texture> upload_fonts(SDL_Renderer* renderer, ImFontAtlas& fonts)
   int height = 0;
   fonts.GetTexDataAsRGBA32(&pixels, &width, &height);
   auto texture = sdl::own(upload_texture(renderer, pixels, width, height).release());
-  fonts.SetTexID(texture.get());
+  fonts.SetTexID(texture_id(texture.get()));
   return texture;
 }
 
@@ -39,7 +39,7 @@ void draw_mesh(SDL_Renderer* renderer, const ImDrawList& mesh, SDL_BlendMode ble
     if (command.ElemCount == 0 || SDL_RectEmpty(&clip)) continue;
     SDL_RenderSetClipRect(renderer, &clip);
 
-    auto* texture = static_cast<SDL_Texture*>(command.TextureId);
+    auto* texture = std::bit_cast<SDL_Texture*>(command.GetTexID());
     if (texture != nullptr) SDL_SetTextureBlendMode(texture, blend);
     const ImDrawVert* first = mesh.VtxBuffer.Data + command.VtxOffset;
     const unsigned batch = texture == nullptr && one_by_one ? 3 : command.ElemCount;

@@ -98,10 +98,10 @@ void Painter::add_text(ImVec2 corner, float size, ImU32 color, const std::string
   if (size <= 0 || size > far_away) return;
   float scale = 1;
   SDL_RenderGetScale(renderer_, nullptr, &scale);
-  const auto* large_enough = std::find_if(fonts_.Fonts.begin(), fonts_.Fonts.end() - 1,
-                                          [&](const ImFont* font) { return font->FontSize >= size * scale; });
-  mesh_.PushTextureID(font_texture_.get());
-  mesh_.AddText(*large_enough, size, corner, color, text.data(), text.data() + text.size());
+  const auto* large_enough = std::lower_bound(std::begin(font_sizes), std::end(font_sizes) - 1, size * scale);
+  ImFont* font = fonts_.Fonts[int(large_enough - font_sizes)];
+  mesh_.PushTextureID(texture_id(font_texture_.get()));
+  mesh_.AddText(font, size, corner, color, text.data(), text.data() + text.size());
   mesh_.PopTextureID();
 }
 
@@ -138,7 +138,7 @@ void Painter::flush() {
   draw_mesh(renderer_, mesh_, blend_);
   mesh_._ResetForNewFrame();
   mesh_.PushClipRectFullScreen();
-  mesh_.PushTextureID(nullptr);
+  mesh_.PushTextureID(texture_id(nullptr));
 }
 
 }  // namespace ara
