@@ -11,6 +11,7 @@ add_library(ara_clang INTERFACE)
 target_include_directories(ara_clang SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(ara_clang INTERFACE ${ARA_CLANG_LIBRARY} LLVM)
 
+ara_leaf(worker/directives PRIVATE ara_clang ara_support)  # Lexes leading #includes. The server links this leaf.
 ara_leaf(worker/frontend USES ara_clang ara_jobs ara_project_paths ara_trace)  # Parses a file, and keeps it open.
 ara_leaf(worker/identity USES ara_frontend)  # Names and hashes that stay the same across edits.
 ara_leaf(worker/outline USES ara_identity)  # Builds the use index: what each declaration depends on.
@@ -39,7 +40,7 @@ ara_leaf(project/asset_rules USES ara_model)  # Runs the commands that build ass
 ara_leaf(project/agent_edits USES ara_model PRIVATE ara_json_text)  # The `read` and `write` actions.
 
 # pipeline: from a saved file to a patch.
-ara_leaf(pipeline/cache USES ara_jobs ara_model PRIVATE cereal::cereal)  # Compiled files and precompiled headers.
+ara_leaf(pipeline/cache USES ara_jobs ara_model PRIVATE ara_directives cereal::cereal)  # Compiled files, and PCHs.
 ara_leaf(pipeline/impact USES ara_jobs)  # Follows an edit through the use index to the code that it affects.
 ara_leaf(pipeline/plan USES ara_impact ara_migration PRIVATE cereal::cereal)  # Picks the level; writes the patch.
 ara_leaf(pipeline/workers USES ara_event_loop ara_jobs ara_manifest)  # Starts, limits and ends worker processes.

@@ -21,7 +21,7 @@ if(NOT PROJECT_IS_TOP_LEVEL)
 endif()
 
 # The folders are fixed, not GNUInstallDirs': the programs find each other by them.
-set_target_properties(ara-player ara-worker ara_host PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+set_target_properties(ara-player ara-server ara-worker ara_host PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS ara DESTINATION bin)
 install(TARGETS ara-player ara-server ara-worker DESTINATION libexec/ara)
 install(TARGETS ara_host ara_ship DESTINATION lib/ara)

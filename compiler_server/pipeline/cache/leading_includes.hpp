@@ -23,6 +23,6 @@ struct Preamble {
   std::string directives;  // Without what stands between them.
   std::vector<Cut> cuts;   // Up to the last header that is not a standard one.
 };
-Preamble preamble_of(std::string_view source);
+Preamble preamble_of(const std::string& source);
 
 }  // namespace ara::server
