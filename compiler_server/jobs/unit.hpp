@@ -14,22 +14,30 @@
 
 namespace ara::server {
 
-/// The hash of a symbol's linker name.
-using SymbolId = Hash;
+enum class SymbolId : Hash { none };
+
+inline SymbolId symbol_id(std::string_view linker_name) { return SymbolId{hash_of(linker_name)}; }
+
 /// The hash of what identifies a declaration across edits: its name and parameters, and its file if internal.
-using DeclarationId = Hash;
+/// The `any_` values appear only in lists of the types that something leads to.
+enum class DeclarationId : Hash {
+  none,
+  any_type,     // A std::function, a void* or the like.
+  any_closure,  // A function pointer, which may be a lambda's.
+  any_object,   // A std::function or std::any, whose contents show in the symbols that manage them.
+};
 
-/// In the linker name of each symbol that is one file's own, before that file's number.
-inline constexpr std::string_view internal_marker = ".__uniq.";
+/// Also for those lists: a pointer or reference to an object of the type, which would dangle if it moved.
+constexpr DeclarationId pointer_to(DeclarationId type) { return DeclarationId{~static_cast<Hash>(type)}; }
 
-/// In a list of the types that something leads to: a std::function, a void* or the like.
-inline constexpr DeclarationId any_type = 1;
-/// Likewise: a function pointer, which may be a lambda's.
-inline constexpr DeclarationId any_closure = 2;
-/// Likewise: a std::function or std::any, whose contents show in the symbols that manage them.
-inline constexpr DeclarationId any_object = 3;
-/// Likewise: a pointer or reference to an object of the type, which does not follow it if it moves.
-constexpr DeclarationId pointer_to(DeclarationId type) { return ~type; }
+/// As the player gets them: it only compares them.
+template <class Ids>
+std::vector<Hash> as_hashes(const Ids& ids) {
+  std::vector<Hash> hashes;
+  hashes.reserve(ids.size());
+  for (const DeclarationId id : ids) hashes.push_back(static_cast<Hash>(id));
+  return hashes;
+}
 
 /// What decides whether a variable keeps its value.
 struct VariableFacts {
@@ -37,24 +45,34 @@ struct VariableFacts {
   Hash type = 0;
   Hash initial_value = 0;  // Of the initializer's text and the constants in it.
   std::vector<DeclarationId> leads_to;
-  SymbolId initializer = 0;  // The function that initializes it at load, if any.
-  std::uint64_t order = 0;   // Of initialization: its priority in the upper half, then its turn in its node.
-  SymbolId follows = 0;      // Of a guard or a lifetime-extended temporary: the variable that it belongs to.
+  SymbolId initializer{};   // The function that initializes it at load, if any.
+  std::uint64_t order = 0;  // Of initialization: its priority in the upper half, then its turn in its node.
+  SymbolId follows{};       // Of a guard or a lifetime-extended temporary: the variable that it belongs to.
   bool own_destructor = false;
   bool is_const = false;
   bool operator==(const VariableFacts&) const = default;
   ARA_FIELDS(name, type, initial_value, leads_to, initializer, order, follows, own_destructor, is_const)
 };
 
+/// The compiler-made symbols that planning treats specially.
+enum class SymbolRole : std::uint8_t {
+  ordinary,
+  vtable,
+  coroutine_resume,  // Continues a suspended coroutine.
+  variant_visit,     // Part of std::visit, whose table of function addresses never leaves the call.
+};
+
 struct Symbol {
   std::string name;
   SymbolKind kind = SymbolKind::function;
+  SymbolRole role = SymbolRole::ordinary;
   Hash hash = 0;       // Of its unoptimized IR, without debug information.
   Hash placement = 0;  // Of the lines that its code stands on; 0 outside the project.
   std::uint64_t size = 0;
   std::uint64_t alignment = 1;
-  bool strong = false;  // Not inline or instantiated: a second definition is an error.
-  bool root = false;    // Part of the program whether or not anything refers to it.
+  bool strong = false;    // Not inline or instantiated: a second definition is an error.
+  bool internal = false;  // One file's own, as a `static` function is.
+  bool root = false;      // Part of the program whether or not anything refers to it.
   bool anchor = false;  // It can be generated on its own. An instantiation is only made by code that uses it.
   bool library = false;         // A function that nothing of the project has a part in.
   std::vector<NodeId> depends;  // What it is generated from: its own text first, then its template arguments.
@@ -63,17 +81,15 @@ struct Symbol {
   std::vector<SymbolId> addresses;    // The functions among them that it does more with than call.
   std::vector<DeclarationId> owners;  // The functions whose local types, lambdas and statics it is made of.
   std::vector<DeclarationId> erases;  // What it may put into a std::function or std::any.
-  DeclarationId declaration = 0;      // Its own, or for a vtable its class's.
+  DeclarationId declaration{};        // Its own, or for a vtable its class's.
   std::optional<VariableFacts> variable;
   Location where;  // Inside the project only.
   bool operator==(const Symbol&) const = default;
-  ARA_FIELDS(name, kind, hash, placement, size, alignment, strong, root, anchor, library, depends,
-             instantiation, uses, addresses, owners, erases, declaration, variable, where)
+  ARA_FIELDS(name, kind, role, hash, placement, size, alignment, strong, internal, root, anchor, library,
+             depends, instantiation, uses, addresses, owners, erases, declaration, variable, where)
 
   /// Equal for two versions that can share their machine code.
-  Hash code() const {
-    return Hasher().add(name).add(hash).add(placement).add(static_cast<int>(kind)).value();
-  }
+  Hash code() const { return Hasher().add(name).add(hash).add(placement).add(kind).value(); }
 };
 
 /// A symbol and the object that holds its code. Units that have the same one share it.
@@ -95,8 +111,7 @@ struct Declaration {
   bool coroutine = false;
   bool deduced = false;  // Its return type is, and so is its recipe.
   bool pinned = false;
-  DeclarationId owner =
-      0;  // The function that it is local to, an enumerator's enum, or a constructor's class.
+  DeclarationId owner{};  // The function that it is local to, an enumerator's enum, or a constructor's class.
   std::vector<DeclarationId> leads_to;
   std::vector<DeclarationId> bases;
   std::vector<std::string> fields;  // Their names, to word a report's reason.
@@ -155,7 +170,7 @@ bool is_standard_header(std::string_view name);
 
 /// A symbol that the unit has.
 struct KnownSymbol {
-  SymbolId id = 0;
+  SymbolId id{};
   Hash code = 0;  // Symbol::code(). A symbol that comes out the same needs no machine code.
   ARA_FIELDS(id, code)
 };

@@ -172,9 +172,7 @@ bool HeaderEdits::reaches_own_code(const Unit& unit, const Rebuild& rebuild,
       if (!section->is_header() || (facts != unit.facts.end() && facts->second->per_file)) return true;
     }
   }
-  const auto is_internal = [&](SymbolId id) {
-    return unit.symbols.at(id)->name.find(internal_marker) != std::string::npos;
-  };
+  const auto is_internal = [&](SymbolId id) { return unit.symbols.at(id)->internal; };
   if (std::ranges::any_of(rebuild.stale, is_internal)) return true;
 
   // Only a parse shows what a macro does to text that the first parse has not seen.

@@ -180,7 +180,7 @@ class Reviser {
       const SymbolPtr* const* after = reached_.contains(id) ? &reached_.at(id) : nullptr;
       for (SymbolId address : before.addresses) {
         const SymbolPtr* target = find_symbol(unit_.symbols, address);
-        if (!target || (*target)->root || (*target)->declaration == 0) continue;
+        if (!target || (*target)->root || (*target)->declaration == DeclarationId::none) continue;
         if (!after || !std::ranges::binary_search((**after)->addresses, address))
           change_.held.emplace(address, (*target)->instantiation);
       }
@@ -255,8 +255,7 @@ void add_ways_to_stale(const Unit& unit, Rebuild& rebuild) {
     open.pop_back();
     // Its name still means the same if no more than its body has changed.
     if (const Symbol& stale = *unit.symbols.at(id);
-        !stale.instantiation.empty() && stale.depends.size() > 1 &&
-        stale.name.find(internal_marker) == std::string::npos &&
+        !stale.instantiation.empty() && stale.depends.size() > 1 && !stale.internal &&
         std::ranges::none_of(std::span(stale.depends).subspan(1), has_changed)) {
       rebuild.named.emplace(id, stale.instantiation);
       continue;
@@ -343,7 +342,7 @@ std::vector<Hash> skippable_bodies(const Unit& unit, const Outline& outline,
 Replacements replacements_from(Generated& generated, const Unit& unit, const Rebuild& rebuild) {
   Replacements replacements{.complete = true};
   for (CompiledSymbol& symbol : generated.symbols) {
-    const SymbolId id = hash_of(symbol.name);
+    const SymbolId id = symbol_id(symbol.name);
     if (!symbol.object) {
       auto other = rebuild.compiled.find(symbol.code());
       symbol.object = (other != rebuild.compiled.end() ? other->second : unit.symbols.at(id))->object;

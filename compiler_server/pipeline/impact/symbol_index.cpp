@@ -6,7 +6,7 @@ namespace ara::server {
 namespace {
 
 template <class Counts>
-void count(Counts& counts, Hash key, int by) {
+void count(Counts& counts, typename Counts::key_type key, int by) {
   if ((counts[key] += by) == 0) counts.erase(key);
 }
 

@@ -94,7 +94,9 @@ class Classifier {
   void changed(DeclarationId id, const Declaration& before, const Declaration& after) {
     if (before.shape != after.shape) reshaped(id, before, after);
     if (before.construction == after.construction) return;
-    if (before.kind == DeclarationKind::function && before.owner != 0 && !is_reflected(before.owner)) return;
+    if (before.kind == DeclarationKind::function && before.owner != DeclarationId::none &&
+        !is_reflected(before.owner))
+      return;
     if (before.deduced) retyped_functions_.insert(id);
     found_.coroutine_changed |= before.coroutine;
     raise(Level::swap, Weight::named,
@@ -140,14 +142,11 @@ class Classifier {
       auto target = running_.symbols.find(id);
       if (target == running_.symbols.end()) return false;
       const Symbol& symbol = target->second.symbol;
-      bool is_code = symbol.kind == SymbolKind::function || symbol.name.starts_with("_ZTV");
+      bool is_code = symbol.kind == SymbolKind::function || symbol.role == SymbolRole::vtable;
       return is_code && std::ranges::count(symbol.owners, closure) > 0;
     };
     return std::ranges::any_of(difference_.symbols, [&](const SymbolChange& change) {
-      // std::visit calls through a table of addresses, which never leaves the call.
-      if (!change.before || change.before->symbol.name.find("St8__detail9__variant") != std::string::npos ||
-          change.before->symbol.name.find("St10__do_visit") != std::string::npos)
-        return false;
+      if (!change.before || change.before->symbol.role == SymbolRole::variant_visit) return false;
       const Symbol& before = change.before->symbol;
       return std::ranges::any_of(before.addresses, made_of_it) ||
              (before.kind != SymbolKind::constant && before.variable &&
@@ -182,7 +181,7 @@ class Classifier {
       if (other_type || redeclared.contains(before->symbol.declaration)) retyped.insert(id);
     }
     return std::ranges::any_of(difference_.symbols, [&](const SymbolChange& change) {
-      return change.before && change.before->symbol.name.find(".resume.") != std::string::npos &&
+      return change.before && change.before->symbol.role == SymbolRole::coroutine_resume &&
              std::ranges::any_of(change.before->symbol.uses,
                                  [&](SymbolId used) { return retyped.contains(used); });
     });
@@ -219,7 +218,9 @@ class Classifier {
       raise(Level::bodies, edited ? Weight::direct : Weight::named,
             "the initializer of " + after->variable->name + " changed");
     } else if (before->hash != after->hash && found_.level == Level::bodies) {
-      Weight weight = after->declaration == 0 ? Weight::derived : edited ? Weight::direct : Weight::named;
+      Weight weight = after->declaration == DeclarationId::none ? Weight::derived
+                      : edited                                  ? Weight::direct
+                                                                : Weight::named;
       if (weight <= weight_) return;  // Spares demangling each of many.
       const bool is_retyped =
           after->variable && before->variable && before->variable->type != after->variable->type;

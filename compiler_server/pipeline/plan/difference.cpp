@@ -168,7 +168,7 @@ Chosen choose(const UnitIndex& sources, SymbolId id) {
 std::vector<Diagnostic> undefined_errors(const UnitIndex& sources, const std::vector<std::string>& names) {
   if (names.empty()) return {};
   std::unordered_map<SymbolId, Chosen> users;
-  for (const std::string& name : names) users[hash_of(name)];
+  for (const std::string& name : names) users[symbol_id(name)];
   for (const UnitRecord* source : sources.in_order()) {
     for (const auto& [id, symbol] : source->unit.symbols) {
       for (SymbolId used : symbol->uses) {
@@ -180,7 +180,7 @@ std::vector<Diagnostic> undefined_errors(const UnitIndex& sources, const std::ve
   }
   std::vector<Diagnostic> errors;
   for (const std::string& name : names) {
-    const Chosen& user = users.at(hash_of(name));
+    const Chosen& user = users.at(symbol_id(name));
     Diagnostic& error = errors.emplace_back(Diagnostic{.message = "undefined symbol " + readable(name)});
     if (user.symbol) {
       error.module = user.source->module;

@@ -13,13 +13,13 @@ struct Chosen {
 };
 
 struct SymbolChange {
-  SymbolId id = 0;
+  SymbolId id{};
   const RunningSymbol* before = nullptr;
   Chosen after;
 };
 
 struct DeclarationChange {
-  DeclarationId id = 0;
+  DeclarationId id{};
   const Declaration* before = nullptr;
   std::optional<Declaration> after;
 };

@@ -129,7 +129,7 @@ class PatchBuilder {
 
   void define(const Chosen& chosen, bool moves = false) {
     const CompiledSymbol& symbol = *chosen.symbol;
-    if (!defined_.insert(hash_of(symbol.name)).second) return;
+    if (!defined_.insert(symbol_id(symbol.name)).second) return;
     send(symbol.object);
     patch_.definitions.push_back(
         {symbol.name, symbol.kind, symbol.object->id, symbol.size, symbol.alignment, moves});
@@ -156,7 +156,8 @@ class PatchBuilder {
         if (before->kind == SymbolKind::function) retire(*before, pointed_to.contains(change.id));
       }
     }
-    std::erase_if(patch_.trapped, [&](const std::string& name) { return defined_.contains(hash_of(name)); });
+    std::erase_if(patch_.trapped,
+                  [&](const std::string& name) { return defined_.contains(symbol_id(name)); });
   }
 
   /// New code that calls a function which nothing defines must not find the code that it once had.
@@ -180,10 +181,10 @@ class PatchBuilder {
   }
 
   void retire(const Symbol& function, bool pointed_to) {
-    bool removed = function.strong ||
-                   (function.declaration != 0 && sources_.declarations(function.declaration).empty() &&
-                    running_.declarations.contains(function.declaration) &&
-                    !running_.declarations.at(function.declaration).implicit);
+    bool removed = function.strong || (function.declaration != DeclarationId::none &&
+                                       sources_.declarations(function.declaration).empty() &&
+                                       running_.declarations.contains(function.declaration) &&
+                                       !running_.declarations.at(function.declaration).implicit);
     if (const Symbol* heir = removed && !edit_.layout_changed ? with_other_linkage(function) : nullptr) {
       patch_.forwarded.emplace(function.name, heir->name);
     } else if (removed || (pointed_to && edit_.layout_changed)) {
@@ -191,7 +192,7 @@ class PatchBuilder {
     } else {
       if (pointed_to) entry_.added.retired.insert(function.name);
       if (!function.library && function.owners.empty())
-        entry_.added.dropped.emplace(hash_of(function.name), function.name);
+        entry_.added.dropped.emplace(symbol_id(function.name), function.name);
     }
   }
 
@@ -201,7 +202,8 @@ class PatchBuilder {
     if (was == running_.declarations.end()) return nullptr;
     auto is = std::ranges::find_if(difference_.symbols, [&](const SymbolChange& change) {
       const Symbol* added = change.before ? nullptr : change.after.symbol;
-      if (!added || added->declaration == 0 || added->where.file != function.where.file) return false;
+      if (!added || added->declaration == DeclarationId::none || added->where.file != function.where.file)
+        return false;
       const std::vector<const Declaration*> declared = sources_.declarations(added->declaration);
       return !declared.empty() && declared.front()->name == was->second.name &&
              declared.front()->shape == was->second.shape && readable(added->name) == readable(function.name);
@@ -236,7 +238,7 @@ class PatchBuilder {
     for (SymbolId id : variables_.fresh) {
       Chosen chosen = choose(sources_, id);
       define(chosen);
-      if (chosen.symbol->variable->initializer != 0) initialized.push_back(chosen);
+      if (chosen.symbol->variable->initializer != SymbolId::none) initialized.push_back(chosen);
     }
     sort_for_initialization(initialized);
     for (const Chosen& chosen : initialized) {
@@ -317,8 +319,9 @@ class PatchBuilder {
     if (report_.level == Level::load || report_.level == Level::swap) {
       patch_.schema = difference_.schema ? difference_.schema : running_.schema;
       std::set<DeclarationId> holders = could_hold(running_, edit_.changed_types);
-      if (is_held_erased(running_, edit_.changed_types)) holders.merge(could_hold(running_, {any_object}));
-      patch_.changed_types.assign(holders.begin(), holders.end());
+      if (is_held_erased(running_, edit_.changed_types))
+        holders.merge(could_hold(running_, {DeclarationId::any_object}));
+      patch_.changed_types = as_hashes(holders);
     }
     entry_.added.schema = std::move(difference_.schema);
     entry_.added.outside_inputs = newly_read_outside_inputs(sources_, touched_);

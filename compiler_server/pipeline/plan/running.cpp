@@ -11,7 +11,8 @@ void amend(Map& map, const Keys& removed, Map& added) {
   for (auto& [key, value] : added) map[key] = std::move(value);
 }
 
-void set_member(std::set<Hash>& part, Hash id, bool is_member) {
+template <class Id>
+void set_member(std::set<Id>& part, Id id, bool is_member) {
   is_member ? void(part.insert(id)) : void(part.erase(id));
 }
 
@@ -21,7 +22,7 @@ void update_parts(Running& running, const JournalEntry& step) {
   }
   for (const auto& [id, added] : step.added.symbols) {
     set_member(running.variables, id, added.symbol.variable.has_value());
-    set_member(running.vtables, id, added.symbol.name.starts_with("_ZTV"));
+    set_member(running.vtables, id, added.symbol.role == SymbolRole::vtable);
     set_member(running.erasers, id, !added.symbol.erases.empty());
   }
   for (DeclarationId id : step.removed_declarations) running.types.erase(id);

@@ -43,7 +43,7 @@ void update_known(Unit& unit, const UnitChange& change) {
   std::vector<KnownSymbol> added;
   std::vector<SymbolId> outdated = change.removed_symbols;
   for (const SymbolPtr& symbol : change.symbols) {
-    added.push_back({hash_of(symbol->name), symbol->code()});
+    added.push_back({symbol_id(symbol->name), symbol->code()});
     outdated.push_back(added.back().id);
   }
   if (outdated.empty()) return;
@@ -156,7 +156,7 @@ void UnitIndex::update(const std::string& path, const std::string& module, Hash 
 
   if (!change.instances.empty() || change.whole)
     set_instances(source, std::move(change.instances), change.whole);
-  for (const SymbolPtr& symbol : change.symbols) set_symbol(source, hash_of(symbol->name), symbol);
+  for (const SymbolPtr& symbol : change.symbols) set_symbol(source, symbol_id(symbol->name), symbol);
   for (SymbolId id : change.removed_symbols) set_symbol(source, id, nullptr);
   update_known(unit, change);
   for (const FactsPtr& facts : change.facts) set_facts(source, facts->node, facts);

@@ -47,8 +47,9 @@ class VariablePlanner {
   void follow_types(const Classification& edit, const std::set<DeclarationId>& dangling) {
     std::set<DeclarationId> seeds = dangling;
     seeds.insert(edit.changed_types.begin(), edit.changed_types.end());
-    if (!edit.changed_types.empty() || edit.coroutine_changed || edit.pointer_retyped) seeds.insert(any_type);
-    if (edit.closure_changed) seeds.insert(any_closure);
+    if (!edit.changed_types.empty() || edit.coroutine_changed || edit.pointer_retyped)
+      seeds.insert(DeclarationId::any_type);
+    if (edit.closure_changed) seeds.insert(DeclarationId::any_closure);
     if (seeds.empty()) return;
     std::set<DeclarationId> named = could_hold(running_, edit.changed_types);
     std::set<DeclarationId> at_risk = could_hold(running_, seeds);
@@ -121,7 +122,7 @@ class VariablePlanner {
   void follow_registrars() {
     std::unordered_multimap<SymbolId, SymbolId> users;
     for (const auto& [id, running] : running_.symbols) {
-      if (running.symbol.name.starts_with("_ZTV")) continue;  // Making an object calls none of its methods.
+      if (running.symbol.role == SymbolRole::vtable) continue;  // Making an object calls none of its methods.
       for (SymbolId used : running.symbol.uses) users.emplace(used, id);
     }
     std::unordered_set<SymbolId> reaching;
@@ -162,7 +163,7 @@ class VariablePlanner {
   bool lost_by_its_function(SymbolId id) const {
     return std::ranges::any_of(difference_.symbols, [&](const SymbolChange& user) {
       if (!user.before || std::ranges::count(user.before->symbol.uses, id) == 0) return false;
-      return user.after.symbol != nullptr || user.before->symbol.declaration == 0;
+      return user.after.symbol != nullptr || user.before->symbol.declaration == DeclarationId::none;
     });
   }
 

@@ -318,7 +318,7 @@ Hash Jobs::optimized_key(const FileState& source) const {
   }
   // It refers to symbols by name, and the names of some depend on the edits that led here.
   Hash symbols = 0;
-  for (const auto& [id, symbol] : unit.symbols) symbols += id;
+  for (const auto& [id, symbol] : unit.symbols) symbols += static_cast<Hash>(id);
   return key.add(symbols).value();
 }
 

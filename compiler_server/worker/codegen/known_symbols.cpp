@@ -24,7 +24,7 @@ bool KnownSymbols::is_live(const NamedDecl* decl) {
 }
 
 bool KnownSymbols::has_code(const Symbol& symbol) const {
-  const SymbolId id = hash_of(symbol.name);
+  const SymbolId id = symbol_id(symbol.name);
   if (std::ranges::binary_search(job_.compiled, symbol.code())) return true;
   return unit_has(id) && (is_stale(id) ? stale_.lookup(id) : find_live(id)->code) == symbol.code();
 }

@@ -21,6 +21,14 @@ bool is_thread_local_machinery(StringRef name) {
   return name.starts_with("__tls_init") || name.starts_with("_ZTH") || name.starts_with("_ZTW");
 }
 
+SymbolRole role_of(StringRef name) {
+  if (name.starts_with("_ZTV")) return SymbolRole::vtable;
+  if (name.contains(".resume.")) return SymbolRole::coroutine_resume;
+  if (name.contains("St8__detail9__variant") || name.contains("St10__do_visit"))
+    return SymbolRole::variant_visit;
+  return SymbolRole::ordinary;
+}
+
 /// Lets the player decide what the name refers to, even for code in the same object.
 void publish(GlobalObject& global) {
   if (!global.hasExternalWeakLinkage()) global.setLinkage(GlobalValue::ExternalLinkage);
@@ -68,19 +76,24 @@ clang::SourceLocation latest_location(const clang::NamedDecl* decl) {
 
 }  // namespace
 
-NamedModule::NamedModule(TranslationUnit& tu, Fingerprints& prints, const Generator& generator,
-                         Module& module, const std::function<bool(SymbolId)>& unit_has)
-    : tu_(tu), prints_(prints), generator_(generator), module_(module), unit_has_(unit_has) {
+NamedModule NamedModule::from(TranslationUnit& tu, Fingerprints& prints, const Generator& generator,
+                              Module& module, std::function<bool(SymbolId)> unit_has) {
+  // First the passes that add or remove globals.
   strip_markers(module);
   replace_aliases(module);
   if (generator.flavor() == Flavor::plain) run_required_passes(module);
   attribute_destructors(module);
-  gather();
-  link_companions();
-  link_initializers();
-  rename();
+
+  // These look declarations up by Clang's own names, so they come before any renaming.
+  NamedModule named(tu, prints, generator, module, std::move(unit_has));
+  named.gather();
+  named.link_companions();
+  named.link_initializers();
+
+  named.rename();
   route_thread_locals(module);
-  rename_coroutine_parts();
+  named.rename_coroutine_parts();  // Last: their names hold a hash of their final code.
+  return named;
 }
 
 void NamedModule::gather() {
@@ -168,7 +181,7 @@ std::string NamedModule::program_name(const GlobalObject& global, const Entry& f
         variable && variable->isStaticLocal() ? outermost_function(variable) : nullptr;
     internal = !(owner ? owner : facts.origin)->isExternallyVisible();
   } else if (global.isDeclaration()) {
-    internal = unit_has_(hash_of(name + prints_.file_suffix()));
+    internal = unit_has_(symbol_id(name + prints_.file_suffix()));
   }
   if (internal) name += prints_.file_suffix();
   return facts.per_thread ? std::string(thread_local_prefix) + name : name;
@@ -212,9 +225,10 @@ void NamedModule::rename_coroutine_parts() {
 }
 
 VariableFacts NamedModule::describe_variable(const Entry& facts) {
-  VariableFacts described{.initializer = facts.initializer ? hash_of(facts.initializer->getName()) : 0,
-                          .order = facts.order,
-                          .follows = facts.follows ? hash_of(facts.follows->getName()) : 0};
+  VariableFacts described{
+      .initializer = facts.initializer ? symbol_id(facts.initializer->getName()) : SymbolId::none,
+      .order = facts.order,
+      .follows = facts.follows ? symbol_id(facts.follows->getName()) : SymbolId::none};
   const auto* variable = dyn_cast_or_null<VarDecl>(facts.origin);
   if (!variable) return described;
   if (const VarDecl* definition = variable->getDefinition()) variable = definition;
@@ -259,8 +273,12 @@ Symbols NamedModule::describe(Dependencies& dependencies) {
   for (auto& [global, facts] : named_) {
     if (global->isDeclaration()) continue;
     IrHasher::Digest digest = hasher.digest(*global);
-    CompiledSymbol symbol{
-        {.name = global->getName().str(), .hash = digest.hash, .strong = facts.strong, .root = facts.root}};
+    CompiledSymbol symbol{{.name = global->getName().str(),
+                           .role = role_of(global->getName()),
+                           .hash = digest.hash,
+                           .strong = facts.strong,
+                           .internal = global->getName().contains(prints_.file_suffix()),
+                           .root = facts.root}};
     const clang::NamedDecl* source = source_of(*global, facts);
     if (source) dependencies.describe(source, symbol);
     symbol.library &=
@@ -269,7 +287,7 @@ Symbols NamedModule::describe(Dependencies& dependencies) {
     if (function && function->isTemplateInstantiation() && tu_.log().in_project(function) &&
         !isa<clang::CXXConstructorDecl, clang::CXXDestructorDecl>(function) && facts.closures.empty())
       symbol.instantiation = instantiation_of(function, prints_);
-    if (facts.initializer) digest.uses.insert(hash_of(facts.initializer->getName()));
+    if (facts.initializer) digest.uses.insert(symbol_id(facts.initializer->getName()));
     symbol.uses.assign(digest.uses.begin(), digest.uses.end());
     symbol.addresses.assign(digest.addresses.begin(), digest.addresses.end());
     symbol.owners = facts.closures;
@@ -290,9 +308,9 @@ Symbols NamedModule::describe(Dependencies& dependencies) {
       symbol.size = module_.getDataLayout().getTypeAllocSize(data->getValueType());
       symbol.alignment = module_.getDataLayout().getPreferredAlign(data).value();
       symbol.variable = describe_variable(facts);
-      if (source && symbol.name.starts_with("_ZTV")) symbol.declaration = prints_.id(source);
+      if (source && symbol.role == SymbolRole::vtable) symbol.declaration = prints_.id(source);
     }
-    SymbolId id = hash_of(symbol.name);
+    SymbolId id = symbol_id(symbol.name);
     symbols.emplace(id, std::move(symbol));
   }
   return symbols;
@@ -302,7 +320,7 @@ std::vector<std::pair<SymbolId, const clang::NamedDecl*>> NamedModule::reference
   std::vector<std::pair<SymbolId, const clang::NamedDecl*>> found;
   for (const auto& [global, facts] : named_) {
     if (global->isDeclaration() && !global->use_empty())
-      found.emplace_back(hash_of(global->getName()), facts.origin);
+      found.emplace_back(symbol_id(global->getName()), facts.origin);
   }
   return found;
 }
@@ -328,7 +346,7 @@ std::shared_ptr<CodeObject> NamedModule::emit_optimized(const OptimizeJob& job,
                                                         std::vector<std::string>& functions) {
   for (auto& [global, facts] : named_) {
     if (global->isDeclaration()) continue;
-    SymbolId id = hash_of(global->getName());
+    SymbolId id = symbol_id(global->getName());
     auto plain = job.symbols.find(id);
     auto* function = dyn_cast<Function>(global);
     if (plain == job.symbols.end()) {

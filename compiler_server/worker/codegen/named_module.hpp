@@ -12,10 +12,10 @@ using Symbols = std::unordered_map<SymbolId, CompiledSymbol>;
 
 class NamedModule {
  public:
-  /// Rewrites the module. Afterwards only nameless things, such as string literals, have local linkage.
-  /// `unit_has` says which symbols the file had before.
-  NamedModule(TranslationUnit& tu, Fingerprints& prints, const Generator& generator, llvm::Module& module,
-              const std::function<bool(SymbolId)>& unit_has);
+  /// Runs the passes that rewrite the module. Afterwards only nameless things, such as string literals, have
+  /// local linkage. `unit_has` says which symbols the file had before.
+  static NamedModule from(TranslationUnit& tu, Fingerprints& prints, const Generator& generator,
+                          llvm::Module& module, std::function<bool(SymbolId)> unit_has);
 
   /// Every definition, as yet without an object.
   Symbols describe(Dependencies& dependencies);
@@ -48,6 +48,10 @@ class NamedModule {
     llvm::Function* initializer = nullptr;
     std::uint64_t order = 0;
   };
+
+  NamedModule(TranslationUnit& tu, Fingerprints& prints, const Generator& generator, llvm::Module& module,
+              std::function<bool(SymbolId)> unit_has)
+      : tu_(tu), prints_(prints), generator_(generator), module_(module), unit_has_(std::move(unit_has)) {}
 
   void gather();
   void link_companions();

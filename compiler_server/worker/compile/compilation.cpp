@@ -155,7 +155,7 @@ std::vector<CXXRecordDecl*> Compilation::stale_vtables(const KnownSymbols& known
     if (!record || record->isDependentContext() || !record->isDynamicClass() || outermost_function(record))
       continue;
     const std::string name = "_ZTV" + prints->mangled(tu.context().getCanonicalTagType(record));
-    if (!known.is_stale(hash_of(record->isExternallyVisible() ? name : name + prints->file_suffix())))
+    if (!known.is_stale(symbol_id(record->isExternallyVisible() ? name : name + prints->file_suffix())))
       continue;
     const CXXMethodDecl* key = tu.context().getCurrentKeyFunction(record);
     if (key && !key->isDefined()) continue;  // It has moved to another file.
@@ -197,7 +197,8 @@ Generated Compilation::generate_whole(const GenerateJob& job) {
   tu.external_source().is_described_elsewhere = nullptr;
   if (!module) return {};
 
-  NamedModule named(tu, *prints, generator, *module, [&](SymbolId id) { return known.unit_has(id); });
+  NamedModule named =
+      NamedModule::from(tu, *prints, generator, *module, [&](SymbolId id) { return known.unit_has(id); });
   Dependencies dependencies(tu, *outliner);
   std::vector<const Decl*> decls(tu.written.begin(), tu.written.end());
   for (const Finished& item : tu.finished) {
@@ -270,7 +271,8 @@ Generated Compilation::generate_edit(const GenerateJob& job) {
     llvm::Module* module = generator.finish();
     if (!module) return {};
 
-    NamedModule named(tu, *prints, generator, *module, [&](SymbolId id) { return known.unit_has(id); });
+    NamedModule named =
+        NamedModule::from(tu, *prints, generator, *module, [&](SymbolId id) { return known.unit_has(id); });
     if (named.numbers_unnamed_types()) throw Declined{"the new code uses a type with no name"};
     if (named.initializes_thread_locals()) throw Declined{"the new code uses a thread-local"};
     // Clang generates a method that is defined in its class unasked, which instantiates a deferred body.
@@ -329,7 +331,7 @@ Generated Compilation::emit(NamedModule& named, Dependencies& dependencies, cons
     if (!known.has_code(symbol)) changed.push_back(&symbol);
     auto home = symbol.root && symbol.anchor ? facts.find(symbol.depends.front()) : facts.end();
     if (home == facts.end()) continue;
-    home->second.per_file |= symbol.strong || symbol.name.find(prints->file_suffix()) != std::string::npos;
+    home->second.per_file |= symbol.strong || symbol.internal;
     if (!symbol.strong) home->second.needs.push_back(id);
   }
   span.emplace("machine code", trace::enabled() ? std::to_string(changed.size()) + " symbols" : "");

@@ -51,8 +51,8 @@ JobResult optimize(const OptimizeJob& job) {
   llvm::Module* module = file.generate_module(generator, facts);
   JobResult result = result_of(file.tu);
   if (!module) return result;
-  NamedModule named(file.tu, *file.prints, generator, *module,
-                    [&](SymbolId id) { return job.symbols.contains(id); });
+  NamedModule named = NamedModule::from(file.tu, *file.prints, generator, *module,
+                                        [&](SymbolId id) { return job.symbols.contains(id); });
   // Such names depend on the order of generation, which differs here, so the plain code stays.
   if (named.numbers_unnamed_types()) named.forget_definitions();
   result.object = named.emit_optimized(job, result.optimized_functions);
@@ -65,8 +65,8 @@ void publish_reflected(llvm::Module& module, const FreshFacts& facts, const std:
   for (const auto& [node, own] : facts) needed.insert(own.needs.begin(), own.needs.end());
   for (llvm::Function& code : module) {
     const std::string internal_name = code.getName().str() + file_suffix;
-    if (needed.contains(hash_of(internal_name))) code.setName(internal_name);
-    if (needed.contains(hash_of(code.getName())) && code.isDiscardableIfUnused())
+    if (needed.contains(symbol_id(internal_name))) code.setName(internal_name);
+    if (needed.contains(symbol_id(code.getName())) && code.isDiscardableIfUnused())
       code.setLinkage(llvm::GlobalValue::WeakODRLinkage);
   }
 }

@@ -85,7 +85,7 @@ void number_closures(TranslationUnit& tu, Fingerprints& prints, llvm::ArrayRef<T
 
 std::vector<DeclarationId> closures_in(std::string_view name) {
   std::vector<DeclarationId> closures;
-  for_each_number(name, [&](std::size_t, unsigned number) { closures.push_back(number); });
+  for_each_number(name, [&](std::size_t, unsigned number) { closures.push_back(DeclarationId{number}); });
   return closures;
 }
 

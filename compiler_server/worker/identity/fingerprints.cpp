@@ -128,7 +128,7 @@ SmallVector<Fingerprints::Variant, 1> Fingerprints::variants(const NamedDecl* de
     all.push_back({GlobalDecl(decl)});
   }
   const std::string suffix = decl->isExternallyVisible() ? "" : file_suffix();
-  for (Variant& variant : all) variant.id = hash_of(mangled(variant.global) + suffix);
+  for (Variant& variant : all) variant.id = symbol_id(mangled(variant.global) + suffix);
   return all;
 }
 
@@ -141,9 +141,7 @@ const CXXRecordDecl* Fingerprints::dynamic_class(StringRef mangled_type) {
   return dynamic_classes_.lookup(mangled_type);
 }
 
-std::string Fingerprints::file_suffix() const {
-  return std::string(internal_marker) + std::to_string(tu_.setup().unit);
-}
+std::string Fingerprints::file_suffix() const { return ".__uniq." + std::to_string(tu_.setup().unit); }
 
 std::string Fingerprints::linker_name(const FunctionDecl* function) {
   return function->isExternallyVisible() ? mangled(function) : mangled(function) + file_suffix();
@@ -176,12 +174,14 @@ Hash Fingerprints::scope_of(const NamedDecl* decl) {
 
 DeclarationId Fingerprints::id(const NamedDecl* decl) {
   const auto* record = dyn_cast<CXXRecordDecl>(decl);
-  if (record && record->isLambda() && tu_.log().in_project(decl)) return record->getLambdaManglingNumber();
+  if (record && record->isLambda() && tu_.log().in_project(decl))
+    return DeclarationId{record->getLambdaManglingNumber()};
   const auto* tag = dyn_cast<TagDecl>(decl);
   const auto* function = dyn_cast<FunctionDecl>(decl);
   const auto* variable = dyn_cast<VarDecl>(decl);
   if (tag && !tag->isDependentType() && (tag->hasNameForLinkage() || tag->getDeclContext()->isRecord())) {
-    return Hasher().add(mangled(tu_.context().getCanonicalTagType(tag))).add(scope_of(tag)).value();
+    return DeclarationId{
+        Hasher().add(mangled(tu_.context().getCanonicalTagType(tag))).add(scope_of(tag)).value()};
   }
   Hasher hasher;
   if (function && !function->isTemplated()) {
@@ -199,7 +199,7 @@ DeclarationId Fingerprints::id(const NamedDecl* decl) {
   }
   const NamedDecl* linked = outermost_function(decl) ? outermost_function(decl) : decl;
   if (tag || function || variable) hasher.add(scope_of(linked));
-  return hasher.value();
+  return DeclarationId{hasher.value()};
 }
 
 Hash Fingerprints::layout(QualType type) {
@@ -265,7 +265,7 @@ void Fingerprints::reach(llvm::ArrayRef<TemplateArgument> arguments, Reach& foun
 
 void Fingerprints::reach(QualType qualified, Reach& found) {
   const clang::Type* type = qualified->getBaseElementTypeUnsafe()->getUnqualifiedDesugaredType();
-  if (type->isVoidPointerType()) found.types.insert(any_type);
+  if (type->isVoidPointerType()) found.types.insert(DeclarationId::any_type);
   if (const auto* member = dyn_cast<MemberPointerType>(type)) {
     reach(tu_.context().getCanonicalTagType(member->getMostRecentCXXRecordDecl()), found);
   }
@@ -275,7 +275,7 @@ void Fingerprints::reach(QualType qualified, Reach& found) {
     return reach(pointee, found);
   }
   if (const auto* function = dyn_cast<FunctionProtoType>(type)) {
-    found.types.insert(any_closure);
+    found.types.insert(DeclarationId::any_closure);
     for (QualType parameter : function->param_types()) reach(without_pointers(parameter), found);
     return reach(without_pointers(function->getReturnType()), found);
   }
@@ -291,8 +291,8 @@ void Fingerprints::reach(QualType qualified, Reach& found) {
     bool shares_void = instance && instance->getName().ends_with("_ptr") &&
                        instance->getTemplateArgs()[0].getKind() == TemplateArgument::Type &&
                        instance->getTemplateArgs()[0].getAsType()->isVoidType();
-    if (erases_types(record) || shares_void) found.types.insert(any_type);
-    if (holds_any_object(record)) found.types.insert(any_object);
+    if (erases_types(record) || shares_void) found.types.insert(DeclarationId::any_type);
+    if (holds_any_object(record)) found.types.insert(DeclarationId::any_object);
     if (record->hasDefinition() && record->isPolymorphic()) found.types.insert(id(record));
   } else if (record && record->hasDefinition()) {
     found.types.insert(id(record));  // The project may derive from it.

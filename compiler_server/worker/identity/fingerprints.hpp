@@ -20,7 +20,7 @@ class Fingerprints {
   /// The symbols that a function or a variable outside a function can have: a constructor has several.
   struct Variant {
     clang::GlobalDecl global;
-    SymbolId id = 0;
+    SymbolId id{};
   };
   llvm::SmallVector<Variant, 1> variants(const clang::NamedDecl* decl);
   /// The project's class of that mangled name, if it has a vtable.

@@ -125,7 +125,7 @@ class IrHasher::Walk {
 
   void global(const GlobalObject& object, bool called) {
     if (!object.hasLocalLinkage()) {
-      server::SymbolId id = hash_of(object.getName());
+      server::SymbolId id = server::symbol_id(object.getName());
       hasher_.add(id);
       if (!object.getName().starts_with("llvm.")) digest_.uses.insert(id);
       if (!called) digest_.addresses.insert(id);

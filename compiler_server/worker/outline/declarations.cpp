@@ -50,7 +50,7 @@ class Lister {
 
     Declaration& type = entry(tag, closure ? DeclarationKind::closure : DeclarationKind::type);
     type.implicit = owner || closure || is_instantiated(tag);
-    type.owner = owner ? prints_.id(owner) : 0;
+    type.owner = owner ? prints_.id(owner) : DeclarationId::none;
     type.pinned = marker(tag, "ara.pinned") != nullptr;
     if (closure) {
       type.name = owner ? "a lambda in " + prints_.spelling(owner) : "a lambda";
@@ -116,7 +116,7 @@ class Lister {
     Hasher pattern;
     Hasher defaults;
     std::set<DeclarationId> leads_to;
-    auto reach = [&](QualType member, DeclarationId except = 0) {
+    auto reach = [&](QualType member, DeclarationId except = DeclarationId::none) {
       pattern.add(prints_.spelling(member));
       if (dependent) return;
       for (DeclarationId id : prints_.leads_to(member)) {
@@ -125,7 +125,7 @@ class Lister {
     };
     for (const CXXBaseSpecifier& base : record->bases()) {
       if (!dependent) type.bases.push_back(prints_.id(base.getType()->getAsCXXRecordDecl()));
-      reach(base.getType(), dependent ? 0 : type.bases.back());
+      reach(base.getType(), dependent ? DeclarationId::none : type.bases.back());
     }
     type.fields.clear();
     for (const FieldDecl* field : record->fields()) {
@@ -161,7 +161,7 @@ class Lister {
     }
     DeclarationId owner = prints_.id(enumeration);
     for (const EnumConstantDecl* enumerator : enumeration->enumerators()) {
-      found_[Hasher().add(owner).add(enumerator->getName()).value()] = {
+      found_[DeclarationId{Hasher().add(owner).add(enumerator->getName()).value()}] = {
           .name = prints_.spelling(enumerator),
           .kind = DeclarationKind::enumerator,
           .shape = enumerator->getInitVal().getLimitedValue(),

@@ -305,8 +305,9 @@ void DataTypes::add_field(const FieldDecl* field, std::uint64_t bit_offset, sche
 
   if (marker(field, "ara.native")) {
     described.storage = FieldStorage::native;
-    described.leads_to = prints_.leads_to(type);
-    std::erase(described.leads_to, any_type);
+    std::vector<DeclarationId> leads_to = prints_.leads_to(type);
+    std::erase(leads_to, DeclarationId::any_type);
+    described.leads_to = as_hashes(leads_to);
     if (!type.isTriviallyCopyableType(context))
       described.exchange = thunks_.make("exchange", type, field->getLocation());
   } else if (owner.role == TypeRole::behaviour && !marker(field, "ara.property")) {

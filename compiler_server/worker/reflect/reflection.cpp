@@ -41,7 +41,7 @@ class Reflector {
     for (const CXXRecordDecl* record : types) add_type(record);
     for (Decl* decl : outliner_.declarations_of(found_.node)) find_functions(decl);
     for (const FunctionDecl* function : thunks_.needed) {
-      found_.needs.push_back(hash_of(prints_.linker_name(function)));
+      found_.needs.push_back(symbol_id(prints_.linker_name(function)));
       found_.per_file |= !function->isExternallyVisible();
     }
     return std::move(thunks_.needed);
@@ -194,7 +194,7 @@ class Reflector {
     const auto* function = cast<FunctionDecl>(parameter->getDeclContext());
     std::string text;
     llvm::raw_string_ostream out(text);
-    out << "static void ara_default_" << prints_.id(function) << "_"
+    out << "static void ara_default_" << static_cast<Hash>(prints_.id(function)) << "_"
         << prints_.values().of(parameter->getDefaultArg()) << "_" << parameter->getName()
         << "(void* at) { using T = " << prints_.spelling(type) << "; T value = ";
     parameter->getDefaultArg()->printPretty(out, nullptr, prints_.policy());

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <string_view>
+#include <type_traits>
 
 namespace ara {
 
@@ -15,6 +16,11 @@ class Hasher {
  public:
   Hasher& add(std::uint64_t number);
   Hasher& add(std::string_view bytes);
+  template <class Enum>
+    requires std::is_enum_v<Enum>
+  Hasher& add(Enum value) {
+    return add(static_cast<std::uint64_t>(value));
+  }
   Hash value() const { return value_; }
 
  private:

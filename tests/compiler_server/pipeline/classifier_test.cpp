@@ -8,9 +8,9 @@ using namespace ara::server;
 namespace {
 
 const std::string path = "/p/game/game.cpp";
-constexpr DeclarationId ship = 100;
-constexpr DeclarationId other = 101;
-constexpr DeclarationId base = 102;
+constexpr DeclarationId ship{100};
+constexpr DeclarationId other{101};
+constexpr DeclarationId base{102};
 
 Symbol function(const std::string& name, Hash body, std::vector<SymbolId> uses = {}) {
   return {.name = name, .hash = body, .strong = true, .root = true, .uses = std::move(uses)};
@@ -49,7 +49,7 @@ struct Story {
 
   Plan plan(const Saved& saved, const PlanOptions& options = {}) {
     UnitChange change{.inputs = {{path, ++saves}},
-                      .removed_facts = saved.removed_declarations,
+                      .removed_facts = as_hashes(saved.removed_declarations),
                       .removed_symbols = saved.removed_symbols};
     const auto object = std::make_shared<CodeObject>(CodeObject{saves, "code"});
     for (const Symbol& symbol : saved.symbols)
@@ -57,7 +57,7 @@ struct Story {
     for (const auto& declared : saved.declarations) {
       change.facts.push_back(
           std::make_shared<Facts>(Facts{.id = Hasher().add(saves).add(declared.first).value(),
-                                        .node = declared.first,
+                                        .node = static_cast<NodeId>(declared.first),
                                         .declarations = {declared}}));
     }
     planner.update(path, "game", 1, std::move(change));
@@ -128,10 +128,10 @@ TEST_CASE("a class does not hold its siblings, but an erased type holds anything
   Saved first{.declarations = {{base, type("Base", {})},
                                {ship, type("Ship", {}, {base})},
                                {other, type("Other", {}, {base})}}};
-  DeclarationId held = GENERATE(other, any_type);
+  DeclarationId held = GENERATE(other, DeclarationId::any_type);
   first.symbols = {variable("held", {held})};
   Patch patch = Story(first).save({.declarations = {{ship, type("Ship", {"shield"}, {base})}}});
-  CHECK(patch.report.reset.size() == (held == any_type ? 1 : 0));
+  CHECK(patch.report.reset.size() == (held == DeclarationId::any_type ? 1 : 0));
 }
 
 TEST_CASE("an edited initializer resets its variable alone") {
@@ -142,8 +142,8 @@ TEST_CASE("an edited initializer resets its variable alone") {
 }
 
 TEST_CASE("a function that is removed but still called is left for the player to find in a library") {
-  Story story({.symbols = {function("helper", 1), function("fire", 1, {hash_of("helper")})}});
-  CHECK(story.plan({.removed_symbols = {hash_of("helper")}}).patch.still_called == Names{"helper"});
+  Story story({.symbols = {function("helper", 1), function("fire", 1, {symbol_id("helper")})}});
+  CHECK(story.plan({.removed_symbols = {symbol_id("helper")}}).patch.still_called == Names{"helper"});
   const std::vector<Diagnostic> errors = story.planner.explain_undefined({"helper"});
   REQUIRE(errors.size() == 1);
   CHECK(errors[0].message.starts_with("undefined symbol helper, used by fire"));
