@@ -5,4 +5,4 @@ ara_add_test(project_tests
   SOURCES project/project_test.cpp project/watch_test.cpp
   LIBRARIES ara_agent_edits ara_cache ara_watch ara_test_scratch)
 
-ara_add_test(pipeline_tests SOURCES pipeline/classifier_test.cpp LIBRARIES ara_plan)
+ara_add_test(pipeline_tests SOURCES pipeline/classifier_test.cpp pipeline/steps_test.cpp LIBRARIES ara_schedule)

@@ -24,7 +24,7 @@ void add_new(std::vector<Diagnostic>& all, const std::vector<Diagnostic>& more) 
 }
 
 /// The other modules whose headers have changed since the source last compiled.
-std::set<std::string> changed_dependencies(const Build& build, const FileState& source) {
+std::set<std::string> changed_dependencies(const BuildView& build, const FileState& source) {
   std::set<std::string> names;
   const Unit* unit = build.planner.unit(source.path());
   if (unit == nullptr) return names;
@@ -35,7 +35,7 @@ std::set<std::string> changed_dependencies(const Build& build, const FileState& 
   return names;
 }
 
-void add_broken_dependents(const Build& build, std::vector<Diagnostic>& all) {
+void add_broken_dependents(const BuildView& build, std::vector<Diagnostic>& all) {
   std::set<std::string> failing_modules;
   for (const std::string& path : build.sources.failing())
     failing_modules.insert(build.sources.all().at(path).setup.module);
@@ -57,7 +57,7 @@ void add_broken_dependents(const Build& build, std::vector<Diagnostic>& all) {
   }
 }
 
-std::size_t lines_of(const Build& build, const Module& module) {
+std::size_t lines_of(const BuildView& build, const Module& module) {
   std::size_t lines = 0;
   for (auto [file, end] = entries_below(build.workspace.files(), module.folder); file != end; ++file) {
     if (build.sources.uses(*file) && build.project.module_of(*file) == &module)
@@ -68,7 +68,7 @@ std::size_t lines_of(const Build& build, const Module& module) {
 
 }  // namespace
 
-std::vector<Diagnostic> compile_errors(const Build& build) {
+std::vector<Diagnostic> compile_errors(const BuildView& build) {
   std::vector<Diagnostic> all;
   for (const std::string& path : build.sources.failing()) {
     add_new(all, build.sources.all().at(path).errors);
@@ -77,14 +77,14 @@ std::vector<Diagnostic> compile_errors(const Build& build) {
   return all;
 }
 
-std::vector<Diagnostic> new_warnings(const Build& build) {
+std::vector<Diagnostic> new_warnings(const BuildView& build) {
   std::vector<Diagnostic> all;
   for (const std::string& path : build.sources.unconfirmed())
     add_new(all, build.sources.all().at(path).warnings);
   return all;
 }
 
-std::optional<Diagnostic> size_finding(const Build& build, const Module& module) {
+std::optional<Diagnostic> size_finding(const BuildView& build, const Module& module) {
   const std::size_t lines = lines_of(build, module);
   if (lines <= large_module_lines) return std::nullopt;
   const bool too_large = lines > too_large_module_lines;

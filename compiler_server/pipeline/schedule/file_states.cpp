@@ -40,7 +40,7 @@ void FileStates::follow_project() {
       if (same_setup) {
         check_surroundings(source);
       } else {
-        source.cache_tried = false;
+        source.stage = Stage::cache_unread;
         start_afresh(source, is_new ? "the file is new" : "its flags changed");
       }
     }
@@ -55,8 +55,10 @@ void FileStates::drop_unlisted() {
   for (const std::string& path : planner_.sources()) {
     if (unlisted(path)) planner_.remove(path);
   }
+  for (std::set<FileState*>& queue : queues_)
+    std::erase_if(queue, [&](const FileState* source) { return unlisted(source->path()); });
   std::erase_if(sources_, [&](const auto& entry) { return unlisted(entry.first); });
-  for (auto* paths : {&stale_, &failing_, &held_back_, &unconfirmed_}) std::erase_if(*paths, unlisted);
+  for (auto* paths : {&failing_, &unconfirmed_}) std::erase_if(*paths, unlisted);
   for (auto* index : {&readers_, &seekers_}) {
     for (auto& [key, sources] : *index) std::erase_if(sources, unlisted);
     std::erase_if(*index, [](const auto& entry) { return entry.second.empty(); });
@@ -80,7 +82,7 @@ Effect FileStates::file_changed(const std::string& path, Admitted admitted) {
 }
 
 bool FileStates::check_surroundings(FileState& source) {
-  if (!source.built) return false;
+  if (!source.is_built()) return false;
   const Unit& unit = *planner_.unit(source.path());
   if (surroundings_of(workspace_, project_, unit, source.path()) == source.surroundings) return false;
   start_afresh(source, "a file with the name of one of its headers came or went");
@@ -107,7 +109,6 @@ std::vector<std::string> FileStates::note_inputs(const FileState& source, const 
 
 void FileStates::note_built(FileState& source) {
   const Unit& unit = *planner_.unit(source.path());
-  source.built = true;
   source.surroundings = surroundings_of(workspace_, project_, unit, source.path());
   for (const std::string& name : names_looked_for(unit, source.path())) seekers_[name].insert(source.path());
   follow_outside_inputs(unit);
@@ -123,7 +124,7 @@ void FileStates::follow_outside_inputs(const Unit& newest) {
   }
   if (!changed) return;
   for (auto& [path, source] : sources_) {
-    if (source.built && !outside_inputs_stand(*planner_.unit(path)))
+    if (source.is_built() && !outside_inputs_stand(*planner_.unit(path)))
       start_afresh(source, "an unwatched header changed");
   }
 }
@@ -141,16 +142,27 @@ bool FileStates::check_outside_inputs(const FileState& source) {
   return !now.outside_inputs.empty();
 }
 
-bool FileStates::hold_back(FileState& source, const std::vector<std::string>& changed) {
-  const bool has_failed = std::ranges::any_of(failing_, [&](const std::string& path) {
-    const Diagnostic* error = first_error(sources_.at(path).errors);
-    return !stale_.contains(path) && !sources_.at(path).task &&
-           std::ranges::count(changed, resolve(project_.root, error->where.file)) > 0;
+bool FileStates::has_error_in(const std::vector<std::string>& headers) const {
+  return std::ranges::any_of(failing_, [&](const std::string& path) {
+    const FileState& source = sources_.at(path);
+    return source.queue != Queue::stale && !source.task &&
+           std::ranges::count(headers, resolve(project_.root, first_error(source.errors)->where.file)) > 0;
   });
-  if (!has_failed) return false;
-  clear_failure(source);
-  held_back_.insert(source.path());
-  return true;
+}
+
+void FileStates::enqueue(FileState& source, Queue queue) {
+  if (source.queue == queue) return;
+  queues_.at(static_cast<std::size_t>(source.queue)).erase(&source);
+  source.queue = queue;
+  if (queue != Queue::none) queues_.at(static_cast<std::size_t>(queue)).insert(&source);
+}
+
+void FileStates::mark_handled(FileState& source) {
+  if (source.queue == Queue::stale) enqueue(source, Queue::none);
+}
+
+void FileStates::release(Queue queue) {
+  while (!in(queue).empty()) enqueue(**in(queue).begin(), Queue::stale);
 }
 
 void FileStates::fail(FileState& source, std::vector<Diagnostic> diagnostics) {
@@ -164,22 +176,17 @@ void FileStates::fail(FileState& source, std::vector<Diagnostic> diagnostics) {
 
 void FileStates::clear_failure(FileState& source) {
   source.errors.clear();
-  if (failing_.erase(source.path()) > 0) release_held_back();
-}
-
-void FileStates::release_held_back() {
-  stale_.merge(held_back_);
-  held_back_.clear();
+  if (failing_.erase(source.path()) > 0) release(Queue::held_back);
 }
 
 void FileStates::retry_failures() {
   for (const std::string& path : failing_) make_stale(sources_.at(path));
-  release_held_back();
+  release(Queue::held_back);
 }
 
 void FileStates::make_stale(FileState& source) {
-  stale_.insert(source.path());
-  source.retry = {.whole_because = source.built ? "" : std::move(source.retry.whole_because)};
+  enqueue(source, Queue::stale);
+  source.retry = source.is_built() ? RetryState() : RetryState{Route::whole, std::move(source.retry.why)};
   source.projection.reset();
   // A precompiled header does not depend on the project's files, and an edit's result must never be lost.
   if (source.task && source.task->kind != TaskKind::precompile && source.task->kind != TaskKind::edit)
@@ -187,8 +194,8 @@ void FileStates::make_stale(FileState& source) {
 }
 
 void FileStates::start_afresh(FileState& source, std::string why) {
-  source.built = false;
-  source.retry.whole_because = std::move(why);
+  source.stage = std::min(source.stage, Stage::uncompiled);
+  source.retry.fall_back(Route::whole, std::move(why));
   source.task.reset();
   source.resident.reset();
   make_stale(source);

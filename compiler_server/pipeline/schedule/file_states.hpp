@@ -1,9 +1,11 @@
 // The state of each source file's build, and which sources a change to a file makes stale.
 #pragma once
 
+#include <array>
 #include "compiler_server/pipeline/cache/inputs.hpp"
 #include "compiler_server/pipeline/impact/header_edits.hpp"
 #include "compiler_server/pipeline/plan/patch_planner.hpp"
+#include "compiler_server/pipeline/schedule/next_step.hpp"
 #include "compiler_server/pipeline/workers/worker_pool.hpp"
 
 namespace ara::server {
@@ -27,9 +29,17 @@ struct Task {
   std::optional<JobResult> result;  // Of the second, while other sources generate what it has delegated.
 };
 
-/// What has gone wrong on the way to compiling the source's present text.
+/// What has gone wrong on the way to compiling the source's present text. A save clears it.
 struct RetryState {
-  std::string edit_declined;          // Why the resident could not take it.
+  /// Rules out the routes that are faster than `route`.
+  void fall_back(Route route, std::string reason) {
+    if (route < fastest) return;
+    fastest = route;
+    why = std::move(reason);
+  }
+
+  Route fastest = Route::body;
+  std::string why;                    // Why no faster route serves.
   std::optional<Outline> outline;     // From a partial parse that skipped bodies which turned out
   std::unordered_set<NodeId> needed;  // to be affected: these.
   std::string whole_because;
@@ -40,34 +50,34 @@ struct RetryState {
   bool worker_lost = false;
 };
 
-/// What has been done or tried for the unit as it now is.
-struct IdleTasks {
-  /// By a parse of the whole file, which confirms any shortcut, and alone gives some warnings.
-  bool checked = false;
-  bool cached = false;
-  bool precompiled = false;
-  bool has_better_header = false;  // Than the unit was parsed with.
-  bool parsed = false;
-  bool checkpointed = false;
-  bool optimized = false;
+/// What a source is waiting for. It is in one of these at a time.
+enum class Queue : std::uint8_t {
+  none,
+  stale,             // For the scheduler to look at it.
+  awaiting_outline,  // For another includer's parse to show what the edited headers now declare.
+  awaiting_code,     // For other includers to generate the code that it shares with them.
+  held_back,         // For an error in one of its headers to be fixed.
 };
 
 struct FileState {
   CompileSetup setup;
-  bool built = false;  // PatchPlanner's unit was made with this setup, in these surroundings.
-  bool cache_tried = false;
+  Stage stage = Stage::cache_unread;
+  Queue queue = Queue::none;  // Only FileStates changes it.
+  Warmup warmup = Warmup::needs_pch;
+  IdleAttempts tried;
+  RetryState retry;
   Hash surroundings = 0;
   std::vector<Diagnostic> warnings;
-  std::vector<Diagnostic> errors;  // With their notes and warnings. Empty unless it is failing.
-  RetryState retry;
+  std::vector<Diagnostic> errors;        // With their notes and warnings. Empty unless it is failing.
   std::optional<Projection> projection;  // While only headers have changed, and it has yet to follow them.
-  IdleTasks chores;
   Instant edited;
   Instant compiled;                         // For an edit, to it or to a header.
   std::unique_ptr<WorkerProcess> resident;  // Always at the same text as PatchPlanner's unit.
   std::optional<Task> task;
 
   const std::string& path() const { return setup.source; }
+  /// Whether the planner has a unit that was made with this setup, in these surroundings.
+  bool is_built() const { return stage >= Stage::unchecked; }
   bool has_resident() const { return resident && resident->is_alive(); }
 };
 
@@ -97,7 +107,7 @@ class FileStates {
 
   /// Records what a compile of the source has read. Returns the files that none had read before.
   std::vector<std::string> note_inputs(const FileState& source, const Inputs& inputs);
-  /// Records that PatchPlanner's unit is of the source's present setup and surroundings.
+  /// Records the surroundings in which the source's unit has just been built.
   void note_built(FileState& source);
   void fail(FileState& source, std::vector<Diagnostic> diagnostics);
   void clear_failure(FileState& source);
@@ -106,22 +116,27 @@ class FileStates {
   /// Starts afresh each source that has read an unwatched header of this one's which has changed. True if
   /// any.
   bool check_outside_inputs(const FileState& source);
-  /// Whether a source has failed inside one of these headers. If so, this one waits until a failure ends.
-  bool hold_back(FileState& source, const std::vector<std::string>& changed);
+  /// Whether some source has failed inside one of these headers.
+  bool has_error_in(const std::vector<std::string>& headers) const;
+
+  void enqueue(FileState& source, Queue queue);
+  /// Takes the source out of the stale queue, if it is there.
+  void mark_handled(FileState& source);
+  /// Moves every source of that queue to the stale one.
+  void release(Queue queue);
+  /// Not for Queue::none.
+  const std::set<FileState*>& in(Queue queue) const { return queues_.at(static_cast<std::size_t>(queue)); }
 
   std::map<std::string, FileState>& all() { return sources_; }
   const std::map<std::string, FileState>& all() const { return sources_; }
-  /// Those that may need compiling.
-  std::set<std::string>& stale() { return stale_; }
-  const std::set<std::string>& stale() const { return stale_; }
   const std::set<std::string>& failing() const { return failing_; }
   /// Those whose last compile the player has yet to take.
   std::set<std::string>& unconfirmed() { return unconfirmed_; }
+  const std::set<std::string>& unconfirmed() const { return unconfirmed_; }
   std::vector<FileState*> latest_edited_first();
 
  private:
   void retry_failures();
-  void release_held_back();
   /// Ends any compile of it that has become pointless.
   void make_stale(FileState& source);
   void follow_outside_inputs(const Unit& newest);
@@ -133,9 +148,8 @@ class FileStates {
   const Project& project_;
   PatchPlanner& planner_;
   std::map<std::string, FileState> sources_;
-  std::set<std::string> stale_;
+  std::array<std::set<FileState*>, static_cast<std::size_t>(Queue::held_back) + 1> queues_;
   std::set<std::string> failing_;
-  std::set<std::string> held_back_;
   std::set<std::string> unconfirmed_;
   // These two keep what a source once read: a needless look at a source costs little.
   std::unordered_map<std::string, std::set<std::string>> readers_;  // By path.

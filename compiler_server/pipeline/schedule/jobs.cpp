@@ -44,75 +44,94 @@ Hash unit_key(const FileState& source, Hash contents) {
 
 }  // namespace
 
+Effect Jobs::note_file(const std::string& path, Admitted admitted) {
+  FileStates& sources = uses_.sources;
+  const bool was_used = sources.uses(path);
+  const Effect effect = sources.file_changed(path, admitted);
+  if (effect == Effect::none || (sources.all().contains(path) && !sources.is_included(path))) return effect;
+  if (admitted.listing_changed || !was_used) uses_.checkpoints.forget_headers();
+  if (admitted.contents_changed) uses_.checkpoints.header_changed(path);
+  if (admitted.contents_changed || admitted.listing_changed) uses_.header_edits.clear();
+  return effect;
+}
+
 void Jobs::precompile(FileState& source, const std::string& header, bool background) {
-  run(source, {TaskKind::precompile, background, build_.workers.take(), header},
-      build_.headers.job_for(source.setup, wanted_header(source)));
+  run(source, {TaskKind::precompile, background, uses_.workers.take(), header},
+      uses_.headers.job_for(source.setup, wanted_header(source)));
 }
 
 void Jobs::parse_whole(FileState& source, bool background) {
-  const Unit& unit = unit_or_none(build_.planner, source);
+  const Unit& unit = unit_or_none(uses_.planner, source);
   Task task{.kind = TaskKind::whole,
             .background = background,
-            .worker = build_.workers.take(),
+            .worker = uses_.workers.take(),
             .precompiled = best_precompiled(source, wanted_header(source)),
-            .why = build_.debugger ? "a debugger is attached" : source.retry.whole_because,
-            .rebuild = plan_whole_rebuild(unit, build_.planner.held(source.path()))};
+            .why = uses_.mode.under_debugger ? "a debugger is attached" : source.retry.why,
+            .rebuild = plan_whole_rebuild(unit, uses_.planner.held(source.path()))};
   const ParseJob job{setup_with(source, task.precompiled),
-                     job_for(unit, *task.rebuild, build_.planner.symbols())};
+                     job_for(unit, *task.rebuild, uses_.planner.symbols())};
   task.header = job.setup.precompiled_header;
   run(source, std::move(task), job);
 }
 
 void Jobs::optimize(FileState& source, bool background) {
-  Task task{TaskKind::optimize, background, build_.workers.take()};
+  Task task{TaskKind::optimize, background, uses_.workers.take()};
   if (background) task.worker->lower_priority();
   // With nothing hoisted, it fails wherever a clean build would.
-  const Precompiled leading = best_precompiled(source, build_.headers.wanted_for(source.setup, {}));
-  run(source, std::move(task),
-      optimize_job(setup_with(source, leading), *build_.planner.unit(source.path())));
+  const Precompiled leading = best_precompiled(source, uses_.headers.wanted_for(source.setup, {}));
+  run(source, std::move(task), optimize_job(setup_with(source, leading), *uses_.planner.unit(source.path())));
 }
 
 void Jobs::load_unit(FileState& source) {
-  Workspace& workspace = build_.workspace;
+  source.stage = Stage::uncompiled;
+  Workspace& workspace = uses_.workspace;
   std::optional<CachedUnit> cached =
-      build_.cache.load_unit(unit_key(source, workspace.contents(source.path()).hash));
+      uses_.cache.load_unit(unit_key(source, workspace.contents(source.path()).hash));
   if (!cached) return;
   const auto is_cached = [&](const auto& held) { return cached->unit.held.contains(held.first); };
-  if (!std::ranges::all_of(build_.planner.held(source.path()), is_cached)) return;
+  if (!std::ranges::all_of(uses_.planner.held(source.path()), is_cached)) return;
   watch_inputs(source, cached->unit.inputs);
   if (!changed_inputs(workspace, cached->unit.inputs).empty() || !outside_inputs_stand(cached->unit) ||
-      cached->surroundings != surroundings_of(workspace, build_.project, cached->unit, source.path())) {
+      cached->surroundings != surroundings_of(workspace, uses_.project, cached->unit, source.path())) {
     return;
   }
-  build_.planner.replace(source.path(), source.setup.module, source.setup.unit, std::move(cached->unit));
+  uses_.planner.replace(source.path(), source.setup.module, source.setup.unit, std::move(cached->unit));
+  source.stage = Stage::cached;
+  source.warmup = Warmup::needs_pch;
+  source.tried = {};
+  source.retry = {};
   note_built(source);
   source.warnings = std::move(cached->warnings);
-  build_.sources.unconfirmed().insert(source.path());
-  source.retry = {};
-  source.chores = {.checked = true, .cached = true};
+  uses_.sources.unconfirmed().insert(source.path());
   events_.compiled(source.path());
 }
 
 bool Jobs::load_optimized(FileState& source) {
-  std::optional<Optimized> cached = build_.cache.load_optimized(optimized_key(source));
+  std::optional<Optimized> cached = uses_.cache.load_optimized(optimized_key(source));
   if (!cached) return false;
-  source.chores.optimized = true;
-  build_.planner.offer_optimized(source.path(), std::move(cached->object), std::move(cached->functions));
+  source.tried.optimize = true;
+  uses_.planner.offer_optimized(source.path(), std::move(cached->object), std::move(cached->functions));
   return true;
 }
 
 void Jobs::store_unit(FileState& source) {
-  const Unit& unit = *build_.planner.unit(source.path());
-  build_.cache.store(unit_key(source, unit.inputs.at(source.path())),
-                     CachedUnit{unit, source.surroundings, source.warnings});
-  source.chores.cached = true;
+  const Unit& unit = *uses_.planner.unit(source.path());
+  uses_.cache.store(unit_key(source, unit.inputs.at(source.path())),
+                    CachedUnit{unit, source.surroundings, source.warnings});
+  source.stage = Stage::cached;
+}
+
+void Jobs::store_all_units() {
+  for (auto& [path, source] : uses_.sources.all()) {
+    if (source.stage == Stage::checked) store_unit(source);
+  }
 }
 
 std::vector<FileState*> Jobs::running() const {
   std::vector<FileState*> sources;
   for (const std::string& path : started_) {
-    const auto found = build_.sources.all().find(path);
-    if (found != build_.sources.all().end() && found->second.task) sources.push_back(&found->second);
+    const auto found = uses_.sources.all().find(path);
+    if (found != uses_.sources.all().end() && found->second.task) sources.push_back(&found->second);
   }
   return sources;
 }
@@ -125,26 +144,27 @@ void Jobs::run(FileState& source, Task task, const Job& job) {
 }
 
 Precompiled Jobs::wanted_header(const FileState& source) {
-  const bool may_hoist = !source.retry.misordered && build_.expects_edits;
-  return build_.headers.wanted_for(
-      source.setup, may_hoist ? unit_or_none(build_.planner, source).hoistable : std::vector<std::string>());
+  const bool may_hoist = !source.retry.misordered && uses_.mode.expects_edits;
+  return uses_.headers.wanted_for(
+      source.setup, may_hoist ? unit_or_none(uses_.planner, source).hoistable : std::vector<std::string>());
 }
 
 Precompiled Jobs::best_precompiled(const FileState& source, Precompiled wanted) const {
-  return source.retry.suspect_header.empty() ? build_.headers.best_for(source.setup, std::move(wanted))
+  return source.retry.suspect_header.empty() ? uses_.headers.best_for(source.setup, std::move(wanted))
                                              : Precompiled();
 }
 
 CompileSetup Jobs::setup_with(const FileState& source, const Precompiled& precompiled) const {
   CompileSetup setup = source.setup;
-  setup.precompiled_header = build_.headers.path_of(setup, precompiled.includes);
+  setup.precompiled_header = uses_.headers.path_of(setup, precompiled.includes);
   setup.precompiled = precompiled;
   return setup;
 }
 
 bool Jobs::deserves_resident(const FileState& source) const {
-  return build_.expects_edits && (source.edited != Instant() ||
-                                  build_.workspace.contents(source.path()).text.size() > large_source_bytes);
+  return uses_.mode.expects_edits &&
+         (source.edited != Instant() ||
+          uses_.workspace.contents(source.path()).text.size() > large_source_bytes);
 }
 
 void Jobs::finish(FileState& source, JobOutcome outcome) {
@@ -152,10 +172,10 @@ void Jobs::finish(FileState& source, JobOutcome outcome) {
   Task task = std::move(*source.task);
   source.task.reset();
   started_.erase(source.path());
-  if (!task.background && task.kind != TaskKind::edit) build_.sources.stale().insert(source.path());
+  if (!task.background && task.kind != TaskKind::edit) uses_.sources.enqueue(source, Queue::stale);
   switch (task.kind) {
     case TaskKind::precompile:
-      build_.headers.finish(task.header, result_with(JobStatus::done, outcome) != nullptr);
+      uses_.headers.finish(task.header, result_with(JobStatus::done, outcome) != nullptr);
       break;
     case TaskKind::whole:
       finish_whole(source, std::move(task), std::move(outcome));
@@ -172,13 +192,13 @@ void Jobs::finish(FileState& source, JobOutcome outcome) {
 }
 
 void Jobs::finish_whole(FileState& source, Task task, JobOutcome outcome) {
-  source.chores.parsed = true;
+  source.tried.parse = true;
   if (!source.has_resident()) source.resident.reset();
-  source.chores.has_better_header = false;
+  if (source.warmup == Warmup::needs_reparse) source.warmup = Warmup::needs_checkpoint;
   if (const JobResult* misordered = result_with(JobStatus::misordered, outcome)) {
     trace::note("includes cannot be hoisted", misordered->why_declined);
     source.retry.misordered = true;
-    source.chores.parsed = false;
+    source.tried.parse = false;
     return;
   }
   if (const JobResult* declined = result_with(JobStatus::declined, outcome)) {
@@ -191,23 +211,23 @@ void Jobs::finish_whole(FileState& source, Task task, JobOutcome outcome) {
   }
   auto& result = std::get<JobResult>(outcome);
   Survey& survey = result.survey;
-  // A chore that read a newer text must not hide that save from the report that is due for it.
+  // An idle parse that read a newer text must not hide that save from the report that is due for it.
   if (task.background && !read_as_before(source, result)) return;
   if (result.status != JobStatus::done && task.background) {
-    source.chores.optimized = true;
+    source.tried.optimize = true;
     return events_.late_errors(result.diagnostics);
   }
   if (result.status != JobStatus::done) return fail(source, survey.inputs, std::move(result.diagnostics));
   watch_inputs(source, survey.inputs);
   const bool is_newest = read_newest(survey.inputs);
 
-  const Unit& unit = unit_or_none(build_.planner, source);
+  const Unit& unit = unit_or_none(uses_.planner, source);
   Rebuild& rebuild = *task.rebuild;
-  rebuild.outline = {environment_of(source.setup, task.precompiled), build_.planner.take_sections(survey)};
+  rebuild.outline = {environment_of(source.setup, task.precompiled), uses_.planner.take_sections(survey)};
   if (!task.background) count(Route::whole, task.why, &result.generated);
   if (!task.background && !unit.inputs.empty()) {
     rebuild.edits = diff(unit.outline, rebuild.outline).edits;
-    if (is_newest) build_.header_edits.learn(unit, rebuild.outline, survey.inputs);
+    if (is_newest) uses_.header_edits.learn(unit, rebuild.outline, survey.inputs);
   }
   const Replacements replacements = replacements_from(result.generated, unit, rebuild);
   UnitChange change = std::get<UnitChange>(revise(unit, rebuild, replacements));
@@ -220,9 +240,10 @@ void Jobs::finish_whole(FileState& source, Task task, JobOutcome outcome) {
   change.positional = std::move(result.generated.positional);
   change.instances = std::move(result.generated.instances);
   accept(source, std::move(change), std::move(result.diagnostics), task.background);
-  if (is_newest && !task.background) build_.header_edits.share(source.path(), rebuild, replacements);
-  source.chores.checked = true;
-  source.chores.parsed = source.chores.precompiled = task.background;
+  if (is_newest && !task.background) uses_.header_edits.share(source.path(), rebuild, replacements);
+  source.stage = Stage::checked;
+  source.tried.parse = task.background;
+  if (task.background) source.warmup = Warmup::needs_checkpoint;
   note_built(source);
   source.resident = deserves_resident(source) ? std::move(task.worker) : nullptr;
 }
@@ -230,87 +251,88 @@ void Jobs::finish_whole(FileState& source, Task task, JobOutcome outcome) {
 void Jobs::fail(FileState& source, const Inputs& read, std::vector<Diagnostic> diagnostics) {
   watch_inputs(source, read);
   if (!read_newest(read)) return;
-  build_.sources.fail(source, std::move(diagnostics));
-  build_.sources.stale().erase(source.path());
+  uses_.sources.fail(source, std::move(diagnostics));
+  uses_.sources.mark_handled(source);
 }
 
 void Jobs::finish_lost_parse(FileState& source, const Task& task, const Loss& loss) {
   if (loss.worth_retrying && !task.header.empty()) {
     source.retry.suspect_header = task.header;
-    source.chores.parsed = false;
+    source.tried.parse = false;
     return;
   }
   if (task.background || (loss.worth_retrying && !std::exchange(source.retry.worker_lost, true))) return;
   const Diagnostic error{.module = source.setup.module,
                          .where = {shown_path(source.setup.root, source.path())},
                          .message = loss.message};
-  build_.sources.fail(source, {error});
-  build_.sources.stale().erase(source.path());
+  uses_.sources.fail(source, {error});
+  uses_.sources.mark_handled(source);
 }
 
 void Jobs::note_built(FileState& source) {
-  const Unit& unit = *build_.planner.unit(source.path());
-  build_.sources.note_built(source);
-  build_.checkpoints.note_use(setup_with(source, unit.precompiled), unit);
+  const Unit& unit = *uses_.planner.unit(source.path());
+  uses_.sources.note_built(source);
+  uses_.checkpoints.note_use(setup_with(source, unit.precompiled), unit);
 }
 
 void Jobs::count(Route route, const std::string& why, const Generated* generated) {
-  Work& work = build_.work;
-  if (route > work.route) {
-    work.route = route;
-    work.why = why;
+  if (route > work_.route) {
+    work_.route = route;
+    work_.why = why;
   }
   if (generated == nullptr) return;
-  ++work.files;
-  work.functions += std::ranges::count_if(generated->symbols, [](const CompiledSymbol& symbol) {
+  ++work_.files;
+  work_.functions += std::ranges::count_if(generated->symbols, [](const CompiledSymbol& symbol) {
     return symbol.object && symbol.kind == SymbolKind::function;
   });
 }
 
 void Jobs::finish_optimize(FileState& source, JobOutcome outcome) {
-  source.chores.optimized = true;
+  source.tried.optimize = true;
   JobResult* result = std::get_if<JobResult>(&outcome);
   if (result == nullptr || !read_as_before(source, *result)) return;
   if (result->status == JobStatus::failed) events_.late_errors(result->diagnostics);
   if (result->status != JobStatus::done || !result->object) return;
   Optimized optimized{std::move(result->object), std::move(result->optimized_functions)};
-  build_.cache.store(optimized_key(source), optimized);
-  build_.planner.offer_optimized(source.path(), std::move(optimized.object), std::move(optimized.functions));
+  uses_.cache.store(optimized_key(source), optimized);
+  uses_.planner.offer_optimized(source.path(), std::move(optimized.object), std::move(optimized.functions));
 }
 
 bool Jobs::read_as_before(const FileState& source, const JobResult& result) const {
-  const Unit& unit = *build_.planner.unit(source.path());
+  const Unit& unit = *uses_.planner.unit(source.path());
   return result.survey.inputs == unit.inputs && outside_inputs_stand(unit);
 }
 
 void Jobs::accept(FileState& source, UnitChange change, std::vector<Diagnostic> warnings, bool background) {
-  build_.planner.update(source.path(), source.setup.module, source.setup.unit, std::move(change));
-  build_.sources.clear_failure(source);
+  uses_.planner.update(source.path(), source.setup.module, source.setup.unit, std::move(change));
+  uses_.sources.clear_failure(source);
   // The file compiles without that header, so it was the header that was at fault.
-  if (!source.retry.suspect_header.empty()) build_.headers.discard(source.retry.suspect_header);
+  if (!source.retry.suspect_header.empty()) uses_.headers.discard(source.retry.suspect_header);
   source.retry = {};
-  source.chores = {};
+  source.stage = Stage::unchecked;
+  source.warmup = Warmup::needs_pch;
+  source.tried = {};
   source.projection.reset();
   source.warnings = std::move(warnings);
   if (background) return;
-  build_.sources.unconfirmed().insert(source.path());
+  uses_.sources.unconfirmed().insert(source.path());
   events_.compiled(source.path());
 }
 
 void Jobs::watch_inputs(const FileState& source, const Inputs& inputs) {
-  for (const std::string& file : build_.sources.note_inputs(source, inputs)) events_.first_read(file);
+  for (const std::string& file : uses_.sources.note_inputs(source, inputs)) events_.first_read(file);
 }
 
 // A worker reads the disk, and so may be ahead of the workspace as well as behind it.
 bool Jobs::read_newest(const Inputs& inputs) {
-  for (const std::string& path : changed_inputs(build_.workspace, inputs)) {
-    if (build_.workspace.refresh(path)) note_file(build_, path, {.contents_changed = true});
+  for (const std::string& path : changed_inputs(uses_.workspace, inputs)) {
+    if (uses_.workspace.refresh(path)) note_file(path, {.contents_changed = true});
   }
-  return changed_inputs(build_.workspace, inputs).empty();
+  return changed_inputs(uses_.workspace, inputs).empty();
 }
 
 Hash Jobs::optimized_key(const FileState& source) const {
-  const Unit& unit = *build_.planner.unit(source.path());
+  const Unit& unit = *uses_.planner.unit(source.path());
   Hasher key;
   key.add(setup_hash(source.setup));
   for (const Inputs* inputs : {&unit.inputs, &unit.outside_inputs}) {

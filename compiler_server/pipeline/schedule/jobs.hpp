@@ -1,8 +1,11 @@
 // Runs one step of a source's build in a worker, and takes its result into PatchPlanner. Chooses no step.
-// The body and partial routes, which take two jobs each, are in shortcuts.cpp.
+// The body and partial routes, which take two jobs each, are in fast_routes.cpp.
 #pragma once
 
-#include "compiler_server/pipeline/schedule/build.hpp"
+#include "compiler_server/pipeline/cache/precompiled_headers.hpp"
+#include "compiler_server/pipeline/schedule/build_mode.hpp"
+#include "compiler_server/pipeline/schedule/checkpoints.hpp"
+#include "compiler_server/pipeline/schedule/file_states.hpp"
 
 namespace ara::server {
 
@@ -17,7 +20,24 @@ struct JobEvents {
 /// When a step that is not in the background ends, its source is either failing or stale again.
 class Jobs {
  public:
-  Jobs(Build& build, JobEvents events) : build_(build), events_(std::move(events)) {}
+  struct Uses {
+    Workspace& workspace;
+    const Project& project;
+    const BuildMode& mode;
+    PatchPlanner& planner;
+    FileStates& sources;
+    WorkerPool& workers;
+    Cache& cache;
+    PrecompiledHeaders& headers;
+    Checkpoints& checkpoints;
+    HeaderEdits& header_edits;
+  };
+  Jobs(Uses uses, JobEvents events) : uses_(uses), events_(std::move(events)) {}
+
+  /// Drops the results that a change to the file has made wrong. The workspace must have admitted it.
+  Effect note_file(const std::string& path, Admitted admitted);
+  /// What has been compiled since the last report.
+  Work& work() { return work_; }
 
   void precompile(FileState& source, const std::string& header, bool background);
   void parse_whole(FileState& source, bool background);
@@ -34,6 +54,8 @@ class Jobs {
   /// False if the cache has none.
   bool load_optimized(FileState& source);
   void store_unit(FileState& source);
+  /// Writes every checked unit that the cache lacks.
+  void store_all_units();
 
   /// With the precompiled header that holds those includes.
   CompileSetup setup_with(const FileState& source, const Precompiled& precompiled) const;
@@ -69,7 +91,8 @@ class Jobs {
 
   Hash optimized_key(const FileState& source) const;
 
-  Build& build_;
+  Uses uses_;
+  Work work_;
   JobEvents events_;
   std::set<std::string> started_;  // The sources that have a task, and some whose task was cut short.
 };

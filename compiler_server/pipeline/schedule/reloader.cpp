@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "compiler_server/pipeline/schedule/diagnostics.hpp"
+#include "compiler_server/pipeline/schedule/reload_steps.hpp"
 #include "runtime/base/project_paths/project_layout.hpp"
 #include "runtime/base/support/append.hpp"
 #include "runtime/base/trace/trace.hpp"
@@ -11,110 +11,118 @@
 namespace ara::server {
 namespace {
 
-// Tools that save several files write them within a few milliseconds. A longer run of saves may still go on.
-constexpr std::chrono::milliseconds one_save_span{10};
-constexpr std::size_t one_save_files = 3;
-constexpr std::chrono::milliseconds quiet_after_one_save{30};
-
-bool changes_nothing(const Plan& plan) { return plan.empty || plan.patch.silent; }
-
 ReloadReport plain_report(Origin origin, std::string reason) {
   return {.level = Level::bodies, .origin = origin, .reason = std::move(reason)};
 }
 
 }  // namespace
 
+Reloader::Change& Reloader::open_change(Origin origin, Instant now) {
+  const Change fresh{.origin = origin, .began = now};
+  if (auto* offered = std::get_if<Offered>(&phase_))
+    return offered->next ? *offered->next : offered->next.emplace(fresh);
+  if (std::holds_alternative<Idle>(phase_)) phase_ = Compiling{fresh};
+  if (auto* waiting = std::get_if<Waiting>(&phase_)) phase_ = Compiling{std::move(waiting->change)};
+  return std::get<Compiling>(phase_).change;
+}
+
+const Reloader::Change* Reloader::unoffered_change() const {
+  if (const auto* compiling = std::get_if<Compiling>(&phase_)) return &compiling->change;
+  if (const auto* waiting = std::get_if<Waiting>(&phase_)) return &waiting->change;
+  const auto* offered = std::get_if<Offered>(&phase_);
+  return offered != nullptr && offered->next ? &*offered->next : nullptr;
+}
+
+bool Reloader::has_change() const { return unoffered_change() != nullptr || is_applying(); }
+
+bool Reloader::is_applying() const { return has_offer() && std::get<Offered>(phase_).change; }
+
 void Reloader::note_change(Origin origin, const std::string& file, Instant now) {
-  if (!pending_) pending_ = Change{.origin = origin, .began = now};
-  if (origin == Origin::save) pending_->origin = origin;
-  if (!file.empty()) pending_->files.insert(shown_path(build_.project.root, file));
-  // An agent's batch has had its quiet already, and a start has no writer to wait for.
-  if (origin == Origin::save) pending_->latest = now;
-  pending_->compiled.reset();
-  pending_->plan.reset();
-  pending_->player_errors.clear();
+  Change& change = open_change(origin, now);
+  if (!file.empty()) change.files.insert(shown_path(uses_.project.root, file));
+  // Only a save waits for quiet. An agent's batch has waited already, and a start has no writer to wait for.
+  if (origin != Origin::save) return;
+  change.origin = origin;
+  change.latest = now;
 }
 
 void Reloader::add_waiter(RequestId request) {
-  if (pending_) pending_->waiting.push_back(request);
+  open_change(Origin::agent, Clock::now()).waiting.push_back(request);
+}
+
+void Reloader::note_idle_task() {
+  if (silent_patch_ == SilentPatch::none) silent_patch_ = SilentPatch::due;
 }
 
 void Reloader::conclude(const std::vector<Diagnostic>& errors, Instant now) {
-  if (offer_) return;
-  if (pending_) {
-    conclude(*pending_, errors, now);
-  } else if (std::exchange(chore_result_, false) && takes_chores()) {
-    offer_chore_result(now);
-  }
+  if (std::holds_alternative<Idle>(phase_)) return offer_silent_patch(now);
+  if (auto* compiling = std::get_if<Compiling>(&phase_))
+    plan_change(std::move(compiling->change), errors, now);
+  if (std::holds_alternative<Waiting>(phase_)) end_wait(now);
 }
 
-void Reloader::conclude(Change& change, const std::vector<Diagnostic>& errors, Instant now) {
-  if (!change.compiled) change.compiled = now;
-  const bool quiet = now >= quiet_at(change);
-  std::vector<Diagnostic> found = has_errors(errors) ? errors : change.player_errors;
-  if (found.empty()) found = compile_errors(build_);
-  if (found.empty() && !change.plan) {
-    change.options.debugger = build_.debugger;
+void Reloader::plan_change(Change change, const std::vector<Diagnostic>& errors, Instant now) {
+  change.compiled = now;
+  Plan plan{.errors = has_errors(errors) ? errors : compile_errors(view())};
+  if (plan.errors.empty()) {
     const trace::Span span("plan the patch");
-    change.plan = build_.planner.plan(change.options);
-    if (!change.plan->errors.empty() && recheck(change)) return;
+    change.options.debugger = uses_.mode.under_debugger;
+    plan = uses_.planner.plan(change.options);
+    if (!plan.errors.empty() && recheck(change)) {
+      phase_ = Compiling{std::move(change)};
+      return;
+    }
   }
-  if (found.empty() && change.plan) found = change.plan->errors;
-  if (!found.empty() || !change.plan) {
-    if (quiet) refuse(take_pending(), std::move(found), now);
+  phase_ = Waiting{std::move(change), std::move(plan)};
+}
+
+void Reloader::end_wait(Instant now) {
+  const Conclusion conclusion =
+      conclusion_for(std::get<Waiting>(phase_).plan, !deadline(now), refusal_.has_value());
+  if (conclusion == Conclusion::wait) return;
+  auto [change, plan] = std::get<Waiting>(std::exchange(phase_, Idle()));
+  if (conclusion == Conclusion::refuse) return refuse(change, std::move(plan.errors), now);
+  if (conclusion == Conclusion::report_unchanged) {
+    ReloadReport report = plain_report(change.origin, "unchanged: this code was already running");
+    report.applied = true;
+    uses_.sources.unconfirmed().clear();
+    end(change, report);
+    if (!plan.empty) offer(std::move(plan), std::nullopt);
     return;
   }
-  if (!changes_nothing(*change.plan) && change.plan->patch.report.level >= Level::swap && !quiet) return;
-
-  Plan plan = std::move(*std::exchange(change.plan, std::nullopt));
-  if (!changes_nothing(plan)) {
-    offer(std::move(plan), take_pending());
-  } else if (refusal_) {
+  if (conclusion == Conclusion::offer_revert) {
     plan.patch.silent = false;
     plan.patch.report = plain_report(change.origin, "the saved code is again the code that runs");
     plan.patch.report.files.assign(change.files.begin(), change.files.end());
-    offer(std::move(plan), take_pending());
-  } else {
-    ReloadReport report = plain_report(change.origin, "unchanged: this code was already running");
-    report.applied = true;
-    build_.sources.unconfirmed().clear();
-    end(take_pending(), report);
-    if (!plan.empty) offer(std::move(plan), std::nullopt);
   }
+  offer(std::move(plan), std::move(change));
 }
 
-Instant Reloader::quiet_at(const Change& change) {
-  const bool is_one_save =
-      change.files.size() <= one_save_files && change.latest - change.began <= one_save_span;
-  return change.latest + (is_one_save ? quiet_after_one_save : quiet_period);
-}
-
-// What a linker would refuse is only believed of whole parses.
+/// A link error is only believed of whole parses. True if some source now has to be parsed again.
 bool Reloader::recheck(Change& change) {
   if (std::exchange(change.rechecked, true)) return false;
-  for (const std::string& path : build_.sources.unconfirmed()) {
-    FileState& source = build_.sources.all().at(path);
-    if (!source.chores.checked && source.compiled >= change.began)
-      build_.sources.start_afresh(source, "its code did not link");
+  for (const std::string& path : uses_.sources.unconfirmed()) {
+    FileState& source = uses_.sources.all().at(path);
+    if (source.stage == Stage::unchecked && source.compiled >= change.began)
+      uses_.sources.start_afresh(source, "its code did not link");
   }
-  if (build_.sources.stale().empty()) return false;
-  change.plan.reset();
-  change.compiled.reset();
-  return true;
+  return !uses_.sources.in(Queue::stale).empty();
 }
 
-void Reloader::offer_chore_result(Instant now) {
-  Plan plan = build_.planner.plan({.debugger = build_.debugger});
+void Reloader::offer_silent_patch(Instant now) {
+  if (silent_patch_ != SilentPatch::due) return;
+  silent_patch_ = SilentPatch::none;
+  if (!is_up_to_date()) return;
+  Plan plan = uses_.planner.plan({.debugger = uses_.mode.under_debugger});
   if (plan.empty) return;
-  if (plan.errors.empty() && plan.patch.silent) {
-    offer(std::move(plan), std::nullopt);
-  } else {
-    note_change(Origin::save, "", now);
-    // Else something that nobody watches, such as a system header, has changed.
-    if (plan.errors.empty() && plan.patch.report.level != Level::restart && plan.patch.report.files.empty() &&
-        !plan.reads_clock)
-      pending_->notes.push_back(shortcut_corrected_warning(plan.patch.report.reason));
-  }
+  if (plan.errors.empty() && plan.patch.silent) return offer(std::move(plan), std::nullopt);
+
+  // The behaviour differs, so this is a reload after all. Either a fast route was wrong, or something that
+  // nobody watches has changed, such as a system header or __TIME__.
+  note_change(Origin::save, "", now);
+  const ReloadReport& report = plan.patch.report;
+  if (plan.errors.empty() && report.level != Level::restart && report.files.empty() && !plan.reads_clock)
+    open_change(Origin::save, now).notes.push_back(shortcut_corrected_warning(report.reason));
 }
 
 void Reloader::offer(Plan plan, std::optional<Change> change) {
@@ -122,18 +130,18 @@ void Reloader::offer(Plan plan, std::optional<Change> change) {
     complete_report(plan.patch.report, *change);
     plan.patch.started_ns = std::chrono::nanoseconds(change->began.time_since_epoch()).count();
   }
-  offer_ = Offer{std::move(change), plan.patch.report.level, plan.journal};
+  phase_ = Offered{std::move(change), plan.patch.report.level, plan.journal};
   events_.send(PatchOffer{std::move(plan.patch), std::move(plan.journal), plan.restarts_journal});
 }
 
 void Reloader::complete_report(ReloadReport& report, const Change& change) {
-  report.work = build_.work;
+  report.work = uses_.work;
   report.origin = report.level == Level::load ? Origin::load : change.origin;
-  report.ms.compile = milliseconds(change.compiled.value_or(change.began) - change.began);
+  report.ms.compile = milliseconds(change.compiled - change.began);
   if (report.level == Level::load || std::ranges::any_of(change.files, is_manifest)) {
-    append(report.diagnostics, build_.project.diagnostics);
+    append(report.diagnostics, uses_.project.diagnostics);
   }
-  append(report.diagnostics, new_warnings(build_));
+  append(report.diagnostics, new_warnings(view()));
   append(report.diagnostics, change.notes);
   add_size_findings(report);
   if (report.level == Level::restart) report.diagnostics.push_back(restarted_note(report.reason));
@@ -141,25 +149,25 @@ void Reloader::complete_report(ReloadReport& report, const Change& change) {
 
 // Said when it is news or when it costs time, and not at every save.
 void Reloader::add_size_findings(ReloadReport& report) {
-  for (const Module& module : build_.project.modules) {
+  for (const Module& module : uses_.project.modules) {
     if (std::ranges::count(report.modules, module.name, &ModuleChange::name) == 0) continue;
-    const std::optional<Diagnostic> finding = size_finding(build_, module);
+    const std::optional<Diagnostic> finding = size_finding(view(), module);
     const Code code = finding ? finding->code : Code::none;
     const bool is_news = std::exchange(size_codes_[module.name], code) != code;
     if (finding && (is_news || report.level >= Level::swap)) report.diagnostics.push_back(*finding);
   }
 }
 
-void Reloader::refuse(Change change, std::vector<Diagnostic> diagnostics, Instant now) {
-  const bool loaded = build_.planner.is_loaded();
+void Reloader::refuse(const Change& change, std::vector<Diagnostic> diagnostics, Instant now) {
+  const bool loaded = uses_.planner.is_loaded();
   const Diagnostic* error = first_error(diagnostics);
   ReloadReport report =
       plain_report(loaded ? change.origin : Origin::load, error != nullptr ? error->message : "");
   if (!loaded) report.level = Level::load;
   report.files.assign(change.files.begin(), change.files.end());
-  report.ms = {.compile = milliseconds(change.compiled.value_or(now) - change.began),
+  report.ms = {.compile = milliseconds(change.compiled - change.began),
                .total = milliseconds(now - change.began)};
-  report.work = build_.work;
+  report.work = uses_.work;
   report.diagnostics = std::move(diagnostics);
   report.diagnostics.push_back(edit_failed_note(loaded));
   if (!change.files.empty() || refusal_ != report.diagnostics) events_.send(Refusal{report});
@@ -168,68 +176,71 @@ void Reloader::refuse(Change change, std::vector<Diagnostic> diagnostics, Instan
 }
 
 void Reloader::take_verdict(Verdict verdict) {
-  if (!offer_) return;
-  Offer offer = std::move(*offer_);
-  offer_.reset();
-  if (pending_) pending_->plan.reset();
-  if (verdict.outcome != Outcome::applied) {
-    chores_refused_ = chores_refused_ || !offer.change;
-    if (offer.change) take_failure(std::move(*offer.change), offer.level, verdict);
+  if (!has_offer()) return;
+  auto offered = std::get<Offered>(std::exchange(phase_, Idle()));
+  const bool applied = verdict.outcome == Outcome::applied;
+  if (!applied && offered.change) return take_failure(std::move(offered), verdict);
+  if (offered.next) phase_ = Compiling{std::move(*offered.next)};
+  if (!applied) {
+    silent_patch_ = SilentPatch::refused;
     return;
   }
-  if (!offer.journal.empty()) build_.planner.confirm(offer.journal);
-  if (!offer.change) return;
+  if (!offered.journal.empty()) uses_.planner.confirm(offered.journal);
+  if (!offered.change) return;
   refusal_.reset();
-  if (offer.level >= Level::swap) chores_refused_ = false;
-  build_.sources.unconfirmed().clear();
+  if (offered.level >= Level::swap && silent_patch_ == SilentPatch::refused)
+    silent_patch_ = SilentPatch::none;
+  uses_.sources.unconfirmed().clear();
   verdict.report.applied = true;
-  end(*offer.change, verdict.report);
+  end(*offered.change, verdict.report);
 }
 
-void Reloader::take_failure(Change change, Level level, const Verdict& verdict) {
-  const bool was_cheap = level == Level::bodies || level == Level::additions;
-  if (verdict.outcome == Outcome::over_budget && !change.options.restart) {
-    change.options.restart = true;
-  } else if (verdict.outcome == Outcome::link_failed && was_cheap && !change.options.swap) {
+void Reloader::take_failure(Offered offered, const Verdict& verdict) {
+  Change& change = *offered.change;
+  const Recovery recovery = recovery_from(verdict.outcome, offered.level, change.options);
+  if (recovery == Recovery::restart) change.options.restart = true;
+  if (recovery == Recovery::rebuild_as_l3) {
     change.options.swap = true;
     change.notes.push_back(rebuilt_as_l3_note(verdict.report));
-    for (const std::string& path : build_.sources.unconfirmed())
-      build_.sources.start_afresh(build_.sources.all().at(path), "its code did not link");
-  } else if (verdict.outcome != Outcome::undefined_symbols || !recheck(change)) {
-    if (verdict.outcome == Outcome::undefined_symbols)
-      change.player_errors = build_.planner.explain_undefined(verdict.undefined);
-    if (change.player_errors.empty()) change.player_errors = verdict.report.diagnostics;
-    std::erase_if(change.player_errors, [](const Diagnostic& each) { return each.code == Code::restarted; });
-    if (!has_errors(change.player_errors))
-      change.player_errors.push_back({.message = "the player refused the edit"});
+    for (const std::string& path : uses_.sources.unconfirmed())
+      uses_.sources.start_afresh(uses_.sources.all().at(path), "its code did not link");
   }
-  resume(std::move(change));
+  const bool is_final = recovery == Recovery::refuse || (recovery == Recovery::recheck && !recheck(change));
+  if (is_final && !offered.next) {
+    phase_ = Waiting{std::move(change), {.errors = errors_in(verdict)}};
+    return;
+  }
+  // A change that was saved while the player had the patch may fix it, so the two become one.
+  if (std::optional<Change>& next = offered.next) {
+    change.files.merge(next->files);
+    append(change.waiting, next->waiting);
+    if (next->origin == Origin::save) change.origin = Origin::save;
+    change.latest = std::max(change.latest, next->latest);
+  }
+  phase_ = Compiling{std::move(change)};
 }
 
-// A change that was saved while the patch was away may mend it, and so becomes part of it.
-void Reloader::resume(Change change) {
-  if (pending_) {
-    change.files.merge(pending_->files);
-    append(change.waiting, pending_->waiting);
-    if (pending_->origin == Origin::save) change.origin = Origin::save;
-    change.latest = std::max(change.latest, pending_->latest);
-    change.player_errors.clear();
-  }
-  if (change.player_errors.empty()) change.compiled.reset();
-  pending_ = std::move(change);
+std::vector<Diagnostic> Reloader::errors_in(const Verdict& verdict) const {
+  std::vector<Diagnostic> errors;
+  if (verdict.outcome == Outcome::undefined_symbols)
+    errors = uses_.planner.explain_undefined(verdict.undefined);
+  if (errors.empty()) errors = verdict.report.diagnostics;
+  std::erase_if(errors, [](const Diagnostic& each) { return each.code == Code::restarted; });
+  if (!has_errors(errors)) errors.push_back({.message = "the player refused the edit"});
+  return errors;
 }
 
 void Reloader::end(const Change& change, const ReloadReport& report) {
   trace::span_since(change.began, report.applied ? "reload" : "refusal", report.reason);
-  build_.work = {};
+  uses_.work = {};
   for (const RequestId request : change.waiting) events_.reported(request, report);
 }
 
-Reloader::Change Reloader::take_pending() { return std::exchange(pending_, std::nullopt).value_or(Change()); }
-
-Deadline Reloader::deadline() const {
-  if (!pending_ || offer_) return std::nullopt;
-  return quiet_at(*pending_);
+Deadline Reloader::deadline(Instant now) const {
+  const Change* change = has_offer() ? nullptr : unoffered_change();
+  if (change == nullptr) return std::nullopt;
+  const Instant quiet = quiet_at(change->began, change->latest, change->files.size());
+  return quiet > now ? Deadline(quiet) : std::nullopt;
 }
 
 }  // namespace ara::server

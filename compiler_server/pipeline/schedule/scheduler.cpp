@@ -7,18 +7,27 @@
 #include "runtime/base/trace/trace.hpp"
 
 namespace ara::server {
+namespace {
+
+Changed which_changed(const FileState& source, const std::vector<std::string>& changed) {
+  if (changed.empty()) return Changed::nothing;
+  if (std::ranges::count(changed, source.path()) == 0) return Changed::headers;
+  return changed.size() == 1 ? Changed::source : Changed::both;
+}
+
+}  // namespace
 
 void Scheduler::advance() {
   // Attending to one source can make others stale, or end their wait.
   for (bool progress = true; progress;) {
-    jobs_.take_waiting_results();
+    uses_.jobs.take_waiting_results();
     release_waiting();
-    std::vector<FileState*> stale;
-    for (const std::string& path : build_.sources.stale()) stale.push_back(&build_.sources.all().at(path));
+    const std::set<FileState*>& queue = uses_.sources.in(Queue::stale);
+    std::vector<FileState*> stale(queue.begin(), queue.end());
     std::ranges::sort(stale, edited_later);
     const Instant began = Clock::now();
     for (FileState* source : stale) {
-      if (!source->task && attend_to(*source)) build_.sources.stale().erase(source->path());
+      if (!source->task) uses_.sources.enqueue(*source, attend_to(*source));
     }
     if (stale.size() > 1)
       trace::span_since(began, "choose routes", std::to_string(stale.size()) + " sources");
@@ -27,21 +36,17 @@ void Scheduler::advance() {
 }
 
 void Scheduler::release_waiting() {
+  if (!is_surveying()) uses_.sources.release(Queue::awaiting_outline);
   // Most includers need only the code of the first file to finish, and can follow while the rest compile.
-  const bool has_shared = build_.header_edits.has_shared();
+  const bool has_shared = uses_.header_edits.has_shared();
   const bool is_first_share = !std::exchange(had_shared_, has_shared) && has_shared;
-  for (auto [waiting, is_over] : {std::pair(&awaiting_outline_, !is_surveying()),
-                                  {&awaiting_code_, is_first_share || !is_compiling()}}) {
-    if (!is_over) continue;
-    for (std::string& path : std::exchange(*waiting, {})) {
-      if (build_.sources.all().contains(path)) build_.sources.stale().insert(std::move(path));
-    }
-  }
+  if (is_first_share || !is_compiling()) uses_.sources.release(Queue::awaiting_code);
 }
 
+/// Whether a parse is under way that will show what the edited headers now declare.
 bool Scheduler::is_surveying() const {
-  return build_.checkpoints.building(Checkpoints::Need::now) > 0 ||
-         std::ranges::any_of(jobs_.running(), [](const FileState* source) {
+  return uses_.checkpoints.building(Checkpoints::Need::now) > 0 ||
+         std::ranges::any_of(uses_.jobs.running(), [](const FileState* source) {
            const Task& task = *source->task;
            return !task.background &&
                   (task.kind == TaskKind::whole || (task.kind == TaskKind::partial && !task.rebuild)) &&
@@ -50,227 +55,148 @@ bool Scheduler::is_surveying() const {
 }
 
 bool Scheduler::is_compiling() const {
-  return build_.checkpoints.building(Checkpoints::Need::now) > 0 || !jobs_.running().empty();
+  return uses_.checkpoints.building(Checkpoints::Need::now) > 0 || !uses_.jobs.running().empty();
 }
 
 bool Scheduler::is_busy() const {
-  return !build_.sources.stale().empty() || !awaiting_outline_.empty() || !awaiting_code_.empty() ||
-         std::ranges::any_of(jobs_.running(),
+  const auto has_any = [&](Queue queue) { return !uses_.sources.in(queue).empty(); };
+  return has_any(Queue::stale) || has_any(Queue::awaiting_outline) || has_any(Queue::awaiting_code) ||
+         std::ranges::any_of(uses_.jobs.running(),
                              [](const FileState* source) { return !source->task->background; });
 }
 
-// False, here and in the next four, if the source has to stay among the stale ones.
-bool Scheduler::attend_to(FileState& source) {
-  if (!source.built && !std::exchange(source.cache_tried, true)) jobs_.load_unit(source);
-  if (!source.built) return compile_in_full(source);
-
-  const std::vector<std::string> changed =
-      changed_inputs(build_.workspace, build_.planner.unit(source.path())->inputs);
-  if (changed.empty()) {
-    build_.sources.clear_failure(source);
-    return optimize_for_first_load(source);
+Queue Scheduler::attend_to(FileState& source) {
+  std::vector<std::string> changed;
+  if (source.is_built()) {
+    const Unit& unit = *uses_.planner.unit(source.path());
+    changed = changed_inputs(uses_.workspace, unit.inputs);
+    if (!unit.positional.empty() && source.retry.fastest == Route::body)
+      source.retry.fall_back(Route::partial,
+                             "the file reads its own line numbers, as std::source_location does");
   }
-  if (build_.sources.hold_back(source, changed)) return true;
-  if (build_.debugger || !source.retry.whole_because.empty()) return compile_in_full(source);
-  if (std::ranges::count(changed, source.path()) == 0) return follow_headers(source, changed);
-
-  std::string& declined = source.retry.edit_declined;
-  if (declined.empty() && !build_.planner.unit(source.path())->positional.empty())
-    declined = "the file reads its own line numbers, as std::source_location does";
-  if (changed.size() > 1 || !source.has_resident() || !declined.empty())
-    return compile_in_part(source, changed);
-  jobs_.edit(source);
-  return true;
+  switch (next_step({.stage = source.stage,
+                     .changed = which_changed(source, changed),
+                     .fastest = source.retry.fastest,
+                     .header_has_error = uses_.sources.has_error_in(changed),
+                     .has_resident = source.has_resident(),
+                     .under_debugger = uses_.mode.under_debugger})) {
+    case FileStep::none:
+      uses_.sources.clear_failure(source);
+      return optimize_for_first_load(source);
+    case FileStep::read_cache:
+      uses_.jobs.load_unit(source);
+      return attend_to(source);
+    case FileStep::hold_back:
+      uses_.sources.clear_failure(source);
+      return Queue::held_back;
+    case FileStep::reparse_bodies:
+      uses_.jobs.edit(source);
+      return Queue::none;
+    case FileStep::follow_headers:
+      return follow_headers(source, changed);
+    case FileStep::parse_part:
+      return parse_part(source, changed);
+    case FileStep::parse_whole:
+      break;
+  }
+  return parse_whole(source);
 }
 
-bool Scheduler::follow_headers(FileState& source, const std::vector<std::string>& changed) {
-  const Unit& unit = *build_.planner.unit(source.path());
-  if (!source.projection) source.projection = build_.header_edits.project(unit, changed);
-  if (!source.projection && is_surveying() && !build_.header_edits.has_tried(unit, changed)) {
-    awaiting_outline_.push_back(source.path());
-    return true;
-  }
+Queue Scheduler::follow_headers(FileState& source, const std::vector<std::string>& changed) {
+  const Unit& unit = *uses_.planner.unit(source.path());
+  if (!source.projection) source.projection = uses_.header_edits.project(unit, changed);
+  if (!source.projection && is_surveying() && !uses_.header_edits.has_tried(unit, changed))
+    return Queue::awaiting_outline;
   if (source.projection && !source.projection->needs_own_parse) {
-    if (jobs_.follow(source, source.projection->rebuild)) return true;
-    if (!has_code_to_give(source) && (is_compiling() || !std::exchange(source.retry.has_waited, true))) {
-      awaiting_code_.push_back(source.path());
-      return true;
-    }
+    if (uses_.jobs.follow(source, source.projection->rebuild)) return Queue::none;
+    if (!has_code_to_give(source) && (is_compiling() || !std::exchange(source.retry.has_waited, true)))
+      return Queue::awaiting_code;
   }
-  return compile_in_part(source, changed);
+  return parse_part(source, changed);
 }
 
 /// Whether it has stale code that no other source is generating, or has generated.
 bool Scheduler::has_code_to_give(const FileState& source) const {
-  const std::vector<FileState*> running = jobs_.running();
+  const std::vector<FileState*> running = uses_.jobs.running();
   return std::ranges::any_of(source.projection->rebuild.stale, [&](SymbolId id) {
-    return !build_.header_edits.lender_of(id) && std::ranges::none_of(running, [&](const FileState* other) {
+    return !uses_.header_edits.lender_of(id) && std::ranges::none_of(running, [&](const FileState* other) {
       return other->projection && other->projection->rebuild.stale.contains(id);
     });
   });
 }
 
-bool Scheduler::compile_in_part(FileState& source, const std::vector<std::string>& changed) {
-  if (!has_free_slot()) return false;
-  const Unit& unit = *build_.planner.unit(source.path());
-  std::string& whole_because = source.retry.whole_because;
-  if (build_.sources.check_outside_inputs(source)) {
-    build_.checkpoints.forget_all();
-    whole_because = "an unwatched header changed";
-  } else if (!build_.headers.still_fits(source.setup, unit.precompiled)) {
-    whole_because = "the library includes that it begins with changed";
+Queue Scheduler::parse_part(FileState& source, const std::vector<std::string>& changed) {
+  if (!has_free_slot()) return Queue::stale;
+  const Unit& unit = *uses_.planner.unit(source.path());
+  if (uses_.sources.check_outside_inputs(source)) {
+    uses_.checkpoints.forget_all();
+    return fall_back_to_whole(source, "an unwatched header changed");
   }
-  if (!whole_because.empty()) return compile_in_full(source);
-  const std::optional<Checkpoints::Start> start =
-      build_.checkpoints.start_for(jobs_.setup_with(source, unit.precompiled), unit, Checkpoints::Need::now);
-  if (!start) return false;
-  if (!start->checkpoint) {
-    whole_because = "its precompiled header has gone or is out of date";
-    return compile_in_full(source);
-  }
+  if (!uses_.headers.still_fits(source.setup, unit.precompiled))
+    return fall_back_to_whole(source, "the library includes that it begins with changed");
+  const std::optional<Checkpoints::Start> start = uses_.checkpoints.start_for(
+      uses_.jobs.setup_with(source, unit.precompiled), unit, Checkpoints::Need::now);
+  if (!start) return Queue::stale;
+  if (!start->checkpoint)
+    return fall_back_to_whole(source, "its precompiled header has gone or is out of date");
 
   // The checkpoint may have all the edited headers, and then this source may need no parse after all.
   std::vector<std::string> headers = changed;
   const bool is_edited = std::erase(headers, source.path()) > 0;
   if (!headers.empty() && !source.projection) {
-    build_.header_edits.learn(unit, {unit.outline.environment, start->checkpoint->sections},
-                              start->checkpoint->inputs);
-    source.projection = build_.header_edits.project(unit, headers);
+    uses_.header_edits.learn(unit, {unit.outline.environment, start->checkpoint->sections},
+                             start->checkpoint->inputs);
+    source.projection = uses_.header_edits.project(unit, headers);
     if (source.projection && !is_edited) return follow_headers(source, changed);
   }
-  if (source.projection && !source.projection->rebuild.impact.whole_because.empty()) {
-    whole_because = source.projection->rebuild.impact.whole_because;
-    return compile_in_full(source);
-  }
-  jobs_.parse_part(source, *start,
-                   !headers.empty() ? std::string(file_name(headers.front())) + " changed"
-                   : !source.retry.edit_declined.empty() ? source.retry.edit_declined
-                                                         : "the file had no resident worker");
-  return true;
+  if (source.projection && !source.projection->rebuild.impact.whole_because.empty())
+    return fall_back_to_whole(source, source.projection->rebuild.impact.whole_because);
+  uses_.jobs.parse_part(source, *start,
+                        !headers.empty()            ? std::string(file_name(headers.front())) + " changed"
+                        : !source.retry.why.empty() ? source.retry.why
+                                                    : "the file had no resident worker");
+  return Queue::none;
 }
 
-bool Scheduler::optimize_for_first_load(FileState& source) {
-  if (build_.planner.is_loaded() || build_.planner.is_hot(source.setup.module) || !should_optimize(source) ||
-      jobs_.load_optimized(source)) {
-    return true;
+Queue Scheduler::optimize_for_first_load(FileState& source) {
+  const PatchPlanner& planner = uses_.planner;
+  if (planner.is_loaded() || planner.is_hot(source.setup.module) || planner.is_optimized(source.path()) ||
+      uses_.mode.under_debugger || source.tried.optimize || uses_.jobs.load_optimized(source)) {
+    return Queue::none;
   }
-  if (!has_free_slot()) return false;
-  jobs_.optimize(source, false);
-  return true;
+  if (!has_free_slot()) return Queue::stale;
+  uses_.jobs.optimize(source, false);
+  return Queue::none;
 }
 
-bool Scheduler::compile_in_full(FileState& source) {
-  if (!has_free_slot()) return false;
-  // An edit makes do with the headers that there are; a new file or new flags would have none.
+Queue Scheduler::fall_back_to_whole(FileState& source, std::string why) {
+  source.retry.fall_back(Route::whole, std::move(why));
+  return parse_whole(source);
+}
+
+Queue Scheduler::parse_whole(FileState& source) {
+  if (!has_free_slot()) return Queue::stale;
+  // On a recompile, use the best existing PCH. On a first build, or after the flags change, build the PCH
+  // first.
   const std::optional<std::string> header =
-      source.built ? std::nullopt : build_.headers.missing_for(source.setup, jobs_.wanted_header(source));
+      source.is_built() ? std::nullopt
+                        : uses_.headers.missing_for(source.setup, uses_.jobs.wanted_header(source));
   if (!header) {
-    jobs_.parse_whole(source, false);
-    return true;
+    uses_.jobs.parse_whole(source, false);
+    return Queue::none;
   }
   const auto builds_it = [&](const FileState* other) { return other->task->header == *header; };
-  if (std::ranges::any_of(jobs_.running(), builds_it)) return false;
-  jobs_.precompile(source, *header, false);
-  return true;
+  if (std::ranges::any_of(uses_.jobs.running(), builds_it)) return Queue::stale;
+  uses_.jobs.precompile(source, *header, false);
+  return Queue::none;
 }
 
 // Partial parses are short, and wait for a fork and for the server, so two share a slot.
 bool Scheduler::has_free_slot() const {
-  std::size_t halves = build_.checkpoints.building(Checkpoints::Need::now);
-  for (const FileState* source : jobs_.running())
+  std::size_t halves = uses_.checkpoints.building(Checkpoints::Need::now);
+  for (const FileState* source : uses_.jobs.running())
     halves += source->task->kind == TaskKind::edit ? 0 : source->task->kind == TaskKind::partial ? 1 : 2;
-  return halves < 2 * build_.workers.job_limit();
+  return halves < 2 * uses_.workers.job_limit();
 }
-
-bool Scheduler::start_chore() {
-  const std::vector<FileState*> sources = build_.sources.latest_edited_first();
-  if (std::ranges::any_of(sources, [&](FileState* source) {
-        return start_better_header(*source) || start_checkpoint(*source);
-      }))
-    return true;
-  for (FileState* source : sources) {
-    if (should_parse(*source)) {
-      jobs_.parse_whole(*source, true);
-      return true;
-    }
-    if (should_cache(*source)) {
-      jobs_.store_unit(*source);
-      return true;
-    }
-    if (should_optimize(*source)) {
-      if (!jobs_.load_optimized(*source)) jobs_.optimize(*source, true);
-      return true;
-    }
-  }
-  return false;
-}
-
-bool Scheduler::start_checkpoint(FileState& source) {
-  if (source.chores.checkpointed || source.chores.has_better_header || build_.debugger) return false;
-  const Unit& unit = *build_.planner.unit(source.path());
-  const CompileSetup setup = jobs_.setup_with(source, unit.precompiled);
-  source.chores.checkpointed =
-      !has_room() || build_.checkpoints.start_for(setup, unit, Checkpoints::Need::idle).has_value();
-  return !source.chores.checkpointed;
-}
-
-bool Scheduler::start_better_header(FileState& source) {
-  if (source.chores.precompiled) return false;
-  const Precompiled wanted = jobs_.wanted_header(source);
-  const std::optional<std::string> header = build_.headers.missing_for(source.setup, wanted);
-  if (header) jobs_.precompile(source, *header, true);
-  source.chores.precompiled = !header;
-  source.chores.has_better_header = !header && build_.headers.best_for(source.setup, wanted) !=
-                                                   build_.planner.unit(source.path())->precompiled;
-  return header.has_value();
-}
-
-bool Scheduler::has_chore() const {
-  return std::ranges::any_of(jobs_.running(),
-                             [](const FileState* source) { return source->task->background; });
-}
-
-void Scheduler::cancel_chore() {
-  for (FileState* source : jobs_.running()) {
-    if (source->task->background) source->task.reset();
-  }
-}
-
-void Scheduler::cache_all_units() {
-  for (auto& [path, source] : build_.sources.all()) {
-    if (should_cache(source)) jobs_.store_unit(source);
-  }
-}
-
-void Scheduler::evict() {
-  const auto is_over_limit = [&] { return build_.workers.memory() > build_.workers.memory_limit(); };
-  if (is_over_limit()) build_.workers.end_retired();
-  if (!is_over_limit()) return;
-  std::vector<FileState*> sources = build_.sources.latest_edited_first();
-  for (; !sources.empty() && is_over_limit(); sources.pop_back()) {
-    FileState& source = *sources.back();
-    if (!source.task || source.task->kind != TaskKind::edit) source.resident.reset();
-  }
-  while (is_over_limit() && build_.checkpoints.evict_one()) {
-  }
-}
-
-bool Scheduler::should_cache(const FileState& source) const {
-  return source.built && source.chores.checked && !source.chores.cached;
-}
-
-bool Scheduler::should_parse(const FileState& source) const {
-  const bool resident_died = source.resident && !source.resident->is_alive();
-  if (source.chores.has_better_header) return true;
-  if (source.chores.parsed && !resident_died) return false;
-  return !source.chores.checked || (!source.has_resident() && jobs_.deserves_resident(source) && has_room());
-}
-
-bool Scheduler::should_optimize(const FileState& source) const {
-  return !build_.debugger && !source.chores.optimized && !build_.planner.is_optimized(source.path());
-}
-
-// Leaves a quarter of the limit for compiles, so that warming one file does not evict another.
-bool Scheduler::has_room() const { return build_.workers.memory() < build_.workers.memory_limit() / 4 * 3; }
 
 }  // namespace ara::server

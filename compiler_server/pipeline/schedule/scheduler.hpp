@@ -1,6 +1,4 @@
-// Chooses how each unit is brought up to date: from the cache, by an edit in its resident worker, by
-// following other units, or by a partial or a whole parse. When all are, chooses the chores that make the
-// next save or the game faster.
+// Brings the stale sources up to date, each by the fastest route that can serve it: see next_step.hpp.
 #pragma once
 
 #include "compiler_server/pipeline/schedule/jobs.hpp"
@@ -9,47 +7,41 @@ namespace ara::server {
 
 class Scheduler {
  public:
-  Scheduler(Build& build, JobEvents events) : build_(build), jobs_(build, std::move(events)) {}
+  struct Uses {
+    Workspace& workspace;
+    const BuildMode& mode;
+    const PatchPlanner& planner;
+    const WorkerPool& workers;
+    FileStates& sources;
+    PrecompiledHeaders& headers;
+    Checkpoints& checkpoints;
+    HeaderEdits& header_edits;
+    Jobs& jobs;
+  };
+  explicit Scheduler(Uses uses) : uses_(uses) {}
 
-  /// Starts what the stale sources need, as far as there is room.
+  /// Starts what the stale sources need, as far as there are free job slots.
   void advance();
-  /// Whether a source is stale, or is being compiled for anything but a chore.
+  /// Whether a source is stale, or is being compiled for anything but an idle task.
   bool is_busy() const;
 
-  /// Does or starts the most useful chore. False if there is none left. One runs at a time.
-  bool start_chore();
-  bool has_chore() const;
-  void cancel_chore();
-
-  void cache_all_units();
-  /// Ends residents and then checkpoints, those used longest ago first, until all fits in the memory limit.
-  void evict();
-
  private:
-  bool attend_to(FileState& source);
-  bool optimize_for_first_load(FileState& source);
-  bool follow_headers(FileState& source, const std::vector<std::string>& changed);
+  // Each of these gives the queue that the source belongs in afterwards. Queue::stale means to try again.
+  Queue attend_to(FileState& source);
+  Queue optimize_for_first_load(FileState& source);
+  Queue follow_headers(FileState& source, const std::vector<std::string>& changed);
+  Queue parse_part(FileState& source, const std::vector<std::string>& changed);
+  Queue parse_whole(FileState& source);
+  Queue fall_back_to_whole(FileState& source, std::string why);
+
   bool has_code_to_give(const FileState& source) const;
-  bool compile_in_part(FileState& source, const std::vector<std::string>& changed);
-  bool compile_in_full(FileState& source);
   void release_waiting();
   bool is_surveying() const;
   bool is_compiling() const;
   bool has_free_slot() const;
 
-  bool start_checkpoint(FileState& source);
-  bool start_better_header(FileState& source);
-  bool should_cache(const FileState& source) const;
-  bool should_parse(const FileState& source) const;
-  bool should_optimize(const FileState& source) const;
-  bool has_room() const;
-
-  Build& build_;
-  Jobs jobs_;
-  // Sources that may be able to follow an edit to their headers with no parse of their own.
-  std::vector<std::string> awaiting_outline_;  // Until some other source has shown what the headers are now.
-  std::vector<std::string> awaiting_code_;     // Until the others have generated what they share with them.
-  bool had_shared_ = false;                    // HeaderEdits::has_shared(), when last asked.
+  Uses uses_;
+  bool had_shared_ = false;  // HeaderEdits::has_shared(), when last asked.
 };
 
 }  // namespace ara::server

@@ -12,14 +12,14 @@
 namespace ara::server {
 
 void Jobs::edit(FileState& source) {
-  run(source, {TaskKind::edit}, EditJob{build_.workspace.contents(source.path()).text});
+  run(source, {TaskKind::edit}, EditJob{uses_.workspace.contents(source.path()).text});
 }
 
 void Jobs::parse_part(FileState& source, const Checkpoints::Start& start, std::string why) {
-  const Unit& unit = *build_.planner.unit(source.path());
+  const Unit& unit = *uses_.planner.unit(source.path());
   const RetryState& retry = source.retry;
   SurveyJob job{.setup = setup_with(source, unit.precompiled),
-                .text = build_.workspace.contents(source.path()).text,
+                .text = uses_.workspace.contents(source.path()).text,
                 .preamble_size = start.preamble_size};
   // What the headers' edit reaches is known. What the file's own edit reaches shows only in its new outline.
   std::unordered_set<NodeId> needed = retry.needed;
@@ -39,14 +39,14 @@ void Jobs::parse_part(FileState& source, const Checkpoints::Start& start, std::s
 }
 
 bool Jobs::follow(FileState& source, const Rebuild& rebuild) {
-  const Unit& unit = *build_.planner.unit(source.path());
-  std::optional<UnitChange> change = build_.header_edits.follow(unit, rebuild);
+  const Unit& unit = *uses_.planner.unit(source.path());
+  std::optional<UnitChange> change = uses_.header_edits.follow(unit, rebuild);
   if (!change) return false;
   change->inputs = unit.inputs;
-  for (auto& [path, hash] : change->inputs) hash = build_.workspace.contents(path).hash;
-  build_.workers.retire(std::move(source.resident));
+  for (auto& [path, hash] : change->inputs) hash = uses_.workspace.contents(path).hash;
+  uses_.workers.retire(std::move(source.resident));
   accept(source, std::move(*change), {}, false);
-  if (build_.work.route < Route::partial) count(Route::partial, "a header changed", nullptr);
+  if (work_.route < Route::partial) count(Route::partial, "a header changed", nullptr);
   return true;
 }
 
@@ -62,7 +62,7 @@ void Jobs::finish_shortcut(FileState& source, Task task, JobOutcome outcome) {
   if (result->status == JobStatus::failed) {
     count(Route::partial, task.why, &result->generated);
     append(task.warnings, result->diagnostics);
-    build_.workers.retire(std::move(task.worker));
+    uses_.workers.retire(std::move(task.worker));
     return fail(source, result->survey.inputs, std::move(task.warnings));
   }
   task.rebuild ? take_generated(source, std::move(task), std::move(*result))
@@ -71,21 +71,21 @@ void Jobs::finish_shortcut(FileState& source, Task task, JobOutcome outcome) {
 
 void Jobs::give_up(FileState& source, const Task& task, std::string why) {
   trace::note(task.kind == TaskKind::edit ? "body route declined" : "partial route declined", why);
-  (task.kind == TaskKind::edit ? source.retry.edit_declined : source.retry.whole_because) = std::move(why);
-  build_.sources.stale().insert(source.path());
+  source.retry.fall_back(task.kind == TaskKind::edit ? Route::partial : Route::whole, std::move(why));
+  uses_.sources.enqueue(source, Queue::stale);
 }
 
 void Jobs::generate(FileState& source, Task task, JobResult surveyed) {
   const trace::Span span("find what is affected", source.path());
-  const Unit& unit = *build_.planner.unit(source.path());
+  const Unit& unit = *uses_.planner.unit(source.path());
   const bool is_edit = task.kind == TaskKind::edit;
   Survey& survey = task.survey = std::move(surveyed.survey);
   append(task.warnings, surveyed.diagnostics);
-  Outline outline{unit.outline.environment, build_.planner.take_sections(survey)};
+  Outline outline{unit.outline.environment, uses_.planner.take_sections(survey)};
   if (!is_edit) {
     watch_inputs(source, survey.inputs);
     if (!read_newest(survey.inputs)) return;
-    build_.header_edits.learn(unit, outline, survey.inputs);
+    uses_.header_edits.learn(unit, outline, survey.inputs);
   }
   const OutlineDiff difference = diff(unit.outline, outline);
   Rebuild rebuild = plan_rebuild(unit, outline, difference);
@@ -96,18 +96,18 @@ void Jobs::generate(FileState& source, Task task, JobResult surveyed) {
   if (rebuild.impact.whole_because.empty() && !skipped_too_much) {
     // A new declaration in the source itself may give an instantiation a meaning of its own.
     if (source.projection && !difference.redeclares_in_source() && !source.retry.delegation_failed) {
-      delegate(unit, rebuild, build_.planner.symbols(),
-               [&](SymbolId id) { return build_.header_edits.lender_of(id) || is_being_generated(id); });
+      delegate(unit, rebuild, uses_.planner.symbols(),
+               [&](SymbolId id) { return uses_.header_edits.lender_of(id) || is_being_generated(id); });
       // All other includers wait for the same file as this one does, so that file gets a core to itself.
       if (!is_edit && awaits_delegated(rebuild)) task.worker->use_cores(Cores::all_but_one);
     }
-    const GenerateJob job = job_for(unit, rebuild, build_.planner.symbols());
+    const GenerateJob job = job_for(unit, rebuild, uses_.planner.symbols());
     task.rebuild = std::move(rebuild);
-    if (!is_edit) build_.sources.stale().erase(source.path());
+    if (!is_edit) uses_.sources.mark_handled(source);
     return run(source, std::move(task), job);
   }
   // The resident has taken the edit, and so is no longer at the unit's text.
-  build_.workers.retire(std::move(is_edit ? source.resident : task.worker));
+  uses_.workers.retire(std::move(is_edit ? source.resident : task.worker));
   if (is_edit || !rebuild.impact.whole_because.empty() || source.retry.outline)
     return give_up(source, task,
                    skipped_too_much && rebuild.impact.whole_because.empty()
@@ -123,19 +123,19 @@ void Jobs::take_generated(FileState& source, Task task, JobResult result) {
     task.result = std::move(result);
     source.task = std::move(task);
     started_.insert(source.path());
-    build_.sources.stale().erase(source.path());
+    uses_.sources.mark_handled(source);
     return;
   }
   const trace::Span span("update the index", source.path());
-  const Unit& unit = *build_.planner.unit(source.path());
+  const Unit& unit = *uses_.planner.unit(source.path());
   const bool is_edit = task.kind == TaskKind::edit;
   Generated& generated = result.generated;
   count(is_edit ? Route::body : Route::partial, task.why, &generated);
   Replacements replacements = replacements_from(generated, unit, *task.rebuild);
   const std::unordered_set<SymbolId> borrowed(generated.borrowed.begin(), generated.borrowed.end());
   replacements.lender = [&](SymbolId id) {
-    if (task.rebuild->delegated.contains(id)) return build_.header_edits.lender_of(id);
-    return borrowed.contains(id) ? build_.planner.unit_with(id) : nullptr;
+    if (task.rebuild->delegated.contains(id)) return uses_.header_edits.lender_of(id);
+    return borrowed.contains(id) ? uses_.planner.unit_with(id) : nullptr;
   };
   std::variant<UnitChange, std::string> revised = revise(unit, *task.rebuild, replacements);
   if (!std::ranges::all_of(borrowed, replacements.lender)) revised = "a library function";
@@ -166,14 +166,14 @@ void Jobs::take_generated(FileState& source, Task task, JobResult result) {
   source.compiled = Clock::now();
   trace::span_since(task.began, is_edit ? "body route" : "partial route", source.path());
   if (is_edit) return;
-  build_.header_edits.share(source.path(), *task.rebuild, replacements);
+  uses_.header_edits.share(source.path(), *task.rebuild, replacements);
   for (const FileState* other : running()) {
     if (other->task->worker) other->task->worker->use_cores(Cores::all);
   }
-  if (looked_elsewhere) build_.sources.note_built(source);
-  build_.workers.retire(std::move(source.resident));
+  if (looked_elsewhere) uses_.sources.note_built(source);
+  uses_.workers.retire(std::move(source.resident));
   source.resident = std::move(task.worker);
-  if (!deserves_resident(source)) build_.workers.retire(std::move(source.resident));
+  if (!deserves_resident(source)) uses_.workers.retire(std::move(source.resident));
 }
 
 void Jobs::take_waiting_results() {
@@ -182,7 +182,7 @@ void Jobs::take_waiting_results() {
       if (!source->task || !source->task->result || awaits_delegated(*source->task->rebuild)) continue;
       Task task = std::move(*std::exchange(source->task, std::nullopt));
       started_.erase(source->path());
-      build_.sources.stale().insert(source->path());
+      uses_.sources.enqueue(*source, Queue::stale);
       JobResult result = std::move(*task.result);
       take_generated(*source, std::move(task), std::move(result));
       progress = true;
@@ -199,7 +199,7 @@ bool Jobs::is_being_generated(SymbolId id) const {
 
 bool Jobs::awaits_delegated(const Rebuild& rebuild) const {
   return std::ranges::any_of(rebuild.delegated, [&](SymbolId id) {
-    return !build_.header_edits.lender_of(id) && is_being_generated(id);
+    return !uses_.header_edits.lender_of(id) && is_being_generated(id);
   });
 }
 
