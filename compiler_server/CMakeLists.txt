@@ -22,9 +22,10 @@ ara_leaf(worker/compile USES ara_codegen ara_incremental ara_reflect)  # Runs ea
 ara_leaf(worker/main NAME ara-worker PROGRAM ${ARA_LIBEXEC_DIR} PRIVATE ara_compile ara_ipc)
 
 # The time goes into Clang's own libraries. Optimizing the code around them only slows the build.
-target_compile_options(ara_frontend PUBLIC -O1)
+target_compile_options(ara_frontend PRIVATE -O1)
 target_precompile_headers(ara_frontend PRIVATE worker/frontend/clang.hpp)
 foreach(leaf identity outline reflect codegen incremental compile)
+  target_compile_options(ara_${leaf} PRIVATE -O1)
   target_precompile_headers(ara_${leaf} REUSE_FROM ara_frontend)
 endforeach()
 set_source_files_properties(worker/frontend/hash_tables.cpp PROPERTIES

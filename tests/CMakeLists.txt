@@ -25,3 +25,8 @@ add_subdirectory(compiler_server)
 add_subdirectory(host)
 add_subdirectory(fuzz)
 add_subdirectory(bench)
+
+get_property(leaves GLOBAL PROPERTY ARA_LEAVES)
+list(JOIN leaves " " leaves)
+ara_add_test(layout_tests SOURCES layout_test.cpp)
+target_compile_definitions(layout_tests PRIVATE ARA_LEAVES="${leaves}" ARA_SOURCE_TREE="${PROJECT_SOURCE_DIR}")

@@ -1,3 +1,8 @@
+ara_add_test(worker_tests
+  SOURCES worker/directives_test.cpp worker/job_runner_test.cpp worker/stages_test.cpp
+  LIBRARIES ara_compile ara_directives ara_test_scratch)
+target_compile_definitions(worker_tests PRIVATE ARA_CLANG="${ARA_CLANG}" ARA_SOURCE_TREE="${PROJECT_SOURCE_DIR}")
+
 ara_add_test(body_route_tests SOURCES worker/body_route_test.cpp LIBRARIES ara_test_game ara_plan)
 target_compile_definitions(body_route_tests PRIVATE ARA_WORKER="$<TARGET_FILE:ara-worker>" ARA_CLANG="${ARA_CLANG}")
 
