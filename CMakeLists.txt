@@ -2,6 +2,8 @@ cmake_minimum_required(VERSION 3.25)
 project(Ara VERSION 0.1.0 DESCRIPTION "Live C++ hot reload for games" LANGUAGES C CXX)
 
 option(ARA_BUILD_TESTS "Build Ara's tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+# Off unless ./dev turns it on: a newer compiler's new warning must not stop a user's build.
+option(ARA_WERROR "Treat compiler warnings as errors" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -12,8 +14,11 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 set(CMAKE_CXX_FLAGS_RELEASE "-O2")
-if(PROJECT_IS_TOP_LEVEL)  # Another compiler's new warning must not stop an engine's build.
-  add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers)
+if(ARA_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(PROJECT_IS_TOP_LEVEL)
+  add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 else()  # Ara's speed and its exported names must not depend on how the engine is built.
   add_compile_options(-O2 -fexceptions -frtti)
   set(CMAKE_CXX_VISIBILITY_PRESET default)

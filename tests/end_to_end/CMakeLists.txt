@@ -20,6 +20,8 @@ set_target_properties(embedding_tests PROPERTIES ENABLE_EXPORTS ON)
 ara_add_test(shipping_tests SOURCES shipping/shipping_test.cpp LIBRARIES ara_test_game)
 target_compile_definitions(shipping_tests PRIVATE
   ARA_BUILD_TREE="${PROJECT_BINARY_DIR}" ARA_CMAKE="${CMAKE_COMMAND}" ARA_CLANG="${ARA_CLANG}")
+add_test(NAME fetch_tests COMMAND shipping_tests [fetch] CONFIGURATIONS slow)
+set_tests_properties(fetch_tests PROPERTIES TIMEOUT 3000)
 
 ara_add_test(window_tests
   SOURCES window/demo_test.cpp window/display.cpp window/window_test.cpp

@@ -163,19 +163,38 @@ TEST_CASE("only the library headers that nothing can affect are precompiled") {
 
 TEST_CASE("an agent reaches modules, assets and the scene, and nothing else") {
   const Loaded loaded({{"ara.project.toml", "[project]\nscene = 'main.json'"},
-                       {"game/ara.module.toml", module_named("game")}});
+                       {"game/ara.module.toml", module_named("game")},
+                       {"game/a.cpp", "inside"},
+                       {"game/.git/config", "secret"},
+                       {".ara/a", "secret"},
+                       {"loose.cpp", "secret"}});
   const test::Scratch outside;
+  write_file_atomically(outside.path() / "a.cpp", "secret");
+  const std::string way_out = (outside.path() / "a.cpp").lexically_relative(loaded.at(".")).string();
   std::filesystem::create_directory_symlink(outside.path(), loaded.at("game/link"));
   std::filesystem::create_symlink(outside.path() / "new", loaded.at("game/dangling"));
   for (const std::string path : {"game/new/a.cpp", "assets/a.txt", "main.json", "./game/../main.json"}) {
     CHECK_NOTHROW(plan_writes(loaded.project, {{.path = path}}));
   }
-  for (const std::string& path :
-       Words{"", "game", "../a.cpp", "game/../../a.cpp", loaded.at("game/a.cpp"), "game/link/a.cpp",
-             "game/dangling", "game/.git/config", "ara.project.toml", ".ara/a", "loose.cpp"}) {
+  CHECK(read_for_agent(loaded.project, "game/a.cpp") == "inside");
+
+  // The files exist, and the reason is checked, so that only the guard can make these pass.
+  const std::string forbidden = "is not allowed";
+  const std::string linked = "by a symbolic link";
+  for (const auto& [path, reason] : std::map<std::string, std::string>{{"", forbidden},
+                                                                       {"game/new/..", forbidden},
+                                                                       {way_out, forbidden},
+                                                                       {"game/../" + way_out, forbidden},
+                                                                       {loaded.at("game/a.cpp"), forbidden},
+                                                                       {"game/link/a.cpp", linked},
+                                                                       {"game/dangling", linked},
+                                                                       {"game/.git/config", forbidden},
+                                                                       {"ara.project.toml", forbidden},
+                                                                       {".ara/a", forbidden},
+                                                                       {"loose.cpp", forbidden}}) {
     INFO(path);
-    CHECK_THROWS(plan_writes(loaded.project, {{.path = path}}));
-    CHECK_THROWS(read_for_agent(loaded.project, path));
+    CHECK_THROWS_WITH(plan_writes(loaded.project, {{.path = path}}), Catch::Contains(reason));
+    CHECK_THROWS_WITH(read_for_agent(loaded.project, path), Catch::Contains(reason));
   }
 }
 

@@ -4,6 +4,7 @@
 #include <fstream>
 #include <random>
 
+#include <array>
 #include "compiler_server/project/agent_edits/edit_queue.hpp"
 #include "compiler_server/project/watch/watcher.hpp"
 #include "runtime/base/project_paths/project_layout.hpp"
@@ -151,15 +152,21 @@ TEST_CASE_METHOD(Watched, "links are followed to what lies outside, and cycles a
 TEST_CASE_METHOD(Watched, "nothing is missed when the kernel's queue overflows") {
   int queue_size = 0;
   std::ifstream("/proc/sys/fs/inotify/max_queued_events") >> queue_size;
-  if (queue_size > 100000) return;
+  REQUIRE(queue_size > 0);
   write("game/doomed.cpp");
   after();
-  for (int i = 0; i <= queue_size / 2; ++i) write("game/noise" + std::to_string(i % 2));
+  // The kernel merges an event with the one before it if they are the same, so two files take turns.
+  std::array<std::ofstream, 2> noise{std::ofstream(at("game/noise0")), std::ofstream(at("game/noise1"))};
+  for (int i = 0; i <= queue_size; ++i) noise.at(i % 2) << '.' << std::flush;
+  noise = {};
+  // The queue is full, so the kernel drops the events for these.
   write("game/a.cpp", "newer");
   write("game/new/b.cpp");
   fs::remove(at("game/doomed.cpp"));
   const Words said = after();
   CHECK(std::ranges::count(said, "game/a.cpp") == 1);
+  CHECK(std::ranges::count(said, "game/new/b.cpp") == 1);
+  CHECK(std::ranges::count(after(quiet_period), "-game/doomed.cpp") == 1);
   CHECK(settled_files() == walk());
 }
 

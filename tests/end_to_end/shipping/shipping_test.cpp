@@ -1,4 +1,6 @@
 // An installed copy of Ara, moved after installing: it plays, exports, and builds the example engine.
+#include <thread>
+
 #include "runtime/base/support/files.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/game.hpp"
@@ -72,21 +74,21 @@ TEST_CASE("The example engine plays the same with and without live reloading") {
   CHECK(contains(succeed({"readelf", "-d", build / "engine"}), "libara_host") == live);
 }
 
-TEST_CASE("An engine can fetch Ara into its own build, without Ara's tests") {
+// It compiles all of Ara again, with g++, so only `./dev test -C slow` runs it.
+TEST_CASE("An engine can fetch Ara into its own build, without Ara's tests", "[.fetch]") {
   const Scratch scratch;
   fs::copy(source_tree / "docs/examples/engine", scratch.path(), fs::copy_options::recursive);
   write_file_atomically(scratch.path() / "fetch.cmake", R"(
     include(FetchContent)
     FetchContent_Declare(Ara SOURCE_DIR "${ARA_SOURCE}" OVERRIDE_FIND_PACKAGE))");
   const fs::path build = scratch.path() / "build";
-  succeed({ARA_CMAKE, "-S", scratch.path(), "-B", build, "-G", "Ninja",
+  succeed({ARA_CMAKE, "-S", scratch.path(), "-B", build, "-G", "Ninja", "-DCMAKE_CXX_COMPILER=g++",
            "-DARA_SOURCE=" + source_tree.string(),
            "-DCMAKE_PROJECT_Duel_INCLUDE=" + (scratch.path() / "fetch.cmake").string()});
-  // Building it would compile all of Ara again, so this reads the plan.
-  const std::string plan = succeed({"ninja", "-C", build, "-t", "commands", "engine"});
-  CHECK(contains(plan, "libexec/ara/ara-worker"));
-  CHECK(contains(plan, "libara_host.so"));
-  CHECK(!contains(succeed({"ninja", "-C", build, "-t", "targets", "all"}), "shipping_test"));
+  CHECK_FALSE(contains(succeed({"ninja", "-C", build, "-t", "targets", "all"}), "shipping_test"));
+  succeed({ARA_CMAKE, "--build", build, "--target", "engine", "--parallel",
+           std::to_string(std::thread::hardware_concurrency())});
+  CHECK(contains(succeed({build / "engine", "10"}), "health 10\nKnockout!\nhealth 100\n"));
 }
 
 }  // namespace

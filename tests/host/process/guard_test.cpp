@@ -48,7 +48,7 @@ TEST_CASE("A crash ends the call and not the process") {
   void (*volatile no_function)() = nullptr;
   volatile int zero = 0;
   CHECK(contains(fault_of(guard, [] { throw std::runtime_error("jam"); }), "std::runtime_error: jam"));
-  CHECK(contains(fault_of(guard, [] { throw 42; }), "int"));
+  CHECK(contains(fault_of(guard, [] { throw 42; }), "threw a value of type int"));
   CHECK(contains(fault_of(guard, [&] { *nowhere = 1; }), "bad pointer"));
   CHECK(contains(fault_of(guard, [&] { no_function(); }), "bad pointer"));
   CHECK(contains(fault_of(guard, [&] { zero = 7 / zero; }), "division"));
