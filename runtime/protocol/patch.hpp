@@ -1,5 +1,5 @@
-// One reload, as the player receives it: the symbols that differ from what it runs, and what becomes of
-// state. Every symbol that a module defines has one linker name across the whole program.
+// One reload, as the player receives it: the symbols that differ from the running code, and what happens to
+// the game's state. Every symbol that a module defines has one linker name across the whole program.
 #pragma once
 
 #include <map>
@@ -13,8 +13,8 @@
 
 namespace ara {
 
-/// A position-independent ELF object. Its global symbols are reached by name, through the player's table,
-/// even from within; its local symbols belong to it alone.
+/// A position-independent ELF object. Its global symbols are resolved by name through the player's symbol
+/// table, even from within the object. Its local symbols are private to it.
 struct CodeObject {
   Hash id = 0;
   std::string bytes;
@@ -24,35 +24,38 @@ struct CodeObject {
 enum class SymbolKind : std::uint8_t {
   function,
   constant,    // Never written by the game: tables, vtables, type information.
-  variable,    // The object holds the bytes that it starts from.
-  per_thread,  // As a variable, but code passes its address to __ara_thread_local for the thread's own copy.
+  variable,    // The CodeObject holds its initial bytes.
+  per_thread,  // A variable whose address is passed to __ara_thread_local to get the thread's own copy.
 };
 
-/// The names of thread-local variables begin with this, so that the player can tell a native library's.
+/// The name prefix of the modules' thread-local variables, so that the player can tell them from a native
+/// library's.
 inline constexpr std::string_view thread_local_prefix = "__ara_tls.";
 
-/// From now on the name means this object's symbol. Data takes the object's bytes, whatever it held before.
+/// Binds `name` to its symbol in `object`. Data is overwritten with the object's bytes, whatever it held.
 struct Definition {
   std::string name;
   SymbolKind kind = SymbolKind::function;
-  Hash object = 0;  // In this patch, or in one that this player has applied.
+  Hash object = 0;  // A CodeObject's id, from this patch or one that this player has applied.
   std::uint64_t size = 0;
   std::uint64_t alignment = 1;
   bool moves = false;      // Data keeps its address, unless this is set or it no longer fits.
-  std::string storage_of;  // A variable that goes by this name from now on, and keeps its value.
+  std::string storage_of;  // For a renamed variable: its old name, whose storage and value it takes over.
   ARA_FIELDS(name, kind, object, size, alignment, moves, storage_of)
 };
 
-/// Faster versions of one file's functions, which stand in for the plain ones until they are withdrawn.
+/// Optimized versions of one translation unit's functions, which replace the unoptimized ones until a patch
+/// withdraws them.
 struct OptimizedCode {
   Hash unit = 0;
   Hash object = 0;
   std::vector<std::string> functions;
-  bool any_thread = false;  // Else only the tick thread may run it: another could miss an edit inside a loop.
+  /// If false, only the tick thread may run this code: another thread could stay in a loop and miss an edit.
+  bool any_thread = false;
   ARA_FIELDS(unit, object, functions, any_thread)
 };
 
-/// In code linked before this patch, the lines of `file` from `from` on have moved by `by`.
+/// For code linked before this patch: line `from` of `file`, and every later line, has moved by `by` lines.
 struct LineShift {
   std::string file;
   std::uint32_t from = 0;
@@ -71,29 +74,33 @@ struct ExportedFunction {
 
 struct Patch {
   ReloadReport report;
-  bool silent = false;  // The same behaviour in other code: no event, no state touched, no fault cleared.
+  bool silent = false;  // Changes code but not behaviour: sends no event, touches no state, clears no fault.
   std::int64_t started_ns = 0;  // When the change was seen, on the steady clock.
 
   std::vector<std::string> libraries;  // Shared objects to load before linking, in order.
   std::vector<std::shared_ptr<CodeObject>> objects;
   std::vector<Definition> definitions;
-  std::vector<std::string> initializers;  // void() functions to run, in order, once the definitions stand.
-  std::vector<std::string> destroyed;     // Variables whose old values end with this patch.
-  /// Likewise, but before the initializers: the user wrote their destructors.
+  /// void() functions to run, in order, once the definitions are bound.
+  std::vector<std::string> initializers;
+  std::vector<std::string> destroyed;  // Variables whose old values this patch destroys.
+  /// Like `destroyed`, but destroyed before the initializers run: a user-written destructor could otherwise
+  /// undo what the new value's constructor did.
   std::vector<std::string> destroyed_first;
-  std::vector<std::string> trapped;              // Functions that it is a fault to call from now on.
-  std::vector<std::string> still_called;         // Among those: the patch needs a library to have them.
-  std::map<std::string, std::string> forwarded;  // Functions whose calls go to that of another name.
-  std::vector<Hash> withdrawn;                   // Units whose optimized code ends with this patch.
+  std::vector<std::string> trapped;  // Functions that fault if called after this patch.
+  /// Trapped functions that still have callers, so a native library must define them.
+  std::vector<std::string> still_called;
+  std::map<std::string, std::string> forwarded;  // Functions whose calls are redirected to another function.
+  std::vector<Hash> withdrawn;                   // Translation units whose optimized code this patch removes.
   std::vector<OptimizedCode> optimized;
   std::vector<LineShift> line_shifts;
-  std::vector<ExportedFunction> exports;     // New ones.
-  std::vector<std::string> removed_exports;  // By symbol; before `exports`, so a changed one is in both.
+  std::vector<ExportedFunction> exports;  // The exports that this patch adds.
+  /// Symbols, removed before `exports` are added. A changed export is in both lists.
+  std::vector<std::string> removed_exports;
 
-  // At levels 0, 3 and 4. The modules in the report are the ones that swap.
+  // Set for a first load, an L3 and an L4. The modules that swap are those in `report`.
   std::optional<Schema> schema;
-  std::vector<Hash> changed_types;  // Those that changed or lead to one that did: see Field::leads_to.
-  std::vector<std::string> changed_pinned;  // The ARA_PINNED types among them.
+  std::vector<Hash> changed_types;  // Types that changed, or refer to one that did: see Field::leads_to.
+  std::vector<std::string> changed_pinned;  // The changed types that are ARA_PINNED.
 
   ARA_FIELDS(report, silent, started_ns, libraries, objects, definitions, initializers, destroyed,
              destroyed_first, trapped, still_called, forwarded, withdrawn, optimized, line_shifts, exports,
@@ -105,10 +112,10 @@ enum class Outcome : std::uint8_t {
   undefined_symbols,  // See Verdict::undefined.
   link_failed,
   refused,      // A fault in an initializer or a migration, or the engine's veto.
-  over_budget,  // Retired code has passed its memory budget: only an L4 can go on.
+  over_budget,  // Replaced code has exceeded its memory budget: an L4 restart is needed.
 };
 
-/// The player's answer. Unless it is `applied`, code and world are as they were.
+/// The player's answer to a Patch. Unless the outcome is `applied`, the code and the world are unchanged.
 struct Verdict {
   Outcome outcome = Outcome::applied;
   ReloadReport report;

@@ -2,9 +2,9 @@
 //
 // An engine that embeds Ara is the player, and the supervisor's parent. It runs
 //   ara play ROOT --embedded [--include DIR]... [--define NAME=VALUE]...
-// with the other end of a socket pair on descriptor 3, and from then on all is the same, except that a
-// level-4 patch is refused for it. If the first load is refused it gets the Refusal. Closing the socket ends
-// the session.
+// with the other end of a socket pair on descriptor 3, and then uses the same protocol as Ara's own player,
+// except that L4 patches are refused. If the first load is refused, the engine gets the Refusal. Closing the
+// socket ends the session.
 #pragma once
 
 #include <optional>
@@ -17,7 +17,7 @@
 
 namespace ara {
 
-/// The first message. Settings, and then a Patch with the whole program follow.
+/// The first message. It is followed by Settings, and then by a Patch with the whole program.
 struct Launch {
   std::string root;  // Absolute, as are the paths below.
   bool headless = false;
@@ -25,9 +25,10 @@ struct Launch {
   bool check_only = false;          // Link and validate the scene, run nothing, give the Verdict, and exit.
   std::optional<double> tick_rate;  // Overrides the project's.
   std::string restore;              // A snapshot to start from.
-  std::optional<std::string> restored_scene;  // For an L4: the scene's text that the snapshot has in it.
+  /// For an L4: the scene text that was applied to the snapshot's world.
+  std::optional<std::string> restored_scene;
   std::optional<std::uint64_t>
-      ticks;  // Run so many unpaced, save to `snapshot`, and exit: with 1 on a fault.
+      ticks;  // Run this many ticks at full speed, save to `snapshot`, and exit (with 1 on a fault).
   std::string snapshot;
   std::string autosave;  // Where the automatic snapshot goes; empty for none.
   ARA_FIELDS(root, headless, paused, check_only, tick_rate, restore, restored_scene, ticks, snapshot,
@@ -43,7 +44,7 @@ struct Action {
   ARA_FIELDS(id, name, arguments)
 };
 
-/// Nobody waits for the action any more: end a long `step` early. It still gets its Reply.
+/// The client has stopped waiting for the action, so end a long `step` early. The action still gets a Reply.
 struct Cancel {
   std::uint64_t id = 0;
   ARA_FIELDS(id)
@@ -67,8 +68,8 @@ struct Flushed {
   ARA_FIELDS(token)
 };
 
-/// Run the unload hooks and exit with 0. For an L4, save the world first and send Saved; if that fails,
-/// play on.
+/// Asks the player to run the unload hooks and exit with 0. For an L4, it first saves the world to `snapshot`
+/// and sends Saved; if the save fails, it keeps playing.
 struct Stop {
   std::string snapshot;
   ARA_FIELDS(snapshot)
@@ -76,12 +77,13 @@ struct Stop {
 
 struct Saved {
   std::string error;  // Empty on success.
-  std::string scene;  // The version of the scene's file that the world has.
+  std::string scene;  // The scene text that was last applied to the world.
   ARA_FIELDS(error, scene)
 };
 
-/// The supervisor answers `status` from the last of these, so that it never waits for the game. Send it when
-/// it has changed: before each Reply, Verdict and Flushed, and after ticks (at most every few milliseconds).
+/// The supervisor answers `status` from the latest PlayerState, so that it never waits for the game. The
+/// player sends one if the state has changed: before each Reply, Verdict and Flushed, and after ticks (at
+/// most every few milliseconds).
 struct PlayerState {
   std::uint64_t tick = 0;
   bool paused = false;
@@ -103,11 +105,12 @@ struct AssetEvent {
   std::string path;
   bool applied = false;
   std::vector<Diagnostic> diagnostics;
-  bool scene = false;  // It is the project's scene.
+  bool scene = false;  // Whether `path` is the project's scene.
   ARA_FIELDS(tick, path, applied, diagnostics, scene)
 };
 
-/// For the terminal and the log: "no display, playing headless", or a call that stays blocked.
+/// A message for the terminal and the log, such as "no display, playing headless", or a warning that a call
+/// is blocked.
 struct PlayerNotice {
   Diagnostic diagnostic;
   ARA_FIELDS(diagnostic)

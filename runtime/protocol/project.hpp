@@ -17,11 +17,11 @@ struct Settings {
   ARA_FIELDS(name, tick_rate, scene)
 };
 
-/// An asset's file has changed, been built or gone.
+/// An asset's file was changed, built or deleted.
 struct AssetChanged {
   std::string name;  // As code loads it: "assets/ship.png".
   std::vector<Diagnostic>
-      diagnostics;  // With an error among them, its rule failed: keep the last good value.
+      diagnostics;  // An error here means that the asset's rule failed: keep the last good value.
   ARA_FIELDS(name, diagnostics)
 };
 
@@ -36,7 +36,7 @@ struct Refusal {
   ARA_FIELDS(report)
 };
 
-/// From the player to the server, whenever a debugger comes or goes.
+/// Sent from the player to the server whenever a debugger attaches or detaches.
 struct DebuggerChanged {
   bool attached = false;
   ARA_FIELDS(attached)

@@ -1,4 +1,4 @@
-// The account of one reload, begun by the compile server and completed by the player.
+// The report of one reload. The compile server starts it, and the player completes it.
 #pragma once
 
 #include <array>
@@ -31,8 +31,8 @@ struct Milliseconds {
 
 /// How a source file was brought up to date, from the fastest way to the slowest.
 enum class Route : std::uint8_t {
-  none,     // Nothing was parsed: the code came from the cache, or no text that counts has changed.
-  body,     // The edited bodies were parsed into the file's resident worker.
+  none,     // Nothing was parsed: the code came from the cache, or no relevant text has changed.
+  body,     // Only the edited function bodies were parsed, by the file's resident worker.
   partial,  // The file was parsed from a checkpoint, without the bodies that the edit cannot affect.
   whole,    // The file was parsed as in a clean build.
 };
@@ -40,10 +40,10 @@ inline constexpr std::array route_names{"none", "body", "partial", "whole"};
 
 /// What the compiler did for one reload.
 struct Work {
-  Route route = Route::none;    // The slowest that was needed.
-  std::string why;              // Why no faster one served.
+  Route route = Route::none;    // The slowest route that was needed.
+  std::string why;              // Why no faster route was possible.
   std::uint32_t files = 0;      // Source files parsed.
-  std::uint32_t functions = 0;  // Compiled to machine code.
+  std::uint32_t functions = 0;  // Functions compiled to machine code.
   ARA_FIELDS(route, why, files, functions)
 };
 

@@ -14,10 +14,10 @@ namespace ara {
 /// The first message. The server ends when its channel closes.
 struct Start {
   std::string root;                  // Absolute.
-  std::vector<std::string> journal;  // Of the patches that the player has applied; empty at the first load.
+  std::vector<std::string> journal;  // The journal entries of the applied patches; empty at the first load.
   bool once = false;                 // Load the project, and expect no edits: ara check, or --ticks.
   bool debugger_attached = false;
-  std::int64_t unwatched_ms = 0;  // Since the server before this one was last heard from.
+  std::int64_t unwatched_ms = 0;  // Time since the previous server was last heard from.
   // What an embedding engine gives to every module.
   std::vector<std::string> include_dirs;
   std::vector<std::string> defines;
@@ -37,11 +37,11 @@ struct Synced {
   ARA_FIELDS(token, up_to_date, diagnostics)
 };
 
-/// One at a time: a Verdict answers it.
+/// Offers a patch to the player. Only one offer is outstanding at a time; a Verdict answers it.
 struct PatchOffer {
   Patch patch;
-  std::string journal;            // Opaque. Kept if the patch is applied, for a server that restarts.
-  bool restarts_journal = false;  // This entry stands for all that came before it.
+  std::string journal;            // Opaque. If the patch is applied, kept to pass to a restarted server.
+  bool restarts_journal = false;  // This entry replaces all earlier ones.
   ARA_FIELDS(patch, journal, restarts_journal)
 };
 
@@ -73,7 +73,7 @@ struct Notice {
   ARA_FIELDS(diagnostic)
 };
 
-/// Answered by itself, to show that the server has not hung.
+/// A heartbeat: the server echoes it to show that it has not hung.
 struct Pulse {
   template <class Archive>
   void serialize(Archive& /*archive*/) {}
@@ -98,12 +98,12 @@ struct FileEdit {
   std::string path;
   Kind kind = Kind::write;
   std::string text;                 // The whole file, or what replaces `old`.
-  std::string old;                  // Must stand exactly once.
-  std::optional<std::string> hash;  // Refuse unless the file still has it.
+  std::string old;                  // The text to replace, which must occur exactly once.
+  std::optional<std::string> hash;  // If set, the edit is refused unless the file still has this hash.
   ARA_FIELDS(path, kind, text, old, hash)
 };
 
-/// All or none.
+/// Applies all the edits, or none of them.
 struct WriteRequest {
   std::uint64_t token = 0;
   std::vector<FileEdit> files;

@@ -1,4 +1,4 @@
-// For this folder alone: ties a libuv handle to the state that its callbacks need.
+// Ties a libuv handle to the state that its callbacks need. Internal to this folder.
 #pragma once
 
 #include <uv.h>
@@ -24,8 +24,8 @@ uv_handle_t* handle_of(State& state) {
   return reinterpret_cast<uv_handle_t*>(&state.handle);
 }
 
-/// A State with a member `handle`. It is freed on a later turn of the loop, so a running callback stays
-/// whole.
+/// Allocates a State, which must have a member `handle`. The deleter frees it on a later turn of the loop, so
+/// a running callback can still use it.
 template <class State>
 HandlePtr<State> make_handle() {
   auto* made = new State{};

@@ -1,5 +1,5 @@
-// An event loop, and what can wait on it, over libuv. One thread uses a loop and all that belongs to it.
-// Everything here may be destroyed inside its own callback, and calls nothing afterwards.
+// An event loop over libuv, with timers and watches. A loop and its objects belong to one thread. Each object
+// may be destroyed inside its own callback, and makes no callback after that.
 #pragma once
 
 #include <chrono>
@@ -10,12 +10,13 @@ struct uv_loop_s;
 
 namespace ara {
 
-/// Must outlive all that waits on it. Making one makes the process ignore SIGPIPE.
+/// Must outlive every timer, watch, pipe and process that uses it. The constructor makes the process ignore
+/// SIGPIPE.
 class Loop {
  public:
   Loop();
   ~Loop();
-  /// Until stop(), or until nothing is left to wait for.
+  /// Runs until stop(), or until nothing is left to wait for.
   void run();
   void stop();
   uv_loop_s* get() const { return loop_.get(); }
@@ -31,7 +32,7 @@ using HandlePtr = std::unique_ptr<State, void (*)(State*)>;
 class Timer {
  public:
   explicit Timer(Loop& loop);
-  /// Calls once, after the delay. Replaces what was pending.
+  /// Calls `on_time` once, after the delay. Replaces any pending call.
   void start(std::chrono::milliseconds delay, std::function<void()> on_time);
   void cancel();
 
@@ -40,7 +41,7 @@ class Timer {
   HandlePtr<State> state_;
 };
 
-/// Calls whenever a descriptor, which stays the caller's, has something to read.
+/// Calls `on_readable` whenever the descriptor has data to read. Does not own the descriptor.
 class ReadWatch {
  public:
   ReadWatch(Loop& loop, int descriptor, std::function<void()> on_readable);
@@ -59,11 +60,11 @@ class SignalWatch {
   HandlePtr<State> state_;
 };
 
-/// The way into the loop from other threads.
+/// Lets other threads run tasks on the loop's thread.
 class LoopPoster {
  public:
   explicit LoopPoster(Loop& loop);
-  /// From any thread. Tasks run on the loop, in order.
+  /// Thread-safe. Tasks run on the loop's thread, in order.
   void post(std::function<void()> task);
 
  private:

@@ -1,4 +1,5 @@
-// Whole messages over a stream socket without blocking. The frames are those of runtime/base/ipc/channel.hpp.
+// Sends and receives messages over a stream socket without blocking. See runtime/base/ipc/channel.hpp for the
+// framing.
 #pragma once
 
 #include <functional>
@@ -14,13 +15,15 @@ namespace ara {
 
 class Pipe {
  public:
-  /// `on_closed` comes once, after the last message: when the other side goes, or sends more than `limit`.
+  /// `on_closed` is called once, after the last message: when the peer disconnects, or sends a message larger
+  /// than `limit`.
   Pipe(Loop& loop, Descriptor socket, std::function<void(std::string)> on_message,
        std::function<void()> on_closed, FrameSize limit = max_frame_size);
 
-  /// Writes what the socket takes at once, and queues the rest. Does nothing if the other side has gone.
+  /// Writes what the socket accepts at once, and queues the rest. Does nothing if the peer has disconnected.
   void send(std::string_view bytes);
-  /// Delivers now what has already arrived: for when the other side is known to have exited.
+  /// Delivers the messages that have already arrived, without waiting for the loop. Use it once the peer is
+  /// known to have exited.
   void drain();
 
  private:

@@ -11,10 +11,11 @@ namespace ara {
 
 struct ProcessOptions {
   std::vector<std::string> arguments;  // The program first; a bare name is looked for on PATH.
-  std::string folder;                  // Where it runs; empty for the same as here.
-  // Which of our descriptors become its 0, 1, 2 and so on; -1 for nothing. They stay the caller's.
+  std::string folder;                  // The working directory; empty to inherit ours.
+  // Which of our descriptors become the child's 0, 1, 2 and so on; -1 for none. The caller still owns them.
   std::vector<int> descriptors = {-1, 1, 2};
-  bool own_session = false;  // Out of the terminal's reach; kill() then reaches its children too.
+  /// Starts a new session: the terminal's signals miss the child, and kill() signals its whole process group.
+  bool own_session = false;
 };
 
 struct ExitStatus {
@@ -29,12 +30,12 @@ class Process {
  public:
   /// Throws std::system_error if the program cannot be started.
   Process(Loop& loop, const ProcessOptions& options, std::function<void(ExitStatus)> on_exit);
-  /// Kills it if it still runs, and waits for it.
+  /// Kills the child if it is still running, and waits for it.
   ~Process();
 
   int pid() const;
   void kill(int signal);
-  /// Lets it outlive this object.
+  /// Lets the child outlive this object.
   void detach();
 
  private:
@@ -42,7 +43,7 @@ class Process {
   HandlePtr<State> state_;
 };
 
-/// Runs a program to its end, on a loop of its own.
+/// Runs a program and blocks until it exits. Uses a loop of its own.
 ExitStatus run_process(const ProcessOptions& options);
 
 }  // namespace ara

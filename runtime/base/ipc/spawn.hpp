@@ -22,8 +22,8 @@ struct SpawnOptions {
   bool own_process_group = false;
 };
 
-/// The child gets the standard streams, `socket` as its parent descriptor, and no other descriptor. Returns
-/// its process id, which the caller must wait for. Throws std::system_error.
+/// The child inherits only the standard streams, and `socket` as `parent_descriptor`. Returns its process id,
+/// which the caller must wait for. Throws std::system_error.
 ///
 /// Unlike ara::Process, this leaves SIGCHLD alone, and is fast however much memory this process has.
 int spawn_with_socket(SpawnOptions options, int socket);

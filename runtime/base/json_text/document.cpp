@@ -17,7 +17,7 @@ Document::Document(std::string file, std::string_view text) : file_(std::move(fi
     syntax_error_ = Diagnostic{.where = {file_}, .message = "the file is larger than 1 GiB"};
     return;
   }
-  if (text_.starts_with("\xEF\xBB\xBF")) text_.remove_prefix(3);  // An editor counts no column for it.
+  if (text_.starts_with("\xEF\xBB\xBF")) text_.remove_prefix(3);  // Editors do not count the BOM as a column.
   JsonScanner scanner(text_);
   if (scanner.scan(file_rules)) {
     root_ = Json::parse(text_, nullptr, true, true);

@@ -1,4 +1,4 @@
-// A JSON file that a person may have typed: parses it, and gives each problem its line and column.
+// Parses a JSON file that a person may have edited, and finds the line and column of each problem in it.
 #pragma once
 
 #include <optional>
@@ -22,7 +22,8 @@ class Document {
 
   /// Null if the text is not JSON.
   const Json* root() const { return syntax_error_ ? nullptr : &root_; }
-  /// The syntax error, or else the problems with their places, in the file's order.
+  /// Returns the syntax error if there is one. Otherwise returns `problems` and the duplicate-key warnings,
+  /// with their locations, in file order.
   std::vector<Diagnostic> diagnose(const std::vector<Problem>& problems) const;
 
  private:

@@ -1,4 +1,4 @@
-// JSON values, and their text. Slow to compile: include it from few source files.
+// JSON value types, parsing and printing. Slow to compile: include it from few source files.
 #pragma once
 
 #include <nlohmann/json.hpp>
@@ -16,10 +16,10 @@ using OrderedJson = nlohmann::ordered_json;
 /// Keys and array positions, from the top of a document.
 using JsonPath = std::vector<std::string>;
 
-/// For what a client sends. Throws std::invalid_argument if the text is not JSON, or nests too deeply.
+/// Parses a client's request. Throws std::invalid_argument if the text is not JSON, or nests too deeply.
 OrderedJson parse_json(std::string_view text);
 
-/// On one line. Bytes that are not UTF-8 become U+FFFD.
+/// Prints the value on one line. Bytes that are not UTF-8 become U+FFFD.
 template <class AnyJson = OrderedJson>
 std::string to_text(const AnyJson& value) {
   return value.dump(-1, ' ', false, AnyJson::error_handler_t::replace);

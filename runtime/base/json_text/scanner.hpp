@@ -1,5 +1,5 @@
-// Checks JSON text without building a value: finds syntax errors, deep nesting, repeated keys, and where
-// paths lie. Copying or printing a value recurses, so its depth has to be checked before it is built.
+// Checks JSON text without building a value: finds syntax errors, deep nesting, repeated keys, and the
+// offsets of given paths. Copying or printing a value recurses, so depth must be checked before it is built.
 #pragma once
 
 #include <map>
@@ -21,7 +21,7 @@ struct JsonRules {
 
 class JsonScanner : public Json::json_sax_t {
  public:
-  std::map<JsonPath, std::size_t> offsets;           // Add the paths to look for, before scan().
+  std::map<JsonPath, std::size_t> offsets;  // Add the paths to look for; scan() fills in their offsets.
   std::map<std::size_t, std::string> repeated_keys;  // By offset.
   std::string error;
   std::size_t error_offset = 0;
@@ -55,7 +55,7 @@ class JsonScanner : public Json::json_sax_t {
 
   bool parse_error(std::size_t position, const std::string&, const Json::exception& exception) override {
     const std::string_view what = exception.what();
-    const std::size_t cause = what.find(" - ");  // What comes before is the library's code and the place.
+    const std::size_t cause = what.find(" - ");  // Skips nlohmann's prefix: its error id and position.
     error = what.substr(cause == std::string_view::npos ? what.find(' ') + 1 : cause + 3, longest_line_shown);
     error_offset = position - 1;
     return false;
@@ -64,7 +64,7 @@ class JsonScanner : public Json::json_sax_t {
  private:
   bool value() {
     if (next_indices_.empty()) return note();
-    if (!next_indices_.back()) return advance();  // A member's place is that of its key.
+    if (!next_indices_.back()) return advance();  // An object member is located at its key.
     path_.back() = std::to_string((*next_indices_.back())++);
     return note();
   }
@@ -109,7 +109,8 @@ class JsonScanner : public Json::json_sax_t {
   std::size_t read_ = 0;  // The end of the last token.
   JsonPath path_;
   std::vector<std::set<std::string>> keys_;
-  std::vector<std::optional<std::size_t>> next_indices_;  // Empty for an object.
+  /// For each open array, its next index; none for an object.
+  std::vector<std::optional<std::size_t>> next_indices_;
 };
 
 }  // namespace ara

@@ -13,14 +13,14 @@ inline constexpr const char* export_scratch = ".ara/export";
 
 /// The output of each asset rule, under the name that code loads.
 inline constexpr const char* built_assets = ".ara/assets";
-/// For each of those, a hash of what it was built from.
+/// For each built asset, a hash of its inputs.
 inline constexpr const char* asset_stamps = ".ara/stamps";
 inline constexpr const char* unfinished_assets = ".ara/unfinished";
 
 /// The control socket and its lock.
 inline constexpr const char* run = ".ara/run";
 inline constexpr const char* event_log = ".ara/logs/events.jsonl";
-/// What would be on the terminal, for a game that the `start` action launched.
+/// The terminal output of a game that the `start` action launched.
 inline constexpr const char* output_log = ".ara/logs/output.txt";
 inline constexpr const char* autosave = ".ara/snapshots/auto.json";
 inline constexpr const char* restart_snapshot = ".ara/snapshots/restart.json";

@@ -5,10 +5,11 @@
 
 namespace ara {
 
-/// The running program's file.
+/// The path of the running executable.
 std::filesystem::path own_program();
 
-/// The folder with bin/, libexec/ara/, include/ara/ and lib/ara/, for a program in one of the first two.
+/// The folder that holds bin/, libexec/ara/, include/ara/ and lib/ara/. The running executable must be in
+/// bin/ or libexec/ara/.
 std::filesystem::path install_prefix();
 
 }  // namespace ara

@@ -21,7 +21,7 @@ struct ProjectPaths {
 /// The nearest folder, from `start` upwards, that has the file.
 std::optional<std::filesystem::path> folder_with(std::string_view file, const std::filesystem::path& start);
 
-/// The project at or around a folder; the current one if it is empty. Throws if there is none.
+/// Finds the project that contains `folder` (the current directory if empty). Throws if there is none.
 ProjectPaths find_project(const std::filesystem::path& folder);
 
 }  // namespace ara

@@ -1,4 +1,4 @@
-// The binary form of anything that has ARA_FIELDS. Slow to compile: include it from few source files.
+// Binary serialization of any type that has ARA_FIELDS. Slow to compile: include it from few source files.
 #pragma once
 
 #include <cereal/archives/binary.hpp>

@@ -8,7 +8,7 @@ namespace ara {
 
 using Clock = std::chrono::steady_clock;
 using Instant = Clock::time_point;
-/// When something next needs attention, if it ever does.
+/// The time at which something is next due; empty if nothing is.
 using Deadline = std::optional<Instant>;
 
 inline Deadline earliest(Deadline a, Deadline b) { return !a || (b && *b < *a) ? b : a; }

@@ -1,4 +1,4 @@
-// A number of things, as typed on a command line.
+// Parses a count (a whole number, 0 or more) from a command-line argument.
 #pragma once
 
 #include <charconv>
@@ -16,7 +16,7 @@ inline std::optional<std::uint64_t> parse_count(const std::string& text) {
   return error == std::errc() && rest == end ? std::optional(count) : std::nullopt;
 }
 
-/// What is wrong with the text; empty if it is a count.
+/// Returns an error message, or an empty string if the text is a valid count.
 inline std::string check_count(const std::string& text) {
   return parse_count(text) ? "" : "expected a whole number, 0 or more";
 }

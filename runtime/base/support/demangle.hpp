@@ -1,4 +1,4 @@
-// C++ names for people.
+// Turns mangled C++ names into readable ones.
 #pragma once
 
 #include <string>

@@ -1,4 +1,4 @@
-// Something to tell the user, with its place.
+// An error, warning or note for the user, with its source location.
 #pragma once
 
 #include <algorithm>
@@ -27,7 +27,7 @@ enum class Code : std::uint16_t {
 };
 
 struct Location {
-  std::string file;        // From the project's root; absolute if outside it; empty if there is no place.
+  std::string file;        // Relative to the project's root; absolute if outside it; empty if none.
   std::uint32_t line = 0;  // From 1; 0 if unknown.
   std::uint32_t column = 0;
   bool operator==(const Location&) const = default;

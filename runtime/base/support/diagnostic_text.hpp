@@ -1,4 +1,4 @@
-// Diagnostics as plain lines, for the places that have no supervisor to print them.
+// Formats diagnostics as plain lines, for code that has no supervisor to print them.
 #pragma once
 
 #include "runtime/base/support/diagnostic.hpp"

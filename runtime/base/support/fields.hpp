@@ -1,4 +1,5 @@
-// Lists the members that travel between processes and into the cache. Needs no include of cereal itself.
+// ARA_FIELDS lists the members to serialize, for messages between processes and for the cache. Using it does
+// not require including cereal.
 #pragma once
 
 #define ARA_FIELDS(...)              \

@@ -27,7 +27,8 @@ bool write_all(int descriptor, std::string_view bytes) {
 }  // namespace
 
 std::optional<std::string> read_file(const std::filesystem::path& path, std::size_t limit) {
-  const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));  // A pipe must not block.
+  // Opening a FIFO must not block.
+  const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
   struct stat status{};
   if (!file || ::fstat(file.get(), &status) != 0) return {};
   if (!S_ISREG(status.st_mode)) {

@@ -1,4 +1,4 @@
-// Whole files in and out.
+// Reads whole files, writes them atomically, and locks folders.
 #pragma once
 
 #include <filesystem>
@@ -15,14 +15,15 @@ inline constexpr std::size_t largest_file = std::size_t{1} << 30;
 
 /// The bytes of a regular file. None, with errno set, if it cannot be read or is larger than `limit`.
 std::optional<std::string> read_file(const std::filesystem::path& path, std::size_t limit = largest_file);
-/// Throws std::system_error, which names the file.
+/// Like read_file, but on failure throws a std::system_error that names the file.
 std::string read_needed_file(const std::filesystem::path& path, std::size_t limit = largest_file);
 
-/// The hash of a file's size, times and identity; 0 if there is no such regular file.
+/// A hash of a file's size, timestamps and inode; 0 if there is no such regular file.
 Hash file_stamp(const std::filesystem::path& path);
 
-/// A file's next contents, in a hidden file beside it, so that a failure leaves what was there. Makes missing
-/// folders and keeps an existing file's permissions. Throws std::system_error, which names the file.
+/// Writes a file's new contents to a hidden file beside it, so that a failure leaves the original intact.
+/// Creates missing folders and keeps an existing file's permissions. Throws a std::system_error that names
+/// the file.
 class StagedFile {
  public:
   StagedFile(std::filesystem::path path, std::string_view bytes);
@@ -30,23 +31,23 @@ class StagedFile {
   StagedFile(const StagedFile&) = delete;
   StagedFile& operator=(const StagedFile&) = delete;
 
-  /// Needs no more room on the disk.
+  /// Renames the hidden file over the original. Needs no more disk space.
   void commit();
 
  private:
   [[noreturn]] void fail();
 
   std::filesystem::path path_;
-  std::filesystem::path scratch_;  // Empty once it has gone.
+  std::filesystem::path scratch_;  // Empty once it has been renamed or deleted.
 };
 
 inline void write_file_atomically(const std::filesystem::path& path, std::string_view bytes) {
   StagedFile(path, bytes).commit();
 }
-/// Spares those who watch the file.
+/// Skips the write if the contents are the same, so that file watchers do not fire.
 void write_file_if_changed(const std::filesystem::path& path, std::string_view bytes);
 
-/// For the name of a scratch file that another of Ara's processes may also need.
+/// A string unique to this process, to keep its temporary file names apart from those of other processes.
 std::string process_tag();
 
 enum class WhenLocked : bool { wait, give_up };

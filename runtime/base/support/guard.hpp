@@ -1,4 +1,4 @@
-// The boundary around every call into module code.
+// Wraps every call into module code, and turns a failure there into a Fault.
 #pragma once
 
 #include <functional>
@@ -17,14 +17,15 @@ struct Fault {
   ARA_FIELDS(name, message, backtrace)
 };
 
-/// This one catches exceptions only. The player's also survives crashes and hangs.
+/// The base class catches only exceptions. The player's subclass also recovers from crashes and hangs.
 class Guard {
  public:
   virtual ~Guard() = default;
 
-  /// On the tick thread. Calls nest, and a fault ends the innermost. It may leave `work` by longjmp.
+  /// Call on the tick thread. Calls may nest, and a fault ends only the innermost. An override may leave
+  /// `work` by longjmp.
   virtual std::optional<Fault> run(const std::function<void()>& work);
-  /// On the thread that decodes assets.
+  /// Like run, for the thread that decodes assets.
   virtual std::optional<Fault> run_in_background(const std::function<void()>& work);
 };
 

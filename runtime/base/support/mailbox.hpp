@@ -1,4 +1,4 @@
-// Tasks that other threads leave for one thread, which runs them when it is ready.
+// A task queue: other threads post tasks, and one thread runs them when it is ready.
 #pragma once
 
 #include <condition_variable>
@@ -14,7 +14,7 @@ class Mailbox {
  public:
   using Task = std::function<void()>;
 
-  /// On any thread.
+  /// Thread-safe.
   void post(Task task) {
     const std::lock_guard lock(mutex_);
     tasks_.push_back(std::move(task));
@@ -34,7 +34,7 @@ class Mailbox {
     }
   }
 
-  /// Returns early if there is a task.
+  /// Blocks until a task is waiting or the deadline passes.
   void wait_until(Instant deadline) {
     std::unique_lock lock(mutex_);
     arrived_.wait_until(lock, deadline, [this] { return !tasks_.empty(); });

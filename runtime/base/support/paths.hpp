@@ -1,4 +1,4 @@
-// Paths as text: absolute, with no "." or ".." and no slash at the end.
+// Helpers for paths held as strings. Such a path is absolute, with no "." or ".." and no trailing slash.
 #pragma once
 
 #include <string>
@@ -7,11 +7,11 @@
 
 namespace ara {
 
-/// `path` as seen from `folder`, unless it is absolute already. Follows no link.
+/// Makes `path` absolute, taking a relative one from `folder`. Does not follow symbolic links.
 std::string resolve(std::string_view folder, std::string_view path);
-/// With every link followed, as far as the path exists.
+/// Resolves every symbolic link in the part of the path that exists.
 std::string real_path(const std::string& path);
-/// As a user is shown it: from the root, or absolute if outside it.
+/// The path to show to the user: relative to `root`, or absolute if outside it.
 std::string shown_path(std::string_view root, std::string_view path);
 
 std::string_view file_name(std::string_view path);

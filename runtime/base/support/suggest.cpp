@@ -26,7 +26,7 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
   return row.back();
 }
 
-/// A qualified name also goes by its last part.
+/// Also compares with the unqualified name, so that "Shipp" is close to "arena::Ship".
 std::size_t distance(std::string_view typed, std::string_view known) {
   return std::min(edit_distance(typed, known), edit_distance(typed, known.substr(known.rfind(':') + 1)));
 }

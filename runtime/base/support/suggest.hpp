@@ -1,4 +1,4 @@
-// Helps with a mistyped name.
+// Suggests known names for a mistyped one.
 #pragma once
 
 #include <string>
@@ -10,7 +10,7 @@ namespace ara {
 /// A sentence such as "unknown component 'Shipp'; the nearest are: Ship, Shield".
 std::string unknown_name(std::string_view kind, std::string_view name, std::vector<std::string> known);
 
-/// Whether `typed` differs from `known` only in letter case, and by one slip at most.
+/// Whether `typed` is within one inserted, deleted or replaced character of `known`, ignoring case.
 bool resembles(std::string_view typed, std::string_view known);
 
 }  // namespace ara

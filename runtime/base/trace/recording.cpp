@@ -13,7 +13,7 @@
 namespace ara::trace {
 namespace {
 
-/// Leaves out what a process had half written when it was killed, or when the disk filled up.
+/// Keeps only complete events. One may be cut short if its process was killed or the disk filled up.
 std::string whole_events(std::string_view text) {
   std::string events;
   while (!text.empty()) {
@@ -56,8 +56,8 @@ void Recording::open(const std::filesystem::path& file, std::string_view opening
   file_ = std::filesystem::canonical(file);
 }
 
-/// Into a new file of the same name: a snapshot's writer or a worker can outlive `ara play`, and would append
-/// after the bracket.
+/// Writes a new file of the same name instead of appending: a snapshot writer or a worker can outlive `ara
+/// play`, and would append events after the closing bracket.
 void Recording::finish() const {
   write_file_atomically(file_, "[\n" + whole_events(read_needed_file(file_)) + "\n]\n");
 }

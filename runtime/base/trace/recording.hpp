@@ -1,4 +1,4 @@
-// The recording that `ara play` owns, and that the processes it starts join with name_process.
+// Starts and ends a trace recording. `ara play` owns it; its child processes join by calling name_process.
 #pragma once
 
 #include <filesystem>
@@ -13,12 +13,12 @@ struct Options {
   bool verbose = false;        // Logs each event to standard error.
 };
 
-/// One at a time in a process, made before any other thread runs.
+/// Only one may exist in a process at a time. Create it before any other thread starts.
 class Recording {
  public:
-  /// Replaces the file. Throws std::runtime_error, which names it, if it cannot be written.
+  /// Overwrites the trace file. Throws a std::runtime_error that names the file if it cannot be written.
   explicit Recording(const Options& options);
-  /// Makes the file strict JSON. Whatever a process records after that is lost.
+  /// Rewrites the trace file as valid JSON. Events that any process records after that are lost.
   ~Recording();
   Recording(const Recording&) = delete;
   Recording& operator=(const Recording&) = delete;
@@ -28,7 +28,7 @@ class Recording {
   void finish() const;
 
   std::filesystem::path file_;
-  Descriptor descriptor_;  // Other processes reach the file through it.
+  Descriptor descriptor_;  // Other processes open the file through /proc/PID/fd.
 };
 
 }  // namespace ara::trace

@@ -18,14 +18,14 @@
 namespace ara::trace {
 namespace {
 
-// All are trivially destructible, since other threads may still record while the process exits.
+// These globals are trivially destructible, since other threads may still record while the process exits.
 std::atomic<bool> recording = false;
 Destinations settings;
 std::array<char, 64> process_name{};
 std::atomic<int> own_descriptor = -1;
 std::atomic<std::uint64_t> last_async_id = 0;
 
-/// Recording must not disturb the work that it describes.
+/// Runs `record`, swallowing exceptions and preserving errno, so that tracing cannot disturb the traced code.
 template <class Function>
 void quietly(const Function& record) noexcept {
   const int saved = errno;
@@ -36,7 +36,7 @@ void quietly(const Function& record) noexcept {
   errno = saved;
 }
 
-/// By its contents, since an inode's number is soon given to another file.
+/// Identifies the file by its first bytes, since inode numbers are soon reused.
 bool is_trace_file(int descriptor) {
   struct stat status{};
   if (::fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode)) return false;
@@ -45,7 +45,8 @@ bool is_trace_file(int descriptor) {
   return ::pread(descriptor, found.data(), found.size(), 0) > 0 && found == expected;
 }
 
-/// Checked at every use: a forked process, or a game, may have closed the descriptor and reused its number.
+/// Returns a descriptor for the trace file, or -1. The cached one is checked at every use: a forked process
+/// or the game may have closed it and reused its number.
 int trace_file() {
   int known = own_descriptor;
   if (is_trace_file(known)) return known;
@@ -69,8 +70,8 @@ Json event(const char* phase, Instant when, std::string_view name, std::string_v
   return json;
 }
 
-/// One write, so that the events of different processes never mix. The comma comes first, so that the file
-/// only ever lacks its closing bracket, which trace viewers allow.
+/// Uses a single write, so that events from different processes never interleave. Each comma precedes its
+/// event, so the file only ever lacks its closing bracket, which trace viewers allow.
 void append(std::initializer_list<Json> events) {
   if (settings.descriptor < 0) return;
   std::string text;

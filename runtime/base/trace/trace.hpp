@@ -11,14 +11,15 @@
 
 namespace ara::trace {
 
-/// Joins the recording of the `ara play` above this process, if there is one. Nothing is recorded before it.
-/// Call it at the start, before any other thread runs, and again after a fork.
+/// Joins the recording of the `ara play` that started this process, if any. Nothing is recorded until this is
+/// called. Call it at startup, before any other thread runs, and again after a fork.
 void name_process(std::string_view name);
 
-/// Whether anything is recorded. Ask before building a detail that is costly.
+/// Whether tracing is on. Check it before building a costly `detail` string.
 bool enabled();
 
-/// Times a scope. It is recorded when it ends, by whichever process ends it.
+/// Times a scope. The destructor records the span, so after a fork it belongs to the process that leaves the
+/// scope.
 class Span {
  public:
   explicit Span(std::string_view name, std::string_view detail = {});
@@ -32,10 +33,11 @@ class Span {
   Instant start_;
 };
 
-/// Asynchronous work that ends now. Unlike a Span, it may overlap others on the same thread.
+/// Records asynchronous work that ran from `start` until now. Unlike a Span, it may overlap others on the
+/// same thread.
 void span_since(Instant start, std::string_view name, std::string_view detail = {});
 
-/// Something that happens now and takes no time.
+/// Records an instant event.
 void note(std::string_view name, std::string_view detail = {});
 
 }  // namespace ara::trace

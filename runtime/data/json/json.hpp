@@ -1,4 +1,4 @@
-// Values as JSON, and back. Slow to compile: include it from few source files.
+// Converts Values to and from JSON. Slow to compile: include it from few source files.
 #pragma once
 
 #include <string>
@@ -14,13 +14,14 @@ namespace ara {
 inline constexpr std::size_t deepest_value = 256;
 static_assert(4 * deepest_value <= deepest_document, "a file needs room for a value and what is around it");
 
-/// Loses nothing: what JSON has no word for is written as {"bytes": [...]}. Throws past deepest_value.
+/// Lossless: data that JSON cannot represent is written as {"bytes": [...]}. Throws if the value nests deeper
+/// than deepest_value.
 Json to_json(const Value& value);
 
-/// Reads values, and collects what is wrong with them. A part that is wrong or missing is left absent.
+/// Reads Values from JSON and collects the problems. A part that is invalid or missing is left absent.
 class ValueReader {
  public:
-  /// Names a step of the path for as long as it lives.
+  /// Appends a key or index to the reader's current JSON path, until the end of the scope.
   class Step {
    public:
     Step(ValueReader& reader, std::string key) : reader_(reader) { reader.path_.push_back(std::move(key)); }
@@ -32,13 +33,14 @@ class ValueReader {
     ValueReader& reader_;
   };
 
-  /// A snapshot outlives fields, so an unknown one is only a warning.
+  /// Makes an unknown field a warning instead of an error: a snapshot may have fields that were since
+  /// removed.
   bool reads_snapshot = false;
-  /// Each may call `complain` about an entity's id or a handle's path.
+  /// Optional checks, called for each entity id and asset path that is read. They may call `complain`.
   std::function<void(std::uint64_t)> check_entity;
   std::function<void(const std::string&)> check_asset;
 
-  /// Messages begin with `subject`, and go on with the fields below it: "Ship.engine.fuel: ...".
+  /// Each problem's message starts with `subject` and the path of the field: "Ship.engine.fuel: ...".
   Value read(const std::string& subject, const Layout& layout, const Json& json);
   void complain(const std::string& message, Severity severity = Severity::error);
   void expected(const std::string& what, const Json& got);
@@ -74,7 +76,8 @@ class ValueReader {
 /// A whole number from 0 up, however it is spelled: 3, 3.0 or 3e0.
 std::optional<std::uint64_t> as_count(const Json& json);
 
-/// The key that stands for a variant's alternative: its type, numbered if an earlier one has the same.
+/// The JSON key for a variant's alternative: its type name, plus the index if an earlier alternative has the
+/// same type ("int#2").
 std::string alternative_name(const Layout& variant, std::size_t index);
 
 }  // namespace ara

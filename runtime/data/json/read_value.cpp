@@ -23,7 +23,7 @@ std::optional<Whole> as_whole(const Json& json) {
   if (!json.is_number()) return std::nullopt;
   if (json.is_number_float()) {
     const auto real = json.get<double>();
-    if (real != std::trunc(real) || std::abs(real) > 0x1p53) return std::nullopt;  // Beyond, digits are lost.
+    if (real != std::trunc(real) || std::abs(real) > 0x1p53) return std::nullopt;  // Inexact past 2^53.
   }
   const auto number = json.get<std::int64_t>();
   return Whole{static_cast<std::uint64_t>(number), number < 0};
@@ -57,7 +57,7 @@ std::optional<std::string> as_string(const Json& json) {
   return json.is_string() ? json.get<std::string>() : as_bytes(json);
 }
 
-/// By its name, or else by a former one.
+/// Finds a field or enumerator by its name, or else by an ARA_FORMERLY name.
 template <class Named>
 const Named* find_named(const std::vector<Named>& all, const std::string& name) {
   auto found = std::ranges::find(all, name, &Named::name);

@@ -21,7 +21,7 @@ Json describe(const Layout& layout) {
   }
   if (!layout.elements.empty()) json["elements"] = layout.elements;
   if (layout.kind == TypeKind::array) json["count"] = layout.count;
-  // As text, so that it survives tools that read every number as a double.
+  // The hash is written as a string, so that it survives tools that read every number as a double.
   if (layout.kind == TypeKind::opaque) json["definition"] = std::to_string(layout.definition);
   return json;
 }

@@ -6,9 +6,10 @@
 
 namespace ara {
 
-/// The type and all that its data leads to, by name.
+/// Describes `root` and every type reachable from it, as an object keyed by type name.
 Json describe_types(const Layout& root);
-/// Layouts to read values by. They have no offsets and no code. Throws.
+/// Parses the output of describe_types. The layouts serve only for reading Values: they have no offsets or
+/// thunks. Throws if a description is invalid.
 Layouts read_types(const Json& descriptions);
 
 const char* name_of(TypeKind kind);

@@ -31,7 +31,8 @@ Json write_integer(const Value& value) {
   return is_signed(*value.layout) ? Json(static_cast<std::int64_t>(bits)) : Json(bits);
 }
 
-/// The double that prints as 0.1 for 0.1f, unless that would read back as another float.
+/// Widens a float to the double with the same shortest text, so that 0.1f prints as 0.1. Falls back to the
+/// exact value if that double would read back as a different float.
 double shortest(float number) {
   char text[32];
   double wide = number;
@@ -74,7 +75,7 @@ Json write_record(const Value& value, std::size_t depth) {
   return json;
 }
 
-/// Hash tables have no order of their own, and equal worlds must give equal text.
+/// Unordered containers are sorted on output, since equal worlds must give equal text.
 bool is_unordered(const Value& value) { return value.layout->name.starts_with("std::unordered_"); }
 
 Json write_list(const Value& value, std::size_t depth) {

@@ -32,7 +32,7 @@ void store_real(const Layout& to, void* at, long double real) {
     store(at, Value::of(to, static_cast<Real>(real)));
 }
 
-/// As a cast would, but a number that is out of range is left out.
+/// Converts like a cast, but leaves the target unchanged if the number is out of range.
 void convert_number(const Layout& to, void* at, const Value& value) {
   const std::optional<long double> real = number_in(value);
   if (!real) return;
@@ -70,12 +70,13 @@ bool outgrows(const Value& value, const schema::Field& field) {
   return !fits(bits, has_sign && static_cast<std::int64_t>(bits) < 0, has_sign, field.bit_width);
 }
 
-/// A key whose enumerator is gone must not come back as some other key.
+/// Whether the key is an enumerator that `to` lacks. Its entry is dropped, so it cannot turn into another
+/// key.
 bool is_lost_key(const Layout& to, const Value& key) {
   return key && to.kind == TypeKind::enumeration && !enumerator_in(to, key);
 }
 
-/// Equal for a key before and after a change of its type.
+/// A hash that matches a key across a change of its type. Enumerators are hashed by name, not by value.
 Hash identity_of(const Value& key) {
   Hasher hasher;
   if (key && key.layout->kind == TypeKind::enumeration) {
@@ -98,7 +99,7 @@ struct Assigner::Element {
   std::size_t alternative = 0;
   const Value* value = nullptr;
   const Value* mapped = nullptr;
-  const Value* earlier = nullptr;  // Of the mapped value, if there is one.
+  const Value* earlier = nullptr;  // For a map, the earlier version of `mapped`; otherwise of `value`.
 };
 
 void Assigner::assign(const Layout& to, void* at, const Value& value, const Value* earlier) {
@@ -146,7 +147,8 @@ const MigrationPlan& Assigner::plan(const Layout& from, const Layout& to) {
   return plans_.emplace(std::pair(&from, &to), plan_migration(from, to)).first->second;
 }
 
-// Keys that lost the field may have run together since, so the whole container comes back.
+// Whether the key type gets back a field that its last change dropped. Keys that differed only in that field
+// may have merged since, so the caller restores the whole container from `earlier`.
 bool Assigner::keys_regain_a_field(const Layout& to, const Value& value, const Value& earlier) {
   const auto has_record_keys = [](const Layout& layout) {
     return (layout.kind == TypeKind::map || layout.kind == TypeKind::set) &&
@@ -179,7 +181,7 @@ void Assigner::assign_record(const Layout& to, char* at, const Value& value, con
 }
 
 void Assigner::assign_dropped(const Layout& to, std::size_t index, char* record, const Value& earlier) {
-  // The object that it was read from is gone, and its native fields with it.
+  // The object that `earlier` was read from has been destroyed, so its native fields must not be used.
   std::optional<NativePolicy> natives = std::exchange(natives_, std::nullopt);
   assign_field(to, index, record, earlier, nullptr);
   natives_ = std::move(natives);
@@ -208,7 +210,7 @@ void Assigner::keep_native(const Layout& to, std::size_t index, char* record, co
 }
 
 void Assigner::assign_list(const Layout& to, char* at, const Value& value, const Value* earlier) {
-  // Elements have no identity but their position, which says nothing once the length has changed.
+  // Elements are matched by position, which is unreliable once the length has changed.
   if (earlier && earlier->items.size() != value.items.size()) earlier = nullptr;
   if (to.kind != TypeKind::array) to.clear(at);
   for (std::size_t i = 0; i < value.items.size(); ++i) {

@@ -1,4 +1,4 @@
-// Writes values into live objects, by name and type. Whatever has no match stays as it was.
+// Writes Values into live objects, matching fields by name and type. A field with no match is left unchanged.
 #pragma once
 
 #include <map>
@@ -10,20 +10,22 @@
 
 namespace ara {
 
-/// What to do with native fields. Only valid while the objects that the values were read from still stand.
+/// How to carry over ARA_NATIVE fields. Valid only while the objects that the Values were read from are
+/// alive.
 struct NativePolicy {
-  std::vector<Hash> changed_types;  // A field that leads to one of these is not kept.
-  bool take = false;                // Whether to keep also those that the old object loses by it.
+  std::vector<Hash> changed_types;  // A field that refers to one of these types is not kept.
+  bool take = false;  // Also keep non-trivially-copyable fields, by swapping them out of the old object.
 };
 
 bool leads_to_any(const schema::Field& field, const std::vector<Hash>& types);
 
-/// Runs module code. Remembers its plans, so the layouts must outlive it.
+/// Calls module code. Caches migration plans by layout address, so the layouts must outlive it.
 class Assigner {
  public:
   explicit Assigner(std::optional<NativePolicy> natives = std::nullopt) : natives_(std::move(natives)) {}
 
-  /// `earlier` is the same value before its type's last change. It gives back what that change dropped.
+  /// Writes `value` into the object at `at`. `earlier`, if given, is the same value from before its type's
+  /// last change. Data that the change dropped is restored from it, so that undoing an edit loses nothing.
   void assign(const Layout& to, void* at, const Value& value, const Value* earlier = nullptr);
 
  private:

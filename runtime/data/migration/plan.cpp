@@ -15,7 +15,7 @@ std::string_view template_name(const Layout& layout) {
   return std::string_view(layout.name).substr(0, layout.name.find_first_of("<["));
 }
 
-/// A rename holds in both directions, so that undoing one loses nothing.
+/// ARA_FORMERLY matches in both directions, so that undoing a rename loses nothing.
 template <class Named>
 bool is_renamed(const Named& from, const Named& to) {
   return is_formerly(to.former_names, from.name) || is_formerly(from.former_names, to.name);
@@ -32,7 +32,7 @@ bool is_list(const Layout& layout) {
   return layout.kind == TypeKind::array || layout.kind == TypeKind::sequence || layout.kind == TypeKind::set;
 }
 
-/// What ARA_FORMERLY allows beyond same_type.
+/// The looser rule for a field marked ARA_FORMERLY: same_type, or a conversion such as int to float.
 bool is_convertible(const Layout& from, const Layout& to) {
   if (same_type(from, to) || (from.is_number() && to.is_number())) return true;
   if (is_list(from) && is_list(to)) return is_convertible(from.element(), to.element());
@@ -63,7 +63,7 @@ bool keeps_value(const Layout& from, std::size_t source, const Layout& to, std::
                                                              : same_type(old_type, new_type);
 }
 
-/// For each new field, the old one that it stands for, whatever their types.
+/// For each new field, the index of the old field that matches it by name or rename. Types are not compared.
 std::vector<std::optional<std::size_t>> pair_fields(const Layout& from, const Layout& to) {
   std::vector<std::optional<std::size_t>> partners(to.fields.size());
   std::vector<bool> taken(from.fields.size());
@@ -140,7 +140,7 @@ bool add_copies(const Layout& from, const Layout& to, CopyRun at, std::vector<Co
     if (source.bit_width != 0 || target.bit_width != 0) return false;
     const Layout& target_type = *to.field_layouts[i];
     if (target_type.kind == TypeKind::record && target_type.fields.empty())
-      continue;  // It may overlap another.
+      continue;  // An empty struct may share its address with another field.
     if (!add_copies(*from.field_layouts[*plan.sources[i]], target_type,
                     {at.from + source.offset, at.to + target.offset}, runs)) {
       return false;
@@ -260,7 +260,7 @@ std::optional<std::int64_t> migrate_enumerator(const Layout& from, const Layout&
 
 std::optional<std::size_t> migrate_alternative(const Layout& from, const Layout& to, std::size_t index) {
   const auto matches = [&](std::size_t i) { return same_type(from.element(index), to.element(i)); };
-  // Its own position comes first, for a variant that has one type twice.
+  // Try the same index first, in case the variant lists one type twice.
   if (index < to.element_layouts.size() && matches(index)) return index;
   for (std::size_t i = 0; i < to.element_layouts.size(); ++i) {
     if (matches(i)) return i;

@@ -10,18 +10,18 @@
 
 namespace ara {
 
-/// For one record, without its nested ones.
+/// The plan for one struct's direct fields. Nested structs have plans of their own.
 struct MigrationPlan {
   /// For each new field, the old field whose value it takes.
   std::vector<std::optional<std::size_t>> sources;
   std::vector<std::string> added;
   std::vector<std::string> dropped;
-  std::vector<std::string> defaulted;  // Retyped.
+  std::vector<std::string> defaulted;  // Fields whose type changed, so that they are reset to their defaults.
 };
 
 MigrationPlan plan_migration(const Layout& from, const Layout& to);
 
-/// The plan at every depth, for the user: a nested field is given as "hand.count".
+/// Summarizes the migration for the user, nested structs included. A nested field is named as "hand.count".
 Migration describe_migration(const Layout& from, const Layout& to);
 
 struct CopyRun {
@@ -31,21 +31,23 @@ struct CopyRun {
   bool operator==(const CopyRun&) const = default;
 };
 
-/// The whole migration as copies of bytes, if it is no more than that.
+/// Expresses the migration as a list of memcpy ranges. None if it needs more than copying bytes.
 std::optional<std::vector<CopyRun>> plan_copies(const Layout& from, const Layout& to);
 
-/// Whether the same bytes mean the same in both, at every depth.
+/// Whether the two layouts are identical, nested types included, so that the same bytes are valid for both.
 bool same_layout(const Layout& from, const Layout& to);
 
-/// Whether the values of a component, resource or behaviour can stay where they are through an L3.
+/// Whether the objects of a component, resource or behaviour type can stay in place through an L3 reload.
 bool keeps_its_place(const Layout& from, const Layout& to, bool its_module_swaps);
 
-/// Whether a field of the old type keeps its value in the new one, though the types' own fields may differ.
+/// Whether a field of type `from` keeps its value when its type becomes `to`. The members of the two types
+/// may still differ.
 bool same_type(const Layout& from, const Layout& to);
 
-/// The value in the new enum; none if its enumerator is gone. A value without a name stays as it is.
+/// Maps an enum value to the new enum; none if its enumerator was removed. A value that has no enumerator is
+/// unchanged.
 std::optional<std::int64_t> migrate_enumerator(const Layout& from, const Layout& to, std::int64_t value);
-/// The position in the new variant; none if the alternative is gone.
+/// Maps a variant's alternative to its index in the new variant; none if the alternative was removed.
 std::optional<std::size_t> migrate_alternative(const Layout& from, const Layout& to, std::size_t index);
 
 }  // namespace ara

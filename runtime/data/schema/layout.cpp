@@ -13,7 +13,7 @@ constexpr std::uint64_t largest_number = 16;
 
 bool is_integer(const Layout& layout) { return layout.is_number() && layout.kind != TypeKind::floating; }
 
-// A snapshot brings descriptions of its own, so nothing about them can be assumed.
+// Type descriptions can come from a snapshot file, so they must be validated.
 bool is_well_formed(const Layout& layout) {
   const std::size_t elements = layout.element_layouts.size();
   switch (layout.kind) {

@@ -14,16 +14,17 @@
 
 namespace ara {
 
-/// The lasting address of a function, by linker name; null if there is none.
+/// Returns a function's address, which is stable across reloads, given its linker name; null if there is
+/// none.
 using SymbolResolver = std::function<void*(const std::string& name)>;
 
 struct Layout : schema::Type {
   explicit Layout(schema::Type type) : schema::Type(std::move(type)) {}
 
-  std::vector<const Layout*> field_layouts;  // One for each field; null unless it is data.
+  std::vector<const Layout*> field_layouts;  // One for each field; null for transient and native fields.
   std::vector<const Layout*> element_layouts;
 
-  // Null until Layouts::link, and where Thunks has no name.
+  // Thunks. Null before Layouts::link, and where schema::Thunks has an empty name.
   void (*construct)(void*) = nullptr;
   void (*destroy)(void*) = nullptr;
   void (*relocate)(void*, void*) = nullptr;
@@ -37,29 +38,30 @@ struct Layout : schema::Type {
   bool is_number() const;
   /// Whether a copy of a value's bytes holds all of its data, and can be read without module code.
   bool is_flat() const;
-  /// This type and all that its data leads to.
+  /// This type and every type reachable through its data fields and elements.
   std::vector<const Layout*> reachable() const;
-  /// Whether a field of any of those passes the test.
+  /// Whether any field of any reachable() type passes the test.
   bool contains_field(const std::function<bool(const schema::Field&)>& test) const;
   bool has_transient_field() const;
 };
 
-/// Keeps alive every layout of the same schema, so values outlive the code that they came from.
+/// Shares ownership of all the schema's layouts, so that a Value can outlive the code that it came from.
 using LayoutPtr = std::shared_ptr<const Layout>;
 
 class Layouts {
  public:
   Layouts() : Layouts(std::map<std::string, schema::Type>{}) {}
-  /// Throws if a type names one that is missing, or lacks what its kind needs.
+  /// Throws if a type refers to a missing type, or is malformed (say, a map without two element types).
   explicit Layouts(const std::map<std::string, schema::Type>& types);
 
   /// Throws if a thunk is missing.
   void link(const SymbolResolver& resolver);
 
   LayoutPtr at(const std::string& name) const;
-  /// By name.
+  /// The component, resource and behaviour types, sorted by name.
   std::vector<LayoutPtr> with_role() const;
-  /// A resource, or else a component or behaviour, as a person names it. Throws with the nearest names.
+  /// Finds a resource (if `resource`), or else a component or behaviour, by its full, abbreviated or former
+  /// name. If there is none, throws an error that suggests the nearest names.
   LayoutPtr find(std::string_view name, bool resource) const;
 
  private:

@@ -10,12 +10,12 @@ namespace ara {
 /// Whether `name` is `full_name` or its last parts: "Ship" or "arena::Ship" for "arena::Ship".
 bool abbreviates(std::string_view name, std::string_view full_name);
 
-/// The position of the one full name that `name` stands for. Throws, and calls them `what`, if there is none
-/// or more than one.
+/// Returns the index of the one full name that `name` matches. Throws if there is none, or more than one;
+/// `what` is the noun for that message, such as "component".
 std::size_t find_name(std::string_view what, std::string_view name,
                       const std::vector<std::string>& full_names);
 
-/// Whether one of the names in an ARA_FORMERLY stands for `name`.
+/// Whether one of the ARA_FORMERLY names is `name`, or abbreviates it.
 bool is_formerly(const std::vector<std::string>& former_names, const std::string& name);
 
 }  // namespace ara

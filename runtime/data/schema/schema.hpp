@@ -1,5 +1,5 @@
-// What the compiler found in the modules: their data types and marked functions. Plain data that points
-// into no code. Functions are given by linker name; <ara/detail/thunks.hpp> has their signatures.
+// What the compiler found in the modules: their data types and marked functions. Plain data, with no pointers
+// into code: functions are given by linker name, and <ara/detail/thunks.hpp> has their signatures.
 #pragma once
 
 #include <cstdint>
@@ -28,7 +28,7 @@ enum class TypeKind : std::uint8_t {
   map,       // elements: the key and the value
   optional,  // elements: one type
   variant,   // elements: the alternatives
-  opaque,    // pointer-free bytes, good for as long as `definition` stays
+  opaque,    // pointer-free bytes, valid only while `definition` is unchanged
 };
 
 enum class TypeRole : std::uint8_t { plain, component, resource, behaviour };
@@ -36,21 +36,21 @@ enum class FieldStorage : std::uint8_t { data, transient, native };
 enum class FunctionRole : std::uint8_t { startup, system, draw, on_load, on_unload, command };
 enum class Supply : std::uint8_t { world, query, resource, time, input, assets, canvas, argument };
 
-// LLVM and Clang have classes of these names too.
+// A nested namespace, because LLVM and Clang also have classes with these names.
 namespace schema {
 
 struct Field {
   std::string name;
   std::vector<std::string> former_names;
-  std::string type;  // A key of Schema::types for data; else only a spelling.
+  std::string type;  // For a data field, a key of Schema::types; otherwise only the type's spelling.
   FieldStorage storage = FieldStorage::data;
   std::uint64_t offset = 0;  // In bytes.
   std::uint64_t size = 0;
-  std::uint32_t bit_offset = 0;  // Of a bit-field, from `offset`: under 8.
+  std::uint32_t bit_offset = 0;  // Bit-fields only: 0 to 7, counted from `offset`.
   std::uint32_t bit_width = 0;   // 0 unless it is a bit-field.
   std::string doc;
-  std::vector<Hash> leads_to;  // Of a native field: the types that it names, to compare with a patch's.
-  std::string exchange;        // Of a native field that is not trivially copyable.
+  std::vector<Hash> leads_to;  // Native fields only: the types it refers to; see Patch::changed_types.
+  std::string exchange;        // The swap thunk, for a native field that is not trivially copyable.
   bool operator==(const Field&) const = default;
   ARA_FIELDS(name, former_names, type, storage, offset, size, bit_offset, bit_width, doc, leads_to, exchange)
 };
@@ -64,10 +64,10 @@ struct Enumerator {
 };
 
 struct Thunks {
-  std::string construct;  // Of types with a role, and parameters that are neither scalars nor strings.
-  std::string destroy;    // Of those and results; empty if there is nothing to do.
-  std::string relocate;   // Of components; empty if copying the bytes does it.
-  std::string visit;      // These three: of sequences, sets, maps, optionals and variants.
+  std::string construct;  // For types with a role, and parameter types other than scalars and strings.
+  std::string destroy;    // For the same types, and command results; empty if trivially destructible.
+  std::string relocate;   // For components; empty if memcpy is enough.
+  std::string visit;      // visit, clear and put: for sequences, sets, maps, optionals and variants.
   std::string clear;
   std::string put;
   bool operator==(const Thunks&) const = default;
@@ -79,16 +79,16 @@ struct Type {
   std::vector<std::string> former_names;
   TypeKind kind = TypeKind::opaque;
   TypeRole role = TypeRole::plain;
-  std::string module;  // Of a type with a role.
+  std::string module;  // Set only for a type with a role.
   std::string doc;
   std::uint64_t size = 0;
   std::uint64_t alignment = 1;
-  std::vector<Field> fields;  // Of a behaviour: its properties and native fields only.
+  std::vector<Field> fields;  // For a behaviour, only its ARA_PROPERTY and ARA_NATIVE fields.
   std::vector<Enumerator> enumerators;
   std::vector<std::string> elements;
   std::uint64_t count = 0;
-  Hash definition = 0;                 // Of an opaque type.
-  std::uint64_t behaviour_offset = 0;  // Where the ara::Behaviour base lies.
+  Hash definition = 0;                 // Opaque types only: a hash of the definition.
+  std::uint64_t behaviour_offset = 0;  // The offset of the ara::Behaviour base class.
   Thunks thunks;
   bool operator==(const Type&) const = default;
   ARA_FIELDS(name, former_names, kind, role, module, doc, size, alignment, fields, enumerators, elements,
@@ -98,10 +98,10 @@ struct Type {
 struct Parameter {
   std::string name;
   Supply supply = Supply::argument;
-  std::string type;                  // Of a resource or an argument: a key of Schema::types.
-  std::vector<std::string> with;     // Of a query: its components, in order.
-  std::vector<std::string> without;  // Of a query.
-  std::string default_value;         // Of an argument with a default: a thunk that constructs it.
+  std::string type;                  // For a resource or an argument: a key of Schema::types.
+  std::vector<std::string> with;     // For a query: the required components, in order.
+  std::vector<std::string> without;  // For a query: the excluded components.
+  std::string default_value;         // For an argument with a default: the thunk that constructs it.
   bool operator==(const Parameter&) const = default;
   ARA_FIELDS(name, supply, type, with, without, default_value)
 };
@@ -114,7 +114,7 @@ struct Function {
   std::string doc;
   std::int64_t order = 0;
   std::vector<Parameter> parameters;
-  std::string result;  // Of a command that returns something: a key of Schema::types.
+  std::string result;  // A command's return type, as a key of Schema::types; empty for void.
   std::string symbol;
   std::string invoke;
   bool operator==(const Function&) const = default;
@@ -125,7 +125,7 @@ struct Function {
 
 struct Schema {
   std::map<std::string, schema::Type> types;
-  std::vector<schema::Function> functions;  // A program's are in running order.
+  std::vector<schema::Function> functions;  // In execution order, if this is the whole program's schema.
   bool operator==(const Schema&) const = default;
   ARA_FIELDS(types, functions)
 };

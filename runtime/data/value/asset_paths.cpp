@@ -15,7 +15,7 @@ struct Paths {
 };
 
 Paths& paths() {
-  static auto* const table = new Paths;  // Never destroyed: a game may end after the statics do.
+  static auto* const table = new Paths;  // Leaked: a Game may be destroyed after the statics are.
   return *table;
 }
 

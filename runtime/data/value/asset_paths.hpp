@@ -1,4 +1,5 @@
-// The numbers that handles hold. A path has one number for the life of the process, in every world.
+// Interns asset paths as the ids that a Handle holds. A path keeps its id for the life of the process, in
+// every world.
 #pragma once
 
 #include <cstdint>
@@ -7,9 +8,9 @@
 
 namespace ara {
 
-/// "assets/./a.png" and "assets/a.png" get the same number. The empty path is 0. For any thread.
+/// "assets/./a.png" and "assets/a.png" get the same id. The empty path is 0. Thread-safe.
 std::uint32_t asset_path_id(std::string_view path);
-/// Empty for a number that no path has.
+/// Returns an empty string for an unknown id.
 const std::string& asset_path(std::uint32_t id);
 
 }  // namespace ara

@@ -11,13 +11,14 @@
 
 namespace ara {
 
-/// A resource's one value is that of no entity. Only `read` runs module code.
+/// A resource's single value is stored under the null entity. Only `read` runs module code.
 class Capture {
  public:
   Capture() = default;
   explicit Capture(LayoutPtr layout) : layout_(std::move(layout)) {}
 
-  /// Copies objects that lie side by side. Flat ones are kept as bytes. Not to be mixed with `add`.
+  /// Copies a contiguous array of objects, one for each entity. Flat types (see Layout::is_flat) are kept as
+  /// raw bytes. Do not use both `read` and `add` on one Capture.
   void read(std::span<const Entity> entities, const void* objects);
   void add(Entity entity, Value value);
 
@@ -25,10 +26,10 @@ class Capture {
   const std::vector<Entity>& entities() const { return entities_; }
   bool holds_bytes() const { return values_.empty(); }
 
-  /// Takes no search if the entity is at `likely`.
+  /// Returns the entity's position. `likely` is a hint, which avoids the lookup if it is right.
   std::optional<std::size_t> find(Entity entity, std::size_t likely = 0) const;
   const char* bytes(std::size_t position) const { return bytes_.data() + position * layout_->size; }
-  /// The result may be `scratch`.
+  /// A value kept as bytes is decoded into `scratch`, so the result may refer to `scratch`.
   const Value& value(std::size_t position, Value& scratch) const;
 
  private:
@@ -36,7 +37,7 @@ class Capture {
   std::vector<Entity> entities_;
   std::vector<char> bytes_;
   std::vector<Value> values_;
-  mutable std::unordered_map<Entity, std::size_t> positions_;  // Made by the first search.
+  mutable std::unordered_map<Entity, std::size_t> positions_;  // Built by the first lookup in find().
 };
 
 }  // namespace ara

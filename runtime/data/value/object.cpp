@@ -14,7 +14,7 @@ AlignedBytes allocate_aligned(std::size_t size, std::size_t alignment) {
 }
 
 void construct_at(const Layout& layout, void* at) {
-  // A constructor may leave fields unset, and they must still be the same in every run.
+  // Zero the memory first, so that fields that the constructor leaves unset are the same in every run.
   std::memset(at, 0, layout.size);
   if (layout.construct) {
     layout.construct(at);

@@ -1,4 +1,4 @@
-// One value of a module's type, on the heap. Making and ending one runs module code.
+// Owns one heap-allocated object of a module's type. Constructing and destroying it run module code.
 #pragma once
 
 #include <memory>
@@ -20,11 +20,11 @@ void destroy_at(const Layout& layout, void* at);
 
 class Object {
  public:
-  /// With the type's defaults.
+  /// Default-constructs the object.
   explicit Object(const Layout& layout);
   /// `make` constructs the value in the memory that it is given.
   Object(const Layout& layout, const std::function<void(void*)>& make);
-  /// Takes back what `release` gave.
+  /// Takes ownership of a pointer that `release` returned.
   Object(const Layout& layout, void* released);
   Object(Object&&) = default;
   ~Object();

@@ -1,4 +1,5 @@
-// A copy of a value that needs no module code: what migration, undo, dormant data and JSON all work on.
+// A copy of an object's data that is usable without module code. Migration, undo, dormant types and JSON all
+// work on Values.
 #pragma once
 
 #include <cstdint>
@@ -13,10 +14,10 @@ namespace ara {
 
 struct Value {
   const Layout* layout = nullptr;  // Null if the value is absent: assigning it changes nothing.
-  std::string bytes;               // Of a string, or of anything that has no parts.
+  std::string bytes;               // A string's text, or the raw bytes of a value that has no parts.
   std::vector<Value> items;        // One for each field or element; a map's keys and values alternate.
-  std::size_t alternative = 0;     // Of a variant.
-  void* native = nullptr;          // Of a native field: where it lay when it was read.
+  std::size_t alternative = 0;     // For a variant: the index of the active alternative.
+  void* native = nullptr;          // For a native field: its address in the object that was read.
 
   explicit operator bool() const { return layout != nullptr; }
 
@@ -46,7 +47,7 @@ inline bool is_long_double(const Layout& layout) {
   return layout.name == "long double" && layout.size == sizeof(long double);
 }
 
-// Integers, booleans and enums travel as 64 bits, with the sign extended.
+// These functions pass integers, booleans and enums as 64 bits, sign-extended.
 
 bool is_signed(const Layout& layout);
 std::uint64_t integer_bits(const Value& value);

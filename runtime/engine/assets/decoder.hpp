@@ -18,7 +18,7 @@ struct DecodeJob {
   detail::AssetKind kind{};
   std::shared_ptr<const std::string> bytes;  // Read from the file if null.
 
-  // The outcome: an asset, which the receiver owns, or else an error.
+  // The result: either an asset, owned by whoever takes the job, or an error.
   void* asset = nullptr;
   bool missing = false;
   std::string error;
@@ -26,15 +26,15 @@ struct DecodeJob {
 
 class Decoder {
  public:
-  /// `wake` is called on the thread, after each job.
+  /// `wake` is called on the decoder thread after each job.
   Decoder(const FileSource& files, Guard& guard, std::function<void()> wake);
-  /// Finished jobs must have been taken.
+  /// Take the finished jobs first, or their assets leak.
   ~Decoder();
 
   void submit(DecodeJob job);
-  /// In the order in which they were submitted.
+  /// Returns the finished jobs, in the order in which they were submitted.
   std::deque<DecodeJob> take_finished();
-  /// Waits for the first job for this asset. There must be one.
+  /// Waits for the oldest job for this asset, and returns it. Such a job must have been submitted.
   DecodeJob take(std::uint32_t path_id, detail::TypeKey kind);
   void wait_until_idle();
 

@@ -5,8 +5,8 @@
 #include <memory>
 #include <stdexcept>
 
-// Compiled in, so that an exported game needs no library for it, and static, so that an engine may have its
-// own.
+// stb_image is compiled in, so that an exported game needs no image library. It is static, so that it cannot
+// clash with an embedding engine's copy.
 #define STB_IMAGE_STATIC
 #define STB_IMAGE_IMPLEMENTATION
 #define STBI_NO_STDIO

@@ -7,7 +7,8 @@
 namespace ara {
 namespace {
 
-/// The runtime's own functions for its own kinds, so that these depend on no module's code.
+/// For Text and Texture, returns the runtime's own decode and destroy, so that these assets do not depend on
+/// any module's code.
 std::optional<detail::AssetKind> built_in(detail::TypeKey key) {
   if (key == detail::type_id<Text>().key) return detail::asset_kind<Text>();
   if (key == detail::type_id<Texture>().key) return detail::asset_kind<Texture>();
@@ -87,7 +88,7 @@ void AssetLibrary::finish_decoding() {
     decoder_.wait_until_idle();
     std::deque<DecodeJob> jobs = decoder_.take_finished();
     if (jobs.empty()) return;
-    for (DecodeJob& job : jobs) accept(std::move(job));  // Which may start another.
+    for (DecodeJob& job : jobs) accept(std::move(job));  // accept() may submit another job.
   }
 }
 
@@ -109,7 +110,7 @@ void AssetLibrary::drop(Entry& entry) {
 }
 
 void AssetLibrary::destroy(const detail::AssetKind& kind, void* asset) {
-  if (asset) guard_.run([&] { kind.destroy(asset); });  // If its destructor crashes, it is only lost.
+  if (asset) guard_.run([&] { kind.destroy(asset); });  // If the destructor crashes, the asset just leaks.
 }
 
 }  // namespace ara

@@ -1,4 +1,4 @@
-// What stands behind ara::Assets: the last good value of each file that the game has asked for.
+// Implements ara::Assets: keeps the last successfully decoded value of each file that the game has asked for.
 #pragma once
 
 #include <map>
@@ -15,8 +15,8 @@ struct AssetOutcome {
   bool has_value = false;
 };
 
-/// For the tick thread. A value is replaced only between ticks, so a pointer to it is good for the whole
-/// tick.
+/// Use on the tick thread only. A value is replaced only between ticks, so a pointer to it is valid for the
+/// whole tick.
 class AssetLibrary final : public Assets {
  public:
   AssetLibrary(const FileSource& files, Guard& guard, std::function<void()> wake);
@@ -26,23 +26,23 @@ class AssetLibrary final : public Assets {
 
   /// Decodes the file again, if it is in use.
   void reload(std::uint32_t path_id);
-  /// Puts finished decodes in place. Gives those of changed files, and first loads that failed.
+  /// Installs the finished decodes. Returns the outcomes for changed files, and for first loads that failed.
   std::vector<AssetOutcome> poll();
-  /// Waits for every decode, and puts it in place.
+  /// Waits for every pending decode, and installs the results.
   void finish_decoding();
 
-  /// Ends the values of the modules' own kinds, whose layouts may be about to change. Each is decoded again
+  /// Destroys the assets of module-defined types, whose layouts may be about to change. Each is decoded again
   /// at its next use.
   void drop_module_assets();
   void drop_all();
 
  private:
   struct Entry {
-    detail::AssetKind kind{};  // Its functions are null once it has been dropped.
+    detail::AssetKind kind{};  // The function pointers are null once the entry is dropped.
     void* asset = nullptr;
-    std::shared_ptr<const std::string> good_bytes;  // Kept for the modules' own kinds.
-    bool awaited = false;                           // Its first decode is in progress.
-    bool file_changed = false;                      // While it was dropped.
+    std::shared_ptr<const std::string> good_bytes;  // The last bytes that decoded; module-defined types only.
+    bool awaited = false;                           // The first decode is in progress.
+    bool file_changed = false;                      // The file changed while the entry was dropped.
   };
 
   Entry& entry_for(std::uint32_t path_id, const detail::AssetKind& kind);

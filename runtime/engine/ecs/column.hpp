@@ -1,4 +1,4 @@
-// The values of one type in one table, side by side.
+// A contiguous array of the values of one component type in one archetype.
 #pragma once
 
 #include <cstddef>
@@ -7,16 +7,17 @@
 
 namespace ara {
 
-/// What it takes to store a value and to move it.
+/// The size and alignment of a column's elements, and how to move one.
 struct Cell {
   std::size_t size = 0;
   std::size_t alignment = 1;
-  void (*relocate)(void* to, void* from) = nullptr;  // Null if copying the bytes does it.
+  void (*relocate)(void* to, void* from) = nullptr;  // Null if memcpy is enough.
 
   void move(void* to, void* from) const;
 };
 
-/// Owns memory only. Values are constructed and destroyed by its owner, who knows which code is running.
+/// Owns only the memory. The column's owner constructs and destroys the values, since it knows whether the
+/// old or the new module code is active.
 class Column {
  public:
   Column() = default;
@@ -26,11 +27,11 @@ class Column {
   const Cell& cell() const { return cell_; }
   void* at(std::size_t row) const { return memory_.get() + row * cell_.size; }
 
-  /// Adds a row of raw memory. The others may move.
+  /// Appends an uninitialized row. May reallocate, which invalidates pointers to the other rows.
   void* push();
-  /// Moves the last value into a row whose own has ended or been moved away.
+  /// Swap-remove: moves the last value into `row`, whose value must already be destroyed or moved out.
   void close_gap(std::size_t row);
-  /// For new code that handles the same layout.
+  /// Switches to the new code's relocate thunk, after a reload that kept the layout.
   void rebind(Cell cell) { cell_ = cell; }
 
  private:

@@ -1,4 +1,4 @@
-// Spawns, despawns, additions and removals that can be seen already but have not yet moved any storage.
+// Deferred spawns, despawns, adds and removes. Lookups see them at once, but storage moves only in apply().
 #pragma once
 
 #include <memory_resource>
@@ -11,7 +11,7 @@ namespace ara {
 struct EntityEdit {
   struct Change {
     ComponentType* type;
-    void* cell;  // What was added; null for the removal of something that its table has.
+    void* cell;  // The added value; null to remove a component that the entity's archetype has.
   };
 
   Entity entity;
@@ -21,32 +21,33 @@ struct EntityEdit {
   const Change* change_of(const ComponentType& type) const;
 };
 
-/// Every structural change to a running world goes through here: outside an `each` it is simply applied at
-/// once.
+/// Every structural change to a running world goes through this buffer. Outside an `each`, LiveWorld applies
+/// it at once.
 class CommandBuffer {
  public:
   explicit CommandBuffer(Store& store) : store_(store) {}
 
-  /// While it is closed no entity is alive, and none can be made.
+  /// While the buffer is closed, no entity counts as alive and create() throws.
   void set_closed(bool closed) { closed_ = closed; }
 
   bool alive(Entity entity) const;
-  /// Null if the entity is not alive or has none.
+  /// Null if the entity is not alive or has no such component.
   void* cell(Entity entity, const ComponentType& type) const;
   std::vector<ComponentType*> types_of(Entity entity) const;
 
   Entity create();
-  /// Raw memory for a component or an Attachment, in place of any that the living entity had.
+  /// Returns uninitialized memory for a component or an Attachment, after destroying the entity's existing
+  /// one, if any. The entity must be alive.
   void* make_room(Entity entity, ComponentType& type);
-  /// The entity must have one.
+  /// The entity must have the component.
   void remove(Entity entity, ComponentType& type);
   /// The entity must be alive.
   void despawn(Entity entity);
 
   bool empty() const { return waiting_.empty() && ended_.empty(); }
-  /// Moves storage. Values that have ended are set aside.
+  /// Moves the edited entities to their new archetypes. Removed components are set aside for destroy_one().
   void apply();
-  /// Destroys one of those; false if there is none. A destructor may make new edits, or crash.
+  /// Destroys one removed component; false if none is left. Its destructor may queue more edits, or crash.
   bool destroy_one();
 
  private:
@@ -58,9 +59,9 @@ class CommandBuffer {
   bool closed_ = false;
   std::vector<std::byte> first_block_ = std::vector<std::byte>(16384);
   std::pmr::monotonic_buffer_resource arena_{first_block_.data(), first_block_.size()};
-  std::vector<EntityEdit*> waiting_;                    // In the arena, as are their cells.
-  std::vector<std::pair<const Layout*, void*>> ended_;  // Components, in the arena.
-  std::vector<ComponentType*> target_types_;            // Kept for its capacity.
+  std::vector<EntityEdit*> waiting_;                    // The edits and their cells live in arena_.
+  std::vector<std::pair<const Layout*, void*>> ended_;  // Removed components to destroy; in arena_.
+  std::vector<ComponentType*> target_types_;            // Scratch space, reused to avoid allocations.
 };
 
 }  // namespace ara

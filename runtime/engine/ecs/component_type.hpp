@@ -1,4 +1,5 @@
-// One component, behaviour or resource type in one world, through all its layouts and names.
+// The runtime record of one component, behaviour or resource type in one world. It persists through layout
+// changes and renames.
 #pragma once
 
 #include <ara/behaviour.hpp>
@@ -9,25 +10,27 @@
 
 namespace ara {
 
-/// A behaviour's cell. The object is on the heap, so `this` lasts as long as it does.
+/// What a column stores for a behaviour. The object itself is on the heap, so its `this` pointer is stable.
 struct Attachment {
   enum class Stage : std::uint8_t { awaits_spawn, awaits_reload, running, leaving };
 
   void* object = nullptr;  // Null while its type is dormant, and once it is detached.
   Stage stage = Stage::awaits_spawn;
 
-  /// Takes the object over, and tells it where it is.
+  /// Takes ownership of the object, and sets its world() and entity().
   static Attachment bind(Object object, World& world, Entity entity, Stage stage);
   Behaviour& behaviour(const Layout& layout) const;
 };
 
 struct ComponentType {
-  std::size_t index = 0;  // In the order in which the world met them.
+  std::size_t index = 0;  // Types are numbered in the order in which the store first saw them.
   std::string name;
   TypeRole role = TypeRole::component;
-  LayoutPtr layout;  // Null while it is dormant: its columns stay, with nothing in their cells.
+  /// Null while the type is dormant: no loaded code declares it. Its columns then remain but hold no values,
+  /// and `dormant` keeps the values in case the type comes back.
+  LayoutPtr layout;
   Capture dormant;
-  Capture earlier;  // The values before its last change, for undo.
+  Capture earlier;  // The values from before the type's last layout change, for undo.
   Column resource;  // A resource's one value.
 
   bool is_resource() const { return role == TypeRole::resource; }
@@ -36,7 +39,7 @@ struct ComponentType {
 
 Cell cell_for(TypeRole role, const Layout* layout);
 
-/// The component, resource or behaviour object that a cell stands for.
+/// Returns the object for a cell: the cell itself or, for a behaviour, the object that it points to.
 inline void* object_in(TypeRole role, void* cell) {
   return role == TypeRole::behaviour ? static_cast<Attachment*>(cell)->object : cell;
 }

@@ -7,7 +7,8 @@
 namespace ara {
 namespace {
 
-// Each edit ends a run. Looking only a little way ahead keeps a loop that edits every row linear.
+// Each edit interrupts the current run, and the next run scans ahead again. Capping that scan keeps a loop
+// that edits every row linear, not quadratic.
 constexpr std::size_t longest_run_among_edits = 16;
 
 }  // namespace
@@ -67,7 +68,7 @@ const detail::Run* Cursor::next(std::size_t visited) {
 
 std::size_t Cursor::run_length(const Archetype& archetype) const {
   if (std::ranges::any_of(match_->with_, &ComponentType::is_behaviour))
-    return 1;  // They do not lie side by side.
+    return 1;  // Behaviour objects are not contiguous.
   const std::size_t left = archetype.entities.size() - row_;
   if (archetype.edited.empty()) return left;
   std::size_t length = 1;

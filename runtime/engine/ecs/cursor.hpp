@@ -1,4 +1,4 @@
-// Finds the tables that a query covers, and walks their rows.
+// Finds the archetypes that match a query, and iterates over their rows.
 #pragma once
 
 #include <ara/query.hpp>
@@ -8,19 +8,19 @@
 
 namespace ara {
 
-/// A query's terms and tables in one store, for as long as its kinds do not change.
+/// A query's terms and matching archetypes in one store. Valid until the store's component types change.
 class Match {
  public:
   Match(Store& store, std::vector<const ComponentType*> with, std::vector<const ComponentType*> without);
 
-  /// Takes in the tables that were made since the last call.
+  /// Adds the matching archetypes that were created since the last call.
   void update();
   std::size_t count() const;
 
  private:
   friend class Cursor;
 
-  /// Takes waiting edits into account.
+  /// Whether the row still matches, given the pending edits in the command buffer.
   bool includes(const Archetype& archetype, std::size_t row) const;
 
   Store* store_;
@@ -35,7 +35,7 @@ class Cursor {
  public:
   void start(const Match& match);
   const detail::Run* next(std::size_t visited);
-  /// Ends the current run after the row in hand, if it lies in this table.
+  /// If the cursor is in this archetype, ends its run after the current row.
   void interrupt(const Archetype& archetype);
 
  private:

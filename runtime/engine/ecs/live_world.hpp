@@ -1,5 +1,4 @@
-// What stands behind ara::World. The object lasts as long as the game; a reset or a restore replaces its
-// store.
+// Implements ara::World. The object lives as long as the game; a reset or a restore replaces only its store.
 #pragma once
 
 #include <ara/world.hpp>
@@ -17,14 +16,15 @@ namespace ara {
 
 class LiveWorld final : public World {
  public:
-  /// How far module code has nested. A crash skips destructors, so the caller notes this and unwinds to it.
+  /// The nesting depth of `each` loops, changes and behaviour callbacks. A crash skips destructors, so the
+  /// caller saves this before calling module code, and passes it to unwind_to after a fault.
   struct Depth {
     std::size_t cursors = 0;
     std::size_t changes = 0;
     std::size_t callbacks = 0;
   };
 
-  /// Calls on_despawn. Faults are its business.
+  /// Calls the behaviour's on_despawn. The callback must handle any fault itself.
   std::function<void(const ComponentType&, Behaviour&)> dismiss;
   /// Time, Input and Assets.
   std::unordered_map<detail::TypeKey, void*> built_in_resources;
@@ -34,11 +34,11 @@ class LiveWorld final : public World {
 
   Store& store() const { return *store_; }
   const CommandBuffer& commands() const { return *commands_; }
-  /// Gives back the old one, whose values still have to be destroyed.
+  /// Returns the old store, whose values the caller must destroy.
   std::unique_ptr<Store> replace_store(std::unique_ptr<Store> store);
-  /// After a swap has changed the kinds.
+  /// Clears the cached query matches. Call it after a swap has changed the component types.
   void forget_matches() { matches_.clear(); }
-  /// While values are being replaced, their destructors find no entity alive, and cannot move storage.
+  /// While set, no entity counts as alive, so destructors that run during a swap cannot move storage.
   void set_swapping(bool swapping) { commands_->set_closed(swapping); }
 
   /// Throws, naming the type, unless the modules declare it in one of these roles.
@@ -46,35 +46,37 @@ class LiveWorld final : public World {
   void* object_of(Entity entity, const ComponentType& type) const;
   void* resource_of(detail::TypeId type_id) const;
 
-  // Between begin_change and end_change, storage stays still.
+  // Between begin_change and end_change, edits are deferred and storage does not move.
   void begin_change();
   void end_change();
   Entity create_entity() { return commands_->create(); }
   /// Null if the entity is not alive.
   void* room_for(Entity entity, ComponentType& type);
 
-  /// Gives a living entity components, and behaviours that it does not have, in one move.
+  /// Adds components and behaviours to a live entity, with a single archetype move. The entity must not have
+  /// those behaviours already.
   void insert(Entity entity, std::span<Object> objects);
   void erase(Entity entity, ComponentType& type);
   void erase(Entity entity);
 
-  /// The same terms always give the same selection, which stays good through swaps and restores.
+  /// The same terms always give the same selection, which stays valid across swaps and restores.
   detail::Selection selection_of(std::span<const detail::Term> terms);
   Match& match(std::size_t filter);
   std::size_t begin_each(std::size_t filter);
   Cursor& cursor(std::size_t level) { return cursors_[level]; }
   void end_each(std::size_t level);
 
-  /// Between these, no behaviour object is destroyed, so one may detach itself.
+  /// Between begin_callback and end_callback no behaviour object is destroyed, so one may detach itself.
   void begin_callback() { ++depth_.callbacks; }
   void end_callback();
 
   Depth depth() const { return depth_; }
-  /// Runs no module code: call `settle` next.
+  /// Resets the nesting depth after a fault. Runs no module code: call `settle` next.
   void unwind_to(Depth depth);
-  /// Applies the waiting edits, unless something still holds storage still.
+  /// Applies the pending edits, unless an `each` or a change is still in progress.
   void settle();
-  /// False while values are being constructed in storage or moved. For a signal handler on the tick thread.
+  /// False while values are being constructed in storage or moved. A signal handler on the tick thread may
+  /// call it.
   bool consistent() const { return consistent_.load(std::memory_order_relaxed); }
 
  private:

@@ -1,4 +1,4 @@
-// Where a world's values lie: one table for each set of components that some entity has had.
+// A world's storage: one archetype for each set of component types that some entity has had.
 #pragma once
 
 #include <ara/entity.hpp>
@@ -13,10 +13,10 @@
 namespace ara {
 
 struct Archetype {
-  std::vector<ComponentType*> types;  // By ComponentType::index.
+  std::vector<ComponentType*> types;  // Sorted by ComponentType::index.
   std::vector<Column> columns;
   std::vector<Entity> entities;
-  std::vector<bool> edited;  // By row: whether a change to it is waiting. Empty if there is none.
+  std::vector<bool> edited;  // Whether each row has a pending edit. Empty if no row has.
 
   Column* column(const ComponentType& type);
 };
@@ -29,24 +29,24 @@ struct Place {
   EntityEdit* edit = nullptr;
 };
 
-/// Some of a kind's values, with their entities.
+/// One column of a component type, with the entity of each row.
 struct Slice {
   Column* column;
   std::span<const Entity> entities;
 };
 
-/// Tables stay in the order in which they were made and are never removed, so iteration order depends only
-/// on what the game has done. Its owner destroys the values: see Column.
+/// Archetypes stay in creation order and are never removed, so iteration order depends only on what the game
+/// has done. The store's owner destroys the values: see Column.
 class Store {
  public:
   std::uint64_t next_id = 1;
 
-  /// Null if it is unknown or dormant.
+  /// Null if the type is unknown or dormant.
   ComponentType* find_type(detail::TypeKey key) const;
-  /// A new kind starts dormant.
+  /// Finds or creates a component type. A new one starts dormant.
   ComponentType& type_named(const std::string& name, TypeRole role);
   std::deque<ComponentType>& types() { return types_; }
-  /// After kinds have changed their names or layouts.
+  /// Rebuilds the lookup tables. Call it after component types have changed their names or layouts.
   void index_types();
 
   Archetype& archetype_of(const std::vector<ComponentType*>& sorted_types);
@@ -54,14 +54,14 @@ class Store {
   /// In iteration order.
   std::vector<Slice> slices(ComponentType& type);
   std::size_t count(ComponentType& type);
-  /// Runs module code, unless the kind is flat or dormant.
+  /// Copies all the values of a type. Runs module code, unless the type is flat or dormant.
   Capture capture(ComponentType& type);
 
   std::size_t population() const { return places_.size(); }
   Place* find(Entity entity);
   Place& add(Entity entity) { return places_[entity]; }
   void forget(Entity entity) { places_.erase(entity); }
-  /// Takes a row out, after its values have been moved away or ended.
+  /// Swap-removes a row, whose values must already be moved out or destroyed.
   void close_gap(Archetype& archetype, std::size_t row);
 
  private:

@@ -24,7 +24,7 @@ void copy(const std::vector<CopyRun>& runs, const char* from, void* to) {
 
 }  // namespace
 
-/// Gives each new object of one kind its old values, in iteration order.
+/// Fills each new object of one component type with its old values, in iteration order.
 class StoreSwap::Filler {
  public:
   Filler(const Move& move, NativePolicy natives)
@@ -34,7 +34,8 @@ class StoreSwap::Filler {
         assigner_(move.type->layout ? std::optional(std::move(natives)) : std::nullopt),
         source_runs_(runs_from(source_)),
         earlier_runs_(runs_from(earlier_)) {
-    // An enumerator that the last change took away has to win over the value that stood in for it.
+    // If the last change removed an enumerator, the earlier value must override the default that replaced it.
+    // Byte copies cannot do that, so use the Assigner.
     if (source_runs_ && earlier_runs_ && !plan_copies(*earlier_.layout(), *source_.layout()))
       earlier_runs_.reset();
   }
@@ -90,7 +91,8 @@ StoreSwap::StoreSwap(Store& store, World& world, const Layouts& layouts,
   }
 }
 
-/// The kind that has its name, unless that has no values and a declared rename points to another.
+/// Chooses the component type whose values migrate to `layout`: the one of the same name, unless it has no
+/// values and an ARA_FORMERLY points to another.
 ComponentType& StoreSwap::type_for(const Layout& layout, ComponentType& namesake,
                                    const std::vector<bool>& claimed) {
   if (store_.count(namesake) != 0) return namesake;
@@ -187,7 +189,8 @@ void StoreSwap::take_natives() {
     if (!move.to->contains_field([](const schema::Field& field) { return !field.exchange.empty(); }))
       continue;
     current_type_ = move.to->name;
-    // They can lie inside containers, where nothing has an address until it is built: so fill once more.
+    // Native fields can be inside containers, whose elements have no address until they are built. So fill
+    // every object again, this time taking the native fields.
     Filler filler(move, {.changed_types = changed_types_, .take = true});
     const std::vector<Slice> slices = store_.slices(*move.type);
     for (std::size_t i = 0; i < slices.size(); ++i) {
@@ -240,7 +243,7 @@ void StoreSwap::publish(Move& move, std::vector<Migration>& migrations) {
   type.dormant = move.to ? Capture() : std::move(move.values);
   type.layout = move.to;
   if (!move.to) return;
-  // After a rename, the empty kind that held the new name takes the old one.
+  // After a rename, the empty component type that held the new name takes the old one.
   std::swap(type.name, store_.type_named(move.to->name, move.to->role).name);
   type.role = move.to->role;
 }
@@ -252,8 +255,8 @@ void StoreSwap::keep_for_undo(Move& move, const Migration& migration) {
   if (only_copied && migration.dropped.empty() && migration.defaulted.empty()) {
     type.earlier = {};
   } else {
-    type.earlier =
-        move.copies ? store_.capture(type) : std::move(values);  // Flat values outlast their destructors.
+    // Flat values stay readable after their destructors have run.
+    type.earlier = move.copies ? store_.capture(type) : std::move(values);
   }
 }
 

@@ -1,4 +1,4 @@
-// Brings a store to a new set of layouts, in steps that each run under either the old code or the new.
+// Migrates a store to a new set of layouts. Each step runs with either the old or the new module code active.
 #pragma once
 
 #include <deque>
@@ -10,24 +10,24 @@
 
 namespace ara {
 
-/// A first load is a swap of an empty store, and a restore is a swap of one in which every kind is dormant.
+/// Also used for a first load (the store is empty) and for a restore (every component type is dormant).
 class StoreSwap {
  public:
-  /// Behaviours are re-created if they belong to one of `modules`. They are bound to `world`.
+  /// Behaviours that belong to one of `modules` are re-created, and bound to `world`.
   StoreSwap(Store& store, World& world, const Layouts& layouts, const std::vector<std::string>& modules,
             std::vector<Hash> changed_types);
 
-  /// Old code: copies the values that must move.
+  /// Old code: copies the values that need migrating.
   void read();
-  /// New code: builds their new storage. The store is untouched.
+  /// New code: builds new storage for those values. The store is untouched.
   void build();
-  /// New code: destroys whatever `build` made before it was cut short.
+  /// New code: destroys the values that a failed `build` had constructed.
   void abandon();
-  /// New code: hands over the native fields that cannot be copied. The first step that cannot be taken back.
+  /// New code: moves over the native fields that cannot be copied. This is the first irreversible step.
   void take_natives();
-  /// Old code: destroys the old values. After a crash, another call goes on behind the value that crashed.
+  /// Old code: destroys the old values. After a crash, call it again to resume after the value that crashed.
   void retire();
-  /// Runs no module code.
+  /// Installs the new storage and layouts in the store. Runs no module code.
   std::vector<Migration> publish();
 
   /// The type that the last step was working on, to name in a fault.
@@ -38,10 +38,10 @@ class StoreSwap {
     ComponentType* type = nullptr;
     LayoutPtr to;  // Null if the type is gone.
     bool in_place = false;
-    /// If the values need only copying, straight from the old storage. They are then not read beforehand.
+    /// Set if the values can be copied as bytes, straight from the old storage. read() then skips them.
     std::optional<std::vector<CopyRun>> copies;
     Capture values;
-    std::vector<Column> fresh;  // One for each of the kind's slices.
+    std::vector<Column> fresh;  // The new columns: one for each of the type's slices.
     std::size_t constructed = 0;
     std::size_t retired = 0;
 

@@ -18,7 +18,7 @@ void Behaviours::tick(const Layout& layout) {
     Attachment* attachment = attachment_of(entity, type);
     if (attachment && attachment->stage != Stage::running) {
       run_on_spawn(*attachment, type);
-      attachment = attachment_of(entity, type);  // It may have moved, or gone.
+      attachment = attachment_of(entity, type);  // The callback may have moved or detached it.
     }
     if (attachment && attachment->stage == Stage::running) attachment->behaviour(layout).on_tick(time_);
   });
@@ -41,7 +41,7 @@ void Behaviours::for_each(const Layout& layout,
   if (entities.empty()) return;
   guarded(type, [&] {
     for (const Entity entity : entities) {
-      if (caller_.is_disabled(type.name)) return;  // By another object's on_despawn.
+      if (caller_.is_disabled(type.name)) return;  // Another object's on_despawn may have faulted.
       world_.begin_callback();
       visit(entity, type);
       world_.end_callback();
@@ -55,7 +55,7 @@ Attachment* Behaviours::attachment_of(Entity entity, const ComponentType& type) 
 
 void Behaviours::run_on_spawn(Attachment& attachment, const ComponentType& type) {
   Behaviour& behaviour = attachment.behaviour(*type.layout);
-  // Before the call, so that one that faults is not made again.
+  // Set the stage before the call, so that a callback that faults is not called again.
   if (std::exchange(attachment.stage, Stage::running) == Stage::awaits_spawn) {
     behaviour.on_spawn();
   } else {

@@ -1,4 +1,5 @@
-// The life of behaviour objects: on_spawn or on_reload, on_tick, on_despawn. A fault disables the whole type.
+// Calls the behaviours' callbacks: on_spawn or on_reload, on_tick, and on_despawn. A fault in one object
+// disables its whole type.
 #pragma once
 
 #include "runtime/engine/game/caller.hpp"
@@ -9,9 +10,10 @@ class Behaviours {
  public:
   Behaviours(LiveWorld& world, Caller& caller, const Time& time);
 
-  /// Those that are attached meanwhile may have to wait for the next tick.
+  /// Ticks every behaviour of this type. One that is attached during the call may not run until the next
+  /// tick.
   void tick(const Layout& layout);
-  /// Calls on_reload on those that have been re-created.
+  /// Calls on_reload on the behaviours of this type that were re-created.
   void reload(const Layout& layout);
 
  private:

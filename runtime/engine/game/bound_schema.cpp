@@ -56,7 +56,7 @@ void Routine::call(std::span<const Object> given, void* result) {
     if (parameter.supply == Supply::resource) {
       arguments_[i] = world_->resource_of({binding.resource, parameter.type.c_str()});
     } else if (parameter.supply == Supply::query) {
-      arguments_[i] = &binding.selection;  // Which is all that a Query holds.
+      arguments_[i] = &binding.selection;  // A Query has the layout of a Selection.
     } else {
       arguments_[i] = parameter.supply == Supply::argument ? given[next_given++].get() : binding.fixed;
     }

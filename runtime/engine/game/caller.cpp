@@ -13,7 +13,8 @@ std::optional<Fault> Caller::attempt(const std::string& name, const std::functio
   std::optional<Fault> fault = guard_.run(work);
   if (!fault) return std::nullopt;
   fault->name = name;
-  // What it had asked for stays. That runs destructors, which may crash too, but each of them only once.
+  // Apply the edits that `work` queued before the fault. That runs destructors, which may crash too, so
+  // retry: each destructor runs only once.
   constexpr int most_attempts = 1000;
   for (int attempts = 0; attempts < most_attempts; ++attempts) {
     world_.unwind_to(depth);

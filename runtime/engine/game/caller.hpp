@@ -1,4 +1,5 @@
-// Calls module code under the guard, puts the world in order after a fault, and remembers what is disabled.
+// Calls module code under the Guard, repairs the world's state after a fault, and tracks which functions and
+// behaviour types are disabled.
 #pragma once
 
 #include <map>
@@ -13,16 +14,16 @@ class Caller {
  public:
   Caller(Guard& guard, LiveWorld& world, std::function<void(const Fault&)> on_fault);
 
-  /// The fault is the caller's to deal with.
+  /// Runs `work`, and returns any fault without reporting it.
   std::optional<Fault> attempt(const std::string& name, const std::function<void()>& work);
-  /// A fault is reported.
+  /// Like attempt, but also reports the fault to `on_fault`.
   std::optional<Fault> run(const std::string& name, const std::function<void()>& work);
-  /// A fault is thrown, as a std::runtime_error.
+  /// Like attempt, but throws the fault as a std::runtime_error.
   void require(const std::string& name, const std::function<void()>& work);
 
   void report(const Fault& fault) const;
 
-  /// `identity` tells apart file-local functions of one name.
+  /// `identity` is the key, which tells apart file-local functions of the same name. `name` is for display.
   void disable(const std::string& identity, const std::string& name) { disabled_[identity] = name; }
   bool is_disabled(const std::string& identity) const { return disabled_.contains(identity); }
   std::vector<std::string> disabled() const;

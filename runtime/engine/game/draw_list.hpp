@@ -14,9 +14,9 @@ struct DrawCommand {
   Shape shape = Shape::rect;
   bool additive = false;
   Color color;
-  std::array<float, 6> numbers{};    // The float arguments of Canvas's function, in its order.
+  std::array<float, 6> numbers{};    // The float arguments of the Canvas call, in order.
   std::size_t text = 0;              // An index into DrawList::texts.
-  const Texture* texture = nullptr;  // Good until the game is next called.
+  const Texture* texture = nullptr;  // Valid until the next call into the Game.
 };
 
 struct DrawList {

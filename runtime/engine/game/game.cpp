@@ -21,7 +21,7 @@ struct Game::Parts {
 
   Simulation simulation;
   LiveScene scene{simulation};
-  std::unique_ptr<BoundSchema> next_bound;  // These two: during a swap.
+  std::unique_ptr<BoundSchema> next_bound;  // next_bound and swap are set only during a swap.
   std::optional<StoreSwap> swap;
 };
 
@@ -81,7 +81,8 @@ std::optional<Fault> Game::begin_swap(SwapRequest request) {
                            request.modules, std::move(request.changed_types));
   std::optional<Fault> fault = simulation.caller.attempt("", [&] { swap.read(); });
   if (fault) fault->name = swap.current_type();
-  simulation.assets.finish_decoding();  // The hooks may have started some, and the code is about to change.
+  // The unload hooks may have started decodes, and the code is about to change.
+  simulation.assets.finish_decoding();
   simulation.world.set_swapping(true);
   return fault;
 }

@@ -26,21 +26,21 @@ class World;
 
 struct SwapRequest {
   Schema schema;
-  std::vector<std::string> modules;  // Those that swap, removed ones included.
+  std::vector<std::string> modules;  // The modules being swapped, including removed ones.
   std::vector<Hash> changed_types;
 };
 
-/// Functions that are said to throw give a std::runtime_error with a message for the user, and change
-/// nothing.
+/// Where a function is documented to throw, it throws a std::runtime_error with a message for the user, and
+/// changes nothing.
 class Game {
  public:
   /// The guard and the modules' code must outlive the game.
   Game(GameOptions options, Guard& guard, SymbolResolver resolver);
   ~Game();
 
-  /// Makes the world, from the scene and the startups or else from a snapshot's text, and runs the load
-  /// hooks. Throws if the snapshot is bad or a default value faults. A bad scene goes to on_asset, and is
-  /// left out.
+  /// Creates the world, from `snapshot` if given or else from the scene and the startups, and runs the load
+  /// hooks. Throws if the snapshot is invalid or a default constructor faults. An invalid scene is reported
+  /// to on_asset and skipped.
   void start(Schema schema, const std::optional<std::string>& snapshot = std::nullopt,
              const std::string& snapshot_name = "the snapshot");
   bool started() const;
@@ -57,15 +57,17 @@ class Game {
   World& world();
   const Schema& schema() const;
   std::vector<std::string> disabled() const;
-  /// For each applied L1 or L2. finish_swap does it by itself.
+  /// Re-enables everything that faults have disabled. Call it after each L1 or L2 reload; finish_swap calls
+  /// it itself.
   void enable_all();
   /// False while the world is moving values, when a jump out of module code would damage it: a watchdog
   /// should try again shortly. May be called from a signal handler on the tick thread.
   bool interruptible() const;
 
-  // An L3, in four steps. Old and new code share addresses, so the caller switches between them before each
-  // step. If either of the first two gives a fault, or the caller changes its mind between them, it goes back
-  // to the old code and calls cancel_swap. Once build_swap has succeeded there is no way back.
+  // An L3 reload has four steps. Old and new code share addresses, so before each step the caller activates
+  // the version that the step needs. If begin_swap or build_swap returns a fault, or the caller gives up
+  // between them, it activates the old code and calls cancel_swap. Once build_swap has succeeded, the swap
+  // cannot be cancelled.
 
   /// Old code: runs the unload hooks and reads the values that must move.
   std::optional<Fault> begin_swap(SwapRequest request);
@@ -78,28 +80,29 @@ class Game {
   /// Old code: runs the load hooks again. The world is as the unload hooks left it.
   void cancel_swap();
 
-  /// What is inside, for the actions in engine/inspect. Throws unless the game has started.
+  /// The game's internals, for the actions in engine/inspect. Throws unless the game has started.
   Simulation& simulation();
 
-  /// These two throw.
+  /// snapshot and save_snapshot throw on failure.
   std::string snapshot();
   void save_snapshot(const std::filesystem::path& file);
-  /// These two run the unload hooks on the old world and the load hooks on the new one. They throw.
+  /// restore and reset run the unload hooks on the old world and the load hooks on the new one. Both throw on
+  /// failure.
   void restore(std::string_view snapshot, const std::string& name = "the snapshot");
   void reset();
 
   /// A file was saved, built by a rule or deleted. `path` is the name that code loads, or the scene's. The
   /// scene is applied at once; an asset that is in use is decoded again; any other file is ignored.
   void file_changed(const std::string& path);
-  /// The project now names another scene, or none. It is applied as a difference from the last.
+  /// Switches to another scene, or to none. Only its differences from the previous scene are applied.
   void set_scene(const std::string& path);
-  /// Whether the scene's file has errors, and so is not what the world has.
+  /// Whether the scene file has errors, so that its current text has not been applied.
   bool scene_is_refused() const;
-  /// The version of the scene's file that the world has. A game that goes on from this one's snapshot gives
-  /// it to catch_up_scene, so that a save in between is not lost.
+  /// The text of the scene as last applied to the world. A game restored from this one's snapshot passes it
+  /// to catch_up_scene, so that a scene edit saved in between is not lost.
   const std::string& applied_scene() const;
   void catch_up_scene(std::string applied);
-  /// Between ticks: puts in place the assets that have been decoded.
+  /// Installs the assets that have finished decoding. Call it between ticks.
   void poll_assets();
   /// As poll_assets, after waiting for every decode that has begun.
   void settle_assets();

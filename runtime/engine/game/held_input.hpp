@@ -1,4 +1,4 @@
-// What stands behind ara::Input.
+// Implements ara::Input: keeps the keys that are held in this tick and in the previous one.
 #pragma once
 
 #include <ara/input.hpp>

@@ -21,7 +21,8 @@ void LiveScene::adopt() {
   if (!applied_text_.empty()) return;
   SceneReading reading = read();
   refused_ = !reading.valid();
-  // Even one with errors, if the world took it in: types may have changed since.
+  // Record even a scene with errors if the world has entities from it: the types may have changed since it
+  // was applied.
   if (!refused_ || !simulation_.history.scene_ids.empty()) applied_text_ = std::move(reading.text);
 }
 

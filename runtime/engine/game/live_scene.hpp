@@ -1,4 +1,5 @@
-// The project's scene during play: which version of the file the world has, and what became of the last save.
+// Keeps the world in sync with the scene file during play. Tracks the text that was last applied, and whether
+// the last save was refused.
 #pragma once
 
 #include "runtime/engine/game/simulation.hpp"
@@ -10,17 +11,17 @@ class LiveScene {
  public:
   explicit LiveScene(Simulation& simulation) : simulation_(simulation) {}
 
-  /// Fills a new world: from the file, or from its last good version.
+  /// Fills a new world from the scene file or, if that has errors, from its last valid version.
   void populate();
-  /// For a restored world, which has the scene in it already.
+  /// Call after a restore. The world already contains the scene, so this only records the scene's text.
   void adopt();
-  /// For a world that another process saved with `applied` in it: applies what has changed since.
+  /// For a world that another process saved with the scene text `applied`: applies what has changed since.
   void catch_up(std::string applied);
   const std::string& applied_text() const { return applied_text_; }
   bool is_refused() const { return refused_; }
   /// Applies what has changed in the file.
   void update();
-  /// After new code or a new asset, with which a scene that was refused may be valid.
+  /// Tries a refused scene again. Call it after a code or asset change, which may have made the scene valid.
   void retry();
 
  private:

@@ -1,4 +1,4 @@
-// What passes between a Game and whoever drives it.
+// The options that a Game's driver passes in, and the asset reports that it gets back.
 #pragma once
 
 #include <filesystem>
@@ -11,7 +11,7 @@
 
 namespace ara {
 
-/// An asset or the scene was taken in, or was refused and keeps its last good value.
+/// Says that an asset or the scene was applied, or was refused and keeps its last good value.
 struct AssetReport {
   std::string path;
   bool applied = false;
@@ -19,7 +19,7 @@ struct AssetReport {
 };
 
 struct GameOptions {
-  std::filesystem::path root;  // Where the paths in actions start.
+  std::filesystem::path root;  // Relative paths in actions are resolved from here.
   FileSource files;            // project_files(root) if empty.
   std::string scene;           // Empty if there is none.
   double tick_rate = 60;

@@ -1,4 +1,4 @@
-// What stands behind ara::Canvas.
+// Implements ara::Canvas by recording each call in a DrawList.
 #pragma once
 
 #include <ara/canvas.hpp>

@@ -157,14 +157,15 @@ void Simulation::run_new_startups() {
   for (Routine* routine : due) caller.run(routine->function().name, [&] { routine->call(); });
 }
 
-/// File-local startups can share a name, which is all that the history has. One more of them is a new one.
+/// File-local startups can share a name, and the history records only names. Such a startup counts as new if
+/// its symbol is new and more startups have that name than ever before.
 bool Simulation::is_new_namesake(const schema::Function& startup) const {
   const auto known = namesakes_.find({startup.module, startup.name});
   return known != namesakes_.end() && !known->second.symbols.contains(startup.symbol) &&
          count_namesakes(bound->schema, startup) > known->second.most;
 }
 
-/// Also under a former name, or in a module that it has since left.
+/// Whether the startup has run in this world, including under a former name or in a module it has moved from.
 bool Simulation::has_run(const schema::Function& startup) const {
   return std::ranges::any_of(*history.startups, [&](const auto& past) {
     const auto is_past = [&](const schema::Function& function) {

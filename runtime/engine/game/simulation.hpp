@@ -1,4 +1,4 @@
-// The world together with the program that runs on it: ticks, hooks, and the making and replacing of worlds.
+// The world and the module code that runs on it: runs ticks and hooks, and creates and replaces worlds.
 #pragma once
 
 #include "runtime/engine/assets/library.hpp"
@@ -12,7 +12,7 @@
 
 namespace ara {
 
-/// Everything inside a Game. Its parts are open to the other files of this folder.
+/// The internals of a Game. The members are public for this folder and engine/inspect.
 class Simulation {
  public:
   Simulation(GameOptions options, Guard& guard, SymbolResolver resolver);
@@ -28,35 +28,35 @@ class Simulation {
   Caller caller;
   Behaviours behaviours;
   std::unique_ptr<BoundSchema> bound;  // Null until the game has started.
-  History history;                     // Its tick is kept in `time`.
+  History history;                     // history.tick may be stale; time.tick is current.
 
   void tick(const Controls& controls);
   const DrawList& draw(float width, float height);
 
-  /// Builds a world beside the present one; then unloads and destroys that. Throws before anything has
-  /// changed.
+  /// Builds a new world beside the current one, then unloads and destroys the current one. If it throws,
+  /// nothing has changed.
   void replace_world(SavedWorld saved);
-  /// Throws.
+  /// Copies the world into plain data. Throws if module code faults.
   SavedWorld save();
 
-  /// Runs the unload hooks of these modules, last first, unless they are unloaded already.
+  /// Runs the unload hooks of these modules in reverse order, skipping modules that are already unloaded.
   void unload(const std::vector<std::string>& modules);
   void unload_all();
   /// Runs the load hooks of every module that is not loaded.
   void load();
-  /// What follows a new world or new code: new startups, load hooks, then on_reload.
+  /// Call after a new world or new code: runs new startups, then the load hooks, then on_reload.
   void wake();
 
-  /// Destroys a swap's old values, going on past any that crash.
+  /// Destroys a swap's old values, continuing past any destructor that crashes.
   void retire(StoreSwap& swap);
-  /// Builds a swap's new values, or leaves nothing of them.
+  /// Builds a swap's new values. On a fault, destroys those that were built.
   std::optional<Fault> build(StoreSwap& swap);
 
  private:
-  /// The startups of one name in one module, over the game's life.
+  /// Every startup function seen so far that has a given name in a given module.
   struct Namesakes {
     std::set<std::string> symbols;
-    std::ptrdiff_t most = 0;  // At one time.
+    std::ptrdiff_t most = 0;  // The most that have existed at the same time.
   };
 
   void run_all(FunctionRole role);

@@ -110,7 +110,7 @@ class Request {
     return *world_.store().find_type(key_of(simulation_.bound->layouts.find(name, resource)->name));
   }
 
-  /// What `get` and `set` are about.
+  /// The component or resource that a `get` or `set` request addresses.
   std::pair<ComponentType*, void*> target() const {
     if (given("resource") ? given("entity") : !given("entity") || !given("component"))
       throw std::runtime_error("give either 'resource', or 'entity' and 'component'");
@@ -132,7 +132,7 @@ class Request {
     return to_json(value);
   }
 
-  /// With the names that they were asked for by.
+  /// The requested component types, each with its name as the request spelled it.
   std::vector<std::pair<std::string, ComponentType*>> wanted_components() const {
     std::vector<std::pair<std::string, ComponentType*>> wanted;
     if (!given("components")) return wanted;
@@ -155,7 +155,7 @@ class Request {
     return entities;
   }
 
-  /// All that it has, if none is wanted.
+  /// The entity's `wanted` components as JSON, or all its components if `wanted` is empty.
   Json components_of(Entity entity, std::vector<std::pair<std::string, ComponentType*>> wanted) const {
     if (wanted.empty()) {
       for (ComponentType* type : world_.commands().types_of(entity)) {

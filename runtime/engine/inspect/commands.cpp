@@ -10,7 +10,7 @@ namespace {
 
 struct Argument {
   LayoutPtr layout;
-  Value value;  // Absent if it takes its default.
+  Value value;  // Absent if the argument takes its default.
   Routine::Constructor make_default = nullptr;
 };
 

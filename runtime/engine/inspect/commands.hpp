@@ -6,7 +6,8 @@
 
 namespace ara {
 
-/// Gives its result, or null. Throws if the arguments are wrong, or the command is disabled or faults.
+/// Returns the command's result, or null. Throws if the arguments are wrong, or the command is disabled or
+/// faults.
 Json call_command(Simulation& simulation, const std::string& name, const Json& arguments);
 
 }  // namespace ara

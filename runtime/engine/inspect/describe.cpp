@@ -27,7 +27,7 @@ const char* section_of(FunctionRole role) {
   return "commands";
 }
 
-/// Absent if the constructor faults.
+/// Constructs an object and reads its value. The result is absent if the constructor faults.
 Value default_value(Simulation& simulation, const Layout& layout, Routine::Constructor make = nullptr) {
   Value value;
   simulation.caller.attempt(

@@ -7,12 +7,12 @@
 namespace ara {
 namespace {
 
-/// Whether each of its parts is set on its own.
+/// Whether the value is a struct or a fixed array, whose parts are compared and written one by one.
 bool has_fixed_parts(const Value& value) {
   return value && (value.layout->kind == TypeKind::record || value.layout->kind == TypeKind::array);
 }
 
-/// Absent past the end: a file may give only the start of an array.
+/// Returns an absent value past the end: a file may give only the start of an array.
 const Value& item_of(const Value& value, std::size_t index) {
   static const Value absent;
   return index < value.items.size() ? value.items[index] : absent;
@@ -31,7 +31,7 @@ class SceneApplier {
   SceneApplier(LiveWorld& world, SceneIds& ids) : world_(world), ids_(ids) {}
 
   void apply(const Scene& before, const Scene& after) {
-    // A restored world may know nothing of the scene, or be older than some of its entities.
+    // A restored world may have no scene ids at all, or may predate some of the scene's entities.
     if (ids_.empty()) {
       for (const SceneEntity& entity : before.entities) ids_[entity.id] = {};
     }
@@ -40,7 +40,7 @@ class SceneApplier {
       if (ids_.contains(entity.id)) old_entities[entity.id] = &entity;
     }
     for (const SceneEntity& entity : after.entities) {
-      // Every id is given out before any value is written, since values refer to later entities.
+      // Spawn every entity before writing any value, since a value may refer to a later entity.
       if (!ids_.contains(entity.id)) ids_[entity.id] = world_.spawn();
     }
     update_resources(before.resources, after.resources);
@@ -76,7 +76,7 @@ class SceneApplier {
     }
   }
 
-  /// An entity or a component that the game has taken away stays away.
+  /// Does not bring back an entity that the game has despawned, or a component that it has removed.
   void update_entity(Entity entity, const std::vector<NamedValue>& before,
                      const std::vector<NamedValue>& after) {
     for (const NamedValue& part : before) {
@@ -99,7 +99,8 @@ class SceneApplier {
     assigner_.assign(layout, object, difference(before, after, defaults));
   }
 
-  /// The fields to write, with the world's ids. One that the file no longer gives goes back to its default.
+  /// Returns the fields to write, with scene ids mapped to entities. A field that was removed from the file
+  /// goes back to its default.
   Value difference(const Value& before, const Value& after, const Value& defaults) const {
     if (same_contents(before, after)) return {};
     if (!has_fixed_parts(before)) return after ? with_world_ids(after) : defaults;

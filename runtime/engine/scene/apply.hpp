@@ -8,10 +8,10 @@
 
 namespace ara {
 
-/// The world's entity for each of the scene's own ids.
+/// Maps the ids in the scene file to entities in the world.
 using SceneIds = std::map<std::uint64_t, Entity>;
 
-/// Runs module code. Both scenes must have been read by the world's present layouts.
+/// Runs module code. Both scenes must have been read with the world's current layouts.
 void apply_scene(LiveWorld& world, const Scene& before, const Scene& after, SceneIds& ids);
 
 }  // namespace ara

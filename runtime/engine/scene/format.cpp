@@ -12,7 +12,8 @@ bool holds_contents(std::string_view key) {
   return key == "resources" || key == "entities" || key == "components";
 }
 
-/// A key of one's own does no harm. A mistyped one would read as "nothing here", and remove what it holds.
+/// An unknown key is only a warning. But a likely typo, such as "entites", is an error: the real key would
+/// count as empty, and everything under it would be removed from the world.
 void check_keys(const Json& object, const std::vector<std::string>& known, ValueReader& reader) {
   for (const auto& [key, value] : object.get_ref<const Json::object_t&>()) {
     if (std::ranges::count(known, key) != 0) continue;

@@ -7,15 +7,15 @@
 namespace ara {
 
 inline constexpr std::uint64_t newest_format = 1;
-/// Any id up to here is exact in every JSON tool, and leaves room for those that follow.
+/// Ids up to this are exact as doubles, so every JSON tool keeps them. It also leaves room for later ids.
 inline constexpr std::uint64_t largest_id = std::uint64_t{1} << 53;
 
-/// The layout to read a named resource or component by. Throws with a message for the user.
+/// Returns the layout for a resource or component name. Throws with a message for the user.
 using LayoutFinder = std::function<LayoutPtr(const std::string& name, bool resource)>;
 
-/// What cannot be read is left out, and reported to `reader`.
+/// Reads the resources and entities. Anything invalid is skipped, and reported to `reader`.
 Scene read_contents(const Json& root, const LayoutFinder& find, ValueReader& reader);
-/// An object of components or of resources, by name.
+/// Reads a JSON object of components or of resources, keyed by type name.
 std::vector<NamedValue> read_parts(const Json& json, bool resources, const LayoutFinder& find,
                                    ValueReader& reader);
 

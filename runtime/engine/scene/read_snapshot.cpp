@@ -56,7 +56,7 @@ class SnapshotReader {
       world_.next_id = std::max(world_.next_id, id + 1);
     }
     for (const Json& table : part_of(state_, "order")) read_table(table, unplaced);
-    // Those of a file that a person wrote or edited.
+    // Entities that "order" does not place, as in a file that a person wrote or edited.
     for (auto& [entity, types] : unplaced) world_.archetypes.push_back({std::move(types), {entity}});
     return std::move(world_);
   }

@@ -1,4 +1,4 @@
-// A scene file, read. Needs no module code.
+// Parses and validates a scene file. Needs no module code.
 #pragma once
 
 #include <string>
@@ -18,7 +18,7 @@ struct NamedValue {
 };
 
 struct SceneEntity {
-  std::uint64_t id = 0;  // The file's own, as are the ids in its values.
+  std::uint64_t id = 0;  // Local to the scene file, like the entity ids inside its values.
   std::vector<NamedValue> components;
 };
 
@@ -37,9 +37,10 @@ struct SceneReading {
   bool valid() const { return !has_errors(diagnostics); }
 };
 
-/// Also checks that its references lead to its own entities, and that its assets are among `files`.
+/// Reads the scene at `path`. Also checks that its entity references point into the scene, and that its
+/// assets exist in `files`.
 SceneReading read_scene(const Layouts& layouts, const FileSource& files, const std::string& path);
-/// For text that was valid under other layouts: leaves out whatever no longer fits.
+/// Parses scene text that was valid under earlier layouts, skipping whatever does not fit `layouts`.
 Scene reread_scene(const Layouts& layouts, std::string_view text);
 
 }  // namespace ara

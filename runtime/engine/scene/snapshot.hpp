@@ -13,10 +13,11 @@
 
 namespace ara {
 
-/// What a world knows besides its values.
+/// A world's state besides its entities and values.
 struct History {
   std::uint64_t tick = 0;
-  /// The module and name of each startup that has run. Unknown in a file that Ara did not write.
+  /// The module and name of each startup that has run. None if the snapshot does not say, as in a file that
+  /// Ara did not write.
   std::optional<std::set<std::pair<std::string, std::string>>> startups{std::in_place};
   std::map<std::uint64_t, Entity> scene_ids;
 };
@@ -26,10 +27,10 @@ struct SavedWorld {
     std::string name;
     TypeRole role = TypeRole::component;
     Capture values;
-    std::set<Entity> awaiting_spawn;  // Of a behaviour.
+    std::set<Entity> awaiting_spawn;  // Behaviours only: the entities whose on_spawn has not run.
   };
   struct SavedTable {
-    std::vector<std::size_t> types;  // Positions in `kinds`.
+    std::vector<std::size_t> types;  // Indices into SavedWorld::types.
     std::vector<Entity> entities;
   };
 
@@ -37,21 +38,22 @@ struct SavedWorld {
   std::uint64_t next_id = 1;
   std::vector<SavedKind> types;
   std::vector<SavedTable>
-      archetypes;  // Empty ones too: they fix the order in which later entities are visited.
+      archetypes;  // Includes empty ones, since they decide the iteration order of later entities.
 };
 
 SavedWorld save_world(Store& store, const History& history);
-/// A store in which every kind is dormant, for a swap to wake.
+/// Returns a store in which every component type is dormant. A StoreSwap then constructs the objects.
 std::unique_ptr<Store> load_world(SavedWorld saved);
 
 std::string write_snapshot(const SavedWorld& world);
 
 struct SnapshotReading {
   SavedWorld world;
-  std::vector<Diagnostic> warnings;  // Of what was left out.
+  std::vector<Diagnostic> warnings;  // About the data that was skipped.
 };
 
-/// Values whose types the file does not describe are read by `layouts`. Throws, with the place in `file`.
+/// Uses `layouts` for the types that the snapshot does not describe. On an error, throws with its location in
+/// `file`.
 SnapshotReading read_snapshot(const std::string& file, std::string_view text, const Layouts& layouts);
 
 }  // namespace ara

@@ -29,7 +29,7 @@ Json write_resources(const SavedWorld& world) {
   return resources;
 }
 
-/// One to a line, by id.
+/// Writes one entity per line, sorted by id.
 std::string write_entities(const SavedWorld& world) {
   std::vector<std::pair<Entity, std::string>> lines;
   std::vector<std::size_t> positions(world.types.size());

@@ -1,4 +1,4 @@
-// Files that the game uses, behind handles that follow every save.
+// Asset loading. A handle refers to the latest version of its file, which is reloaded on every save.
 #pragma once
 
 #include <ara/detail/type_id.hpp>
@@ -8,7 +8,7 @@
 
 namespace ara {
 
-/// Stands for one file, and is saved as its path. The default is no asset.
+/// Refers to one asset file, and is saved as its path. A default handle refers to no asset.
 template <class T>
 struct Handle {
   std::uint32_t path_id = 0;
@@ -29,7 +29,7 @@ struct Texture {
   int width = 0;
   int height = 0;
   std::string pixels;          ///< Red, green, blue and alpha bytes, in rows from the top.
-  std::uint64_t revision = 0;  ///< No two decoded images share one.
+  std::uint64_t revision = 0;  ///< Unique to each decoded image.
 
   static Texture decode(std::string_view bytes);
 };
@@ -59,17 +59,18 @@ AssetKind asset_kind() {
 
 }  // namespace detail
 
-/// Any type with `static T decode(std::string_view bytes)` is a kind of asset. That function runs on another
-/// thread, and throws to refuse the file.
+/// Any type with `static T decode(std::string_view bytes)` can be an asset. `decode` runs on another thread,
+/// and throws to reject the file.
 class Assets {
  public:
-  /// Starts to decode the file, if it is new. The path is from the project's root.
+  /// Starts decoding the file, unless it was requested before. The path is relative to the project's root.
   template <class T>
   Handle<T> load(std::string_view path) {
     return {request(path, detail::asset_kind<T>())};
   }
 
-  /// Good for this tick; null if the file never loaded. Waits if the first decode has not ended.
+  /// Returns the asset, or null if the file never loaded. The pointer is valid for this tick. Blocks until
+  /// the first decode has finished.
   template <class T>
   const T* get(Handle<T> handle) const {
     return static_cast<const T*>(find(handle.path_id, detail::asset_kind<T>()));

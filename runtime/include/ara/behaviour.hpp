@@ -8,7 +8,7 @@ namespace ara {
 
 class World;
 
-/// Fields marked ARA_PROPERTY survive every reload. The others start again whenever the object is re-created.
+/// Fields marked ARA_PROPERTY survive every reload. The others are reset whenever the object is re-created.
 class Behaviour {
  public:
   Behaviour() = default;
@@ -16,17 +16,17 @@ class Behaviour {
   Behaviour& operator=(const Behaviour&) = delete;
   virtual ~Behaviour() = default;
 
-  /// Once, before the first on_tick.
+  /// Called once, before the first on_tick.
   virtual void on_spawn() {}
-  /// Instead of on_spawn, on the object that an L3, an L4 or a restore re-creates.
+  /// Called instead of on_spawn when an L3 or L4 reload, or a restore, re-creates the object.
   virtual void on_reload() {}
-  /// After the systems.
+  /// Called every tick, after the systems.
   virtual void on_tick(const Time& /*time*/) {}
-  /// When the entity is despawned or the behaviour detached, if on_spawn has run. The components are still
-  /// there.
+  /// Called when the entity is despawned or the behaviour detached, if on_spawn has run. The entity still has
+  /// its components.
   virtual void on_despawn() {}
 
-  /// These two are not yet set in the constructor.
+  /// entity() and world() are not yet valid in the constructor.
   Entity entity() const { return entity_; }
   World& world() const { return *world_; }
 

@@ -1,4 +1,4 @@
-// The name of one thing in the world.
+// The id of an entity in the world.
 #pragma once
 
 #include <compare>

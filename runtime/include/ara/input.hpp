@@ -1,4 +1,4 @@
-// The keyboard and the mouse, as they stand for the whole of one tick.
+// The state of the keyboard and the mouse, which is constant during a tick.
 #pragma once
 
 #include <string_view>

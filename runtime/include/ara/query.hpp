@@ -17,17 +17,18 @@ struct Without {};
 
 namespace detail {
 
-/// A type of its own, so that the optimizer knows that writing a component leaves Run::end alone.
+/// A distinct type, so that the optimizer knows that a write to a component cannot alias Run::end.
 enum class RowCount : std::size_t {};
 
-/// Neighbouring rows that a query visits. The world sets `end` to 0 when one of them may have to be skipped.
+/// Consecutive rows that a query visits. The world sets `end` to 0 to stop the loop early, when an edit means
+/// that a row may have to be skipped.
 struct Run {
   RowCount end{};
   const Entity* entities = nullptr;
   void* const* columns = nullptr;
 };
 
-/// The layout of every Query.
+/// The only data member of a Query, so the runtime can pass a Selection for any Query<Ts...>.
 struct Selection {
   World* world = nullptr;
   std::size_t filter = 0;

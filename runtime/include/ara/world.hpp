@@ -11,8 +11,9 @@
 
 namespace ara {
 
-/// Inside an `each`, a change is seen at once but storage moves only when the outermost `each` ends. Outside
-/// one, spawn, despawn, add, remove, attach and detach end the life of every pointer to a component.
+/// Inside an `each`, a change is visible at once, but storage moves only when the outermost `each` ends.
+/// Outside an `each`, `spawn`, `despawn`, `add`, `remove`, `attach` and `detach` invalidate all component
+/// pointers.
 class World {
  public:
   template <class... Ts>
@@ -72,7 +73,8 @@ class World {
     return Query<Ts...>(select(terms, sizeof...(Ts)));
   }
 
-  /// Gives the entity's T, made from its defaults unless it had one. Throws if the entity is not alive.
+  /// Returns the entity's behaviour T, default-constructing it if there is none. Throws if the entity is not
+  /// alive.
   template <class T>
   T& attach(Entity entity) {
     static_assert(std::is_base_of_v<Behaviour, T>, "attach takes a behaviour; use add for a component");
@@ -95,7 +97,7 @@ class World {
   ~World() = default;
 
  private:
-  /// Holds storage still while new components are constructed.
+  /// Keeps storage from moving while new components are constructed.
   class Change {
    public:
     explicit Change(World& world);

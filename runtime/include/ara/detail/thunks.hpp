@@ -9,7 +9,7 @@
 
 namespace ara::detail {
 
-/// One element of a container. `index` is a variant's alternative, and `mapped` a map's value.
+/// Called for each element of a container. `index` is a variant's alternative, and `mapped` a map's value.
 using ElementReader = void (*)(void* context, std::size_t index, const void* element, const void* mapped);
 using ElementWriter = void (*)(void* context, void* element, void* mapped);
 
@@ -82,7 +82,7 @@ void clear([[maybe_unused]] void* at) {
   }
 }
 
-/// Adds an element at the end, which `write` fills in from its default. `index` is a variant's alternative.
+/// Appends a default-constructed element, which `write` fills in. `index` is a variant's alternative.
 template <class C>
 void put(void* at, [[maybe_unused]] std::size_t index, ElementWriter write, void* context) {
   C& container = *static_cast<C*>(at);

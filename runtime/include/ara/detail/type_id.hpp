@@ -12,7 +12,7 @@ struct TypeId {
   const char* signature;  // Holds the name, for error messages.
 };
 
-/// Past `prefix` if the text begins with it; else the text itself.
+/// Returns `text` advanced past `prefix`, or unchanged if it does not begin with `prefix`.
 constexpr const char* after(const char* text, const char* prefix) {
   const char* rest = text;
   while (*prefix != '\0') {
