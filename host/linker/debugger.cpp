@@ -28,7 +28,7 @@ void announce(DebuggerDescriptor::Action action, DebuggerFiles::Entry& entry) {
   __jit_debug_register_code();
 }
 
-/// The tables of an object that has been linked, and so is known to be well formed.
+/// A view of an ELF object's tables. It checks nothing: the object has been linked, so it is well formed.
 class ElfFile {
  public:
   explicit ElfFile(std::string& bytes) : bytes_(bytes.data()) {}
@@ -48,7 +48,7 @@ class ElfFile {
   char* bytes_;
 };
 
-/// Optimized code gives way to plain code under a debugger, so no breakpoint should be placed in it.
+/// Hides the debug sections of optimized code. It never runs under a debugger, so needs no breakpoints.
 std::string without_debug_sections(std::string bytes) {
   const ElfFile file(bytes);
   for (Elf64_Shdr& section : file.sections()) {

@@ -8,10 +8,10 @@
 
 namespace ara::host {
 
-/// Writes into the object's file the addresses at which its sections and variables really are.
+/// Patches the object's ELF bytes with the run-time addresses of its sections and variables.
 void write_addresses(LinkedObject& object, const SymbolTable& table, const ImageChange& change);
 
-/// The files that a debugger can see. They must outlive this.
+/// The ELF files that are registered with the debugger. Each added object must outlive this.
 class DebuggerFiles {
  public:
   /// Presents the stubs as a procedure linkage table, which `step` knows to pass through.
@@ -22,7 +22,7 @@ class DebuggerFiles {
 
   void add(const LinkedObject& object);
 
-  /// As the interface lays it out.
+  /// The JIT interface's `jit_code_entry`.
   struct Entry {
     Entry* next = nullptr;
     Entry* previous = nullptr;

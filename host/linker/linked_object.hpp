@@ -1,4 +1,4 @@
-// One object file, in memory and ready to run. Linking it gives no name a meaning: a patch's definitions do.
+// One object file, in memory and ready to run. Linking it binds no names: only a patch's definitions do that.
 #pragma once
 
 #include <memory>
@@ -10,26 +10,27 @@
 
 namespace ara::host {
 
-/// A place in an object that refers to a name.
+/// A relocation against a named symbol.
 struct Reference {
   Address place = 0;
   Slot* target = nullptr;
   std::int64_t addend = 0;
-  bool pointer = false;  // The place is to hold the address itself; otherwise it leads to a stub or a cell.
+  bool pointer = false;  // True for an absolute pointer; false for an offset to a stub or a cell.
   bool weak = false;
 };
 
 struct LinkedObject {
   std::shared_ptr<CodeObject> file;                       // Kept for debuggers and backtraces.
   std::unordered_map<unsigned, Address> sections;         // By their index in the file.
-  std::unordered_map<const Slot*, AddressRange> symbols;  // The global ones that it could define.
-  std::vector<Reference> references;                      // By place.
+  std::unordered_map<const Slot*, AddressRange> symbols;  // The global symbols that it contains.
+  std::vector<Reference> references;                      // Sorted by `place`.
   AddressRange code;
   AddressRange data;
 
   bool optimized = false;
-  std::size_t first_line_shift = 0;  // The shifts before this one are already in its line table.
-  std::size_t in_use = 0;            // How many names it gives their meaning.
+  /// Index into Linker::line_shifts_. Earlier shifts are already in the object's line table.
+  std::size_t first_line_shift = 0;
+  std::size_t in_use = 0;  // How many names are bound to this object.
   std::size_t most_in_use = 0;
 
   std::span<const Reference> references_in(AddressRange range) const;

@@ -102,7 +102,7 @@ std::vector<StackFrame> Linker::backtrace(std::span<const Address> addresses,
                                           const std::filesystem::path& root) const {
   const std::lock_guard lock(mutex_);
   std::vector<StackFrame> frames;
-  // Reading an object's debug information is the slow part, so neighbours in one object go together.
+  // Reading debug information is slow, so consecutive addresses in one object are looked up together.
   for (auto first = addresses.begin(); first != addresses.end();) {
     const auto object =
         std::ranges::find_if(objects_, [&](const auto& o) { return o.code.contains(*first); });

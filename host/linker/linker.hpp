@@ -35,8 +35,9 @@ class Linker final : public PatchLinker {
   LinkedImage image_;
   ImageChange staged_;
   bool optimized_allowed_ = true;
-  mutable std::mutex mutex_;          // Of the next two, which backtraces read.
-  std::deque<LinkedObject> objects_;  // Those of refused patches too: an initializer may have kept a pointer.
+  mutable std::mutex mutex_;  // Guards objects_ and line_shifts_, which backtrace() reads.
+  /// Includes the objects of refused patches, since an initializer may have stored a pointer into one.
+  std::deque<LinkedObject> objects_;
   std::vector<LineShift> line_shifts_;
   DebuggerFiles debugger_{image_.space.stubs.range()};  // After objects_: it points to their files.
   PerfMap perf_map_;

@@ -18,7 +18,8 @@ void fail_assertion(const char* condition, const char* file, unsigned line, cons
   fail_guarded_call(std::string("assert(") + condition + ") failed at " + file + ":" + std::to_string(line));
 }
 
-/// Owns the destructors that the compiler could not give to a variable, a thread-local's too.
+/// The dummy owner of destructors that the compiler could not attribute to a variable. It has a header so
+/// that it can also own thread-local destructors.
 struct {
   PerThreadHeader header;
   std::byte image{};
@@ -35,7 +36,7 @@ Address find_shim(std::string_view name) {
       {"__cxa_thread_atexit", address_of(register_thread_destructor)},
       {"__dso_handle", address_of(&no_variable.image)},
       {"atexit", address_of(register_exit_function)},
-      // glibc has these two only in its static part, where dlsym does not look.
+      // glibc has these two only in libc_nonshared.a, where dlsym cannot find them.
       {"at_quick_exit", address_of(at_quick_exit)},
       {"pthread_atfork", address_of(pthread_atfork)},
   };
@@ -46,7 +47,7 @@ Address find_shim(std::string_view name) {
 }  // namespace
 
 NativeSymbols::NativeSymbols() : libraries_{RTLD_DEFAULT} {
-  // The compiler's own helpers, which a linked program gets without asking.
+  // Compiler support libraries, which an ordinary link adds implicitly.
   for (const char* name : {"libgcc_s.so.1", "libm.so.6", "libatomic.so.1"}) {
     if (void* library = dlopen(name, RTLD_NOW)) libraries_.push_back(library);
   }

@@ -1,5 +1,5 @@
-// Finds the names that no module defines: in Ara's stand-ins for the C++ runtime, then in the project's
-// libraries, then in the rest of the process.
+// Finds the names that no module defines: in Ara's replacements for C++ runtime functions, then in the
+// project's libraries, then in the rest of the process.
 #pragma once
 
 #include <string>

@@ -1,4 +1,4 @@
-// Drives LLVM's JITLink for one object. The only file that includes it.
+// Links one object with LLVM's JITLink. No other file includes JITLink.
 #include <llvm/ExecutionEngine/JITLink/JITLink.h>
 #include <llvm/ExecutionEngine/JITLink/x86_64.h>
 #include <llvm/Object/ObjectFile.h>
@@ -42,13 +42,13 @@ class ObjectLinker final : public jitlink::JITLinkMemoryManager {
 
   void link();
 
-  /// Before the link proper, where slots can still be made and errors thrown.
+  /// Runs before jitlink::link, because making a slot can throw.
   void find_slots(jitlink::LinkGraph& graph) {
     for (const jitlink::Symbol* symbol : graph.external_symbols()) add_slot(*symbol);
     for (const jitlink::Symbol* symbol : graph.defined_symbols()) add_slot(*symbol);
   }
 
-  /// The debugger reads debug sections from the file. Constants share the code's pages.
+  /// Drops debug sections, which the debugger reads from the file, and puts constants in the code's pages.
   static void arrange_sections(jitlink::LinkGraph& graph) {
     for (jitlink::Section* section : llvm::to_vector(llvm::make_pointer_range(graph.sections()))) {
       if (section->getMemLifetime() == llvm::orc::MemLifetime::NoAlloc) {
@@ -170,7 +170,8 @@ class ObjectLinker final : public jitlink::JITLinkMemoryManager {
     const Address tables = section_starts_.lookup(unwind_section);
     if (tables == 0) return;
     __register_frame(at(tables));
-    // The unwinder sorts new tables at its next search: better here than in a throw during a tick.
+    // The unwinder sorts new tables on its next lookup. Trigger that here, so that a throw in a tick does not
+    // pay for it.
     std::array<void*, 3> bases{};
     _Unwind_Find_FDE(at(object_.code.begin), bases.data());
   }
@@ -180,7 +181,8 @@ class ObjectLinker final : public jitlink::JITLinkMemoryManager {
   SymbolTable& table_;
   llvm::DenseMap<const jitlink::Symbol*, Slot*> slots_;
   jitlink::Symbol* origin_ = nullptr;  // Every stub and cell is an offset from this one symbol.
-  std::vector<std::pair<const jitlink::Block*, Reference>> references_;  // Placed within their blocks.
+  // Each `place` is still an offset within its block.
+  std::vector<std::pair<const jitlink::Block*, Reference>> references_;
   llvm::StringMap<Address> section_starts_;
   std::string error_;
 };

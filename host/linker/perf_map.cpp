@@ -11,7 +11,7 @@ namespace ara::host {
 PerfMap::PerfMap() {
   const std::string path = perf_map_file(getpid());
   std::remove(path.c_str());
-  file_ = std::fopen(path.c_str(), "wxe");  // Exclusive: anyone could have put a link at this name.
+  file_ = std::fopen(path.c_str(), "wxe");  // Exclusive: anyone could have put a symlink at this path.
 }
 
 PerfMap::~PerfMap() {

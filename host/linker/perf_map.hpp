@@ -7,7 +7,7 @@
 
 namespace ara::host {
 
-/// The file goes when the player does, unless ARA_KEEP_PERF_MAP is set. If it cannot be made, there is none.
+/// The file is deleted at exit, unless ARA_KEEP_PERF_MAP is set. Failure to create it is ignored.
 class PerfMap {
  public:
   PerfMap();

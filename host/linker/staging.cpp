@@ -92,7 +92,7 @@ class Stager {
     Slot* slot = image_.table.find(name);
     if (slot == nullptr || slot->binding.state != State::defined) return;
     if (slot->binding.kind != SymbolKind::function) return;
-    // Code that is still current may mean a library's function of the same name.
+    // If a native library defines the same name, current code may be calling that, so bind to it instead.
     const Address native = image_.native.find(name.c_str()).address;
     change(*slot) = {
         .state = native != 0 ? State::native : State::trapped,
@@ -100,7 +100,7 @@ class Stager {
         .code = native != 0 ? native : write_trap(image_.space.code, call_trapped, slot->name.c_str())};
   }
 
-  /// As with a trap, only what already points to the old name can reach it.
+  /// Redirects existing callers of `from` to `to`. Marked as trapped, so that new code cannot link to `from`.
   void forward(Slot& from, const Slot& to) {
     change(from) = {.state = State::trapped, .address = from.stub, .code = to.stub};
   }
@@ -165,8 +165,8 @@ class Stager {
     }
   }
 
-  /// Looks for every name that new code mentions, but misses only those that a definition needs: an object
-  /// can hold functions that are no part of the program.
+  /// Resolves every name that the new objects refer to, but reports as undefined only those that a definition
+  /// needs: an object can contain functions that the program does not use.
   void resolve_references() {
     for (const auto& [id, object] : change_.objects) {
       for (const Reference& reference : object->references) resolve(*reference.target);
@@ -206,7 +206,8 @@ class Stager {
     }
   }
 
-  /// New storage is written at once. Storage that is in use changes with the swaps.
+  /// Copies a definition's initial bytes to its storage: directly if the storage is new, or by a swap if it
+  /// is in use.
   void fill_storage(Slot& slot) {
     const Binding& binding = planned(slot);
     const std::size_t size = binding.image.end - binding.image.begin;
@@ -244,7 +245,8 @@ class Stager {
 
   bool moves(Slot& slot) const { return planned(slot).address != slot.binding.address; }
 
-  /// Constants and anonymous data that stay must point to where names are now. Variables keep their values.
+  /// Updates pointers to moved symbols in unchanged constants and anonymous data. Pointers in variables are
+  /// left alone.
   void follow_moved_names() {
     const auto matters = [&](const auto& entry) { return entry.first->pointed_to && moves(*entry.first); };
     if (std::ranges::none_of(change_.bindings, matters)) return;
@@ -267,7 +269,8 @@ class Stager {
     }
   }
 
-  /// In three rounds, so that another thread can enter new code only when all that it needs is in place.
+  /// Orders the writes so that another thread can enter new code only when all that it needs is in place:
+  /// address cells, then the jump cells of new functions, then those of existing functions.
   void swap_cells() {
     for (const auto& [slot, binding] : change_.bindings) {
       if (moves(*slot)) staged_.swaps.add_cell(slot->address_cell, binding.address);
@@ -307,7 +310,7 @@ class Stager {
   ImageChange& change_;
   StagedPatch& staged_;
   std::vector<std::pair<const LinkedObject*, AddressRange>>
-      needed_;  // The images that the patch puts to use.
+      needed_;  // The definitions whose references must all resolve.
   std::unordered_map<const Slot*, std::uint64_t> alignments_;
   std::unordered_set<const Slot*> searched_;
 };

@@ -1,4 +1,4 @@
-// Works out what a patch does to memory, without doing any of it that running code could see.
+// Plans a patch's changes to memory as a list of swaps. Changes nothing that running code can see.
 #pragma once
 
 #include <unordered_map>
@@ -16,7 +16,8 @@ struct LinkedImage {
   SymbolTable table{space};
   NativeSymbols native;
   std::unordered_map<Hash, LinkedObject*> objects;
-  std::unordered_map<Hash, std::vector<Slot*>> stand_ins;  // By unit. A slot may since have been redefined.
+  /// The slots that have optimized code, by translation unit. A listed slot may since have been redefined.
+  std::unordered_map<Hash, std::vector<Slot*>> stand_ins;
   Address tick_thread_cell = space.images.take(sizeof(Address), sizeof(Address));
 };
 
@@ -26,7 +27,7 @@ struct ImageChange {
   std::unordered_map<Slot*, Binding> bindings;
 };
 
-/// The patch's objects must be linked, and in `change`. Fills in its bindings. Throws LinkError.
+/// The patch's objects must be linked and in `change.objects`. Fills in `change.bindings`. Throws LinkError.
 StagedPatch stage_definitions(const Patch& patch, bool allow_optimized, LinkedImage& linked,
                               ImageChange& change);
 

@@ -1,5 +1,5 @@
 // One slot for each name that module code defines or uses. Code reaches a name only through its slot, so
-// giving the name a new meaning is a write to two cells.
+// rebinding the name takes only a write to the slot's jump cell and address cell.
 #pragma once
 
 #include <deque>
@@ -16,24 +16,24 @@ namespace ara::host {
 
 struct LinkedObject;
 
-/// Optimized code that stands in for a function.
+/// An optimized version of a function, called in place of the unoptimized one.
 struct OptimizedEntry {
   Hash unit = 0;
   LinkedObject* object = nullptr;
   Address entry = 0;
 };
 
-/// What a name means.
+/// The definition that a name is bound to.
 struct Binding {
   enum class State : std::uint8_t { unresolved, native, defined, trapped };
 
   State state = State::unresolved;
   SymbolKind kind = SymbolKind::function;
   Address address = 0;  // What `&name` gives: a module function's stub, data's storage, a native address.
-  Address code = 0;     // Where a call goes, unless there is an overlay.
+  Address code = 0;     // Where a call goes, unless `stand_in` is set.
   LinkedObject* object = nullptr;
-  AddressRange image;        // Of the definition, within its object.
-  std::size_t capacity = 0;  // Of data's storage.
+  AddressRange image;        // The definition's bytes within its object.
+  std::size_t capacity = 0;  // For data: the size of its storage.
   OptimizedEntry stand_in;
 
   bool usable() const { return state == State::native || state == State::defined; }
@@ -44,7 +44,7 @@ struct Slot {
   std::string name;
   Address stub = 0;
   Address jump_cell = 0;     // Holds the binding's call target.
-  Address address_cell = 0;  // Holds its address.
+  Address address_cell = 0;  // Holds the binding's address.
   Binding binding;           // As of the last accepted patch.
   bool pointed_to = false;   // Some object's data holds its address.
 };
@@ -67,7 +67,7 @@ class SymbolTable {
 
   CodeSpace& space_;
   std::deque<Slot> slots_;
-  mutable std::mutex mutex_;  // Of by_name_.
+  mutable std::mutex mutex_;  // Guards by_name_.
   std::unordered_map<std::string_view, Slot*> by_name_;
 };
 

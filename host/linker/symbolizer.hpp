@@ -9,7 +9,7 @@
 
 namespace ara::host {
 
-/// Innermost first: an address in inlined code stands for several frames. Files are absolute.
+/// Returns frames innermost first; an address in inlined code gives several. File paths are absolute.
 std::vector<StackFrame> describe_addresses(const LinkedObject& object, std::span<const Address> addresses);
 
 }  // namespace ara::host

@@ -12,9 +12,10 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr auto state_period = 5ms;
-constexpr auto step_slice = 10ms;  // A long `step` leaves room for reloads, frames and other actions.
+// A long `step` runs in slices, so that reloads, frames and other actions can run in between.
+constexpr auto step_slice = 10ms;
 
-/// For a call that has not returned to the game, which would know its name.
+/// Names a stuck call after its outermost frame. Game names a fault only when the call returns.
 std::string entry_name(const Fault& fault) {
   if (fault.backtrace.empty()) return "a call";
   const std::string& function = fault.backtrace.back().function;
@@ -84,7 +85,7 @@ void GameDriver::restore_game(Game& game, Schema schema) {
   try {
     game.start(std::move(schema), read_needed_file(launch().restore), launch().restore);
   } catch (const std::runtime_error& error) {
-    // No edit will mend the file, so there is nothing to wait for.
+    // No source edit can fix the snapshot, so exit instead of waiting for one.
     const std::string message = std::string("cannot restore: ") + error.what();
     notify({.message = message});
     end(1);
@@ -102,7 +103,8 @@ std::vector<Migrator*> GameDriver::migrators_for(const Patch& patch) {
 }
 
 void GameDriver::after_commit(const ReloadReport& report) {
-  // An L3 has done this already, before its load hooks, whose own faults must stay disabled.
+  // Re-enable what faults have disabled. An L3 has already done so before its load hooks, and repeating it
+  // would re-enable a hook that has just faulted.
   if (report.applied && report.level < Level::swap) game_->enable_all();
   if (hooks_.after_swap) hooks_.after_swap(report);
 }
@@ -187,7 +189,7 @@ void GameDriver::handle(const Stop& stop) {
   end(0);
 }
 
-// What the hooks write must reach the next player, as it reaches the new code at an L3.
+// Saves again after the unload hooks, so that their changes survive an L4 as they survive an L3.
 void GameDriver::save_after_unload_hooks(const std::string& file) {
   if (std::ranges::count(game_->schema().functions, FunctionRole::on_unload, &schema::Function::role) == 0)
     return;

@@ -1,5 +1,5 @@
-// Drives one Game that takes patches: starts it, ticks it, and serves the supervisor's actions on it.
-// ara-player and ara::Host each call one from their own loop.
+// Runs one hot-reloadable Game: starts it, ticks it, and serves the supervisor's actions on it. ara-player
+// and ara::Host each call a GameDriver from their own loop.
 #pragma once
 
 #include <atomic>
@@ -15,17 +15,18 @@
 
 namespace ara::host {
 
-/// Each is optional, and is called on the tick thread.
+/// Callbacks to the driver's owner. Each is optional, and is called on the tick thread.
 struct DriverHooks {
-  /// Before each reload but the first load. An answer refuses the reload, and says why.
+  /// Called before each reload except the first load. Return a reason to refuse the reload.
   std::function<std::optional<std::string>(const Patch&)> before_swap;
-  /// Follows each before_swap that gave no answer.
+  /// Called after each reload that before_swap allowed, whether or not it was then applied.
   std::function<void(const ReloadReport&)> after_swap;
-  /// Every reload, applied or refused, whether by the compiler or here.
+  /// Called for every reload, whether it was applied, or refused by the compiler or by this process.
   std::function<void(const ReloadReport&)> on_reload;
   std::function<void(const FaultEvent&)> on_fault;
   std::function<void(const AssetEvent&)> on_asset;
-  /// Serves an action that needs more than the game, or gives nothing. It takes and gives JSON, and throws.
+  /// Serves an action that the driver cannot, such as `screenshot`. Returns the JSON result, or nullopt for
+  /// an unknown action. Throws if the action fails.
   std::function<std::optional<std::string>(const Action&)> serve;
 };
 
@@ -36,11 +37,11 @@ class GameDriver final : private PatchTarget {
   /// Runs the unload hooks, and destroys the world and the modules' variables.
   ~GameDriver() override;
 
-  /// The boundary between ticks: commits a linked patch, serves actions, and gets on with a `step`.
+  /// Call between ticks. Commits a linked patch, serves actions, and continues a pending `step`.
   void poll();
   /// Sleeps, but only until poll has something to do.
   void wait_until(Clock::time_point deadline);
-  /// One tick, paused or not. The game must have started.
+  /// Runs one tick, even while paused. The game must have started.
   void tick(const Controls& controls = {});
 
   /// Null until the first load has been applied.
@@ -55,7 +56,7 @@ class GameDriver final : private PatchTarget {
   /// Set once the game is over.
   std::optional<int> exit_status() const { return patches_.exit_status(); }
   void end(int status) { patches_.end(status); }
-  /// For the terminal and the log.
+  /// Sends a diagnostic to the supervisor, for the terminal and the log.
   void notify(Diagnostic diagnostic) { patches_.send(PlayerNotice{std::move(diagnostic)}); }
 
   void* bind(std::string_view name, std::string_view signature) { return patches_.bind(name, signature); }
@@ -91,12 +92,12 @@ class GameDriver final : private PatchTarget {
   void report_asset(AssetEvent event);
   std::uint64_t ticks() const { return game_ ? game_->ticks() : 0; }
   void send_state();
-  /// Sends the state first, so that `status` is never behind an answer.
+  /// Sends the player's state first, so that `status` is up to date once a client has its answer.
   void answer(const FromPlayer& message);
 
   DriverHooks hooks_;
   Settings settings_;
-  std::atomic<std::uint64_t> ticks_ = 0;  // A copy for the watchdog's thread.
+  std::atomic<std::uint64_t> ticks_ = 0;  // A copy of ticks() for the watchdog's thread.
   Linker linker_;
   std::unique_ptr<Game> game_;
   std::optional<WorldMigrator> world_migrator_;

@@ -16,7 +16,7 @@ struct PendingStep {
   std::vector<FaultEvent> faults;
 };
 
-/// `mouse_from` gives the pointer's place unless the action does. Throws std::runtime_error.
+/// The mouse position comes from `mouse_from` unless the action sets it. Throws std::runtime_error.
 PendingStep read_step(const Action& action, const Controls& mouse_from);
 
 std::string write_step_result(const PlayerState& state, const std::vector<FaultEvent>& faults);

@@ -9,7 +9,7 @@
 namespace ara {
 namespace {
 
-/// Signal handlers, and the destructors of module variables, belong to the whole process.
+/// Allows one Host at a time, since signal handlers and module variables' destructors are process-wide.
 class OnlyHost {
  public:
   OnlyHost() {
@@ -59,7 +59,7 @@ struct Host::Parts {
     }
   }
 
-  /// The supervisor must get its verdict, so what the listener throws waits for the end of poll().
+  /// Holds the listener's exception until the end of poll(), so that the supervisor still gets its verdict.
   void finish_swap(const ReloadReport& report) {
     try {
       if (after_swap) after_swap(host::to_reload(report));
@@ -81,8 +81,9 @@ struct Host::Parts {
   std::exception_ptr thrown_after_swap;
   host::EventQueue events;
   host::SupervisorProcess supervisor;
-  host::GameDriver
-      driver;  // Last: its hooks use the rest, and the supervisor ends when it closes the socket.
+  // Declared last, so destroyed first: its hooks use the other members, and ~SupervisorProcess waits until
+  // the driver has closed the socket.
+  host::GameDriver driver;
 };
 
 Host::Host(const HostOptions& options) : parts_(std::make_unique<Parts>(options)) {

@@ -17,7 +17,7 @@ std::vector<detail::EmbeddedProject>& registered_projects() {
   return projects;
 }
 
-/// This code is in lib/ara/, under the same prefix.
+/// Finds PREFIX/bin/ara from the path of this library, which is in PREFIX/lib/ara/.
 fs::path ara_program() {
   Dl_info library{};
   dladdr(reinterpret_cast<void*>(ara_program), &library);
@@ -47,7 +47,7 @@ detail::EmbeddedProject find_embedded_project(const std::string& project) {
       return candidate;
     }
   }
-  // Another project, such as a copy, still gets the engine's includes and defines.
+  // An unregistered project, such as a copy, still gets the engine's includes and defines.
   detail::EmbeddedProject other = known.empty() ? detail::EmbeddedProject{} : known.front();
   other.root = folder;
   return other;

@@ -9,15 +9,15 @@
 
 namespace ara::host {
 
-/// By the name that ara_add_project was given, or by folder.
+/// `project` is the name passed to ara_add_project, or a folder.
 detail::EmbeddedProject find_embedded_project(const std::string& project);
 
-/// Not libuv's Process, which would take over the engine's SIGCHLD.
+/// Owns the child process. It avoids libuv's Process, which would take over the engine's SIGCHLD handler.
 class SupervisorProcess {
  public:
   /// Throws std::system_error.
   explicit SupervisorProcess(const detail::EmbeddedProject& project);
-  /// Waits for it to end, which it does once the socket is closed.
+  /// Waits for the child, which exits once the socket is closed.
   ~SupervisorProcess();
   SupervisorProcess(const SupervisorProcess&) = delete;
   SupervisorProcess& operator=(const SupervisorProcess&) = delete;

@@ -1,4 +1,4 @@
-// Turns Ara's own reports into the plain types of <ara/host.hpp>, and holds them until the engine's turn.
+// Converts Ara's reports to the plain types of <ara/host.hpp>, and queues them for the engine's listener.
 #pragma once
 
 #include <ara/host.hpp>
@@ -10,14 +10,15 @@ namespace ara::host {
 
 Reload to_reload(const ReloadReport& report);
 
-/// As a compiler would print them, one to a line.
+/// Formats diagnostics as a compiler would, one to a line.
 std::string to_text(const std::vector<Diagnostic>& diagnostics);
 
 Event reload_event(std::uint64_t tick, const ReloadReport& report);
 Event fault_event(std::uint64_t tick, const Fault& fault);
 Event asset_event(std::uint64_t tick, const AssetReport& report);
 
-/// Events arise in the middle of a tick or a swap, where a listener could not safely use the world.
+/// Holds events until deliver(), because they arise during a tick or a swap, when a listener could not safely
+/// use the world.
 class EventQueue {
  public:
   void listen(std::function<void(const Event&)> listener) { listener_ = std::move(listener); }

@@ -6,9 +6,9 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr auto longest_wait = 50ms;
-constexpr auto unpaced_slice = 10ms;  // Between two calls of poll().
+constexpr auto unpaced_slice = 10ms;  // How long unpaced ticks run between calls of poll().
 
-// From the end of one frame to the start of the next.
+// The minimum time from the end of one frame to the start of the next.
 constexpr auto gap_after_a_tick = 4ms;
 constexpr auto gap_without_ticks = 25ms;
 constexpr auto gap_when_behind = 50ms;
@@ -55,7 +55,7 @@ void GameLoop::tick_if_due() {
 
 void GameLoop::draw_and_wait(Instant until) {
   if (window_ == nullptr) return playable_.wait_until(until);
-  // Overdue ticks come before frames, up to a point.
+  // While ticks are overdue, they take priority: a frame is drawn only every `gap_when_behind`.
   const Instant now = Clock::now();
   if (now >= (until <= now ? last_frame_ + gap_when_behind : next_frame())) draw_frame();
   playable_.wait_until(std::min(until, next_frame()));

@@ -16,7 +16,7 @@ class Playable {
 
   /// Does what has to be done between ticks. False ends the loop.
   virtual bool poll() = 0;
-  /// Null until there is one.
+  /// Null until the game has loaded.
   virtual Game* game() = 0;
   virtual void tick(const Controls& controls) = 0;
   virtual double tick_rate() const = 0;

@@ -10,10 +10,10 @@ namespace ara::host {
 
 class Pacer {
  public:
-  /// Whether a tick is due at `now`. If it is, it counts as taken.
+  /// Whether a tick is due at `now`. If so, the schedule advances by one period.
   bool take_tick(Clock::time_point now, double hertz) {
     const auto period = std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(1 / hertz));
-    // The upper bound is for a rate that has just been raised.
+    // The upper bound makes a raised tick rate take effect at once.
     next_ = std::clamp(next_.value_or(now), now - most_catching_up, now + period);
     if (now < *next_) return false;
     *next_ += period;
@@ -27,7 +27,7 @@ class Pacer {
   Clock::time_point next_tick() const { return next_.value_or(Clock::time_point::max()); }
 
  private:
-  // Further behind than this, the game slows down, and does not race afterwards.
+  // The most lag that extra ticks make up for. Any more is dropped, so the game slows down instead.
   static constexpr std::chrono::milliseconds most_catching_up{250};
 
   std::optional<Clock::time_point> next_;

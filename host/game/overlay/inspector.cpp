@@ -21,7 +21,7 @@ OrderedJson act(Game& game, std::string_view action, const OrderedJson& argument
   return OrderedJson::parse(perform_action(game, action, arguments.dump()));
 }
 
-/// Draws a widget for a JSON value. Its type may be null: only enums need one, to offer their names.
+/// Draws a widget for a JSON value. The schema type may be null: only an enum's drop-down needs it.
 class ValueEditor {
  public:
   explicit ValueEditor(const Schema& schema) : schema_(schema) {}
@@ -104,7 +104,7 @@ class ValueEditor {
   const Schema& schema_;
 };
 
-/// `target` holds the arguments that name these fields to the `set` action.
+/// `target` holds the `set` action's arguments that identify the resource or component.
 void edit_fields(Game& game, const std::string& type_name, OrderedJson target, OrderedJson& fields,
                  std::string& failure) {
   const ValueEditor editor(game.schema());
@@ -139,7 +139,7 @@ void edit_entity(Game& game, OrderedJson& entity, std::string& failure) {
   ImGui::TreePop();
 }
 
-/// A value that cannot be read, because it is nested too deeply for one, gives its reason in its place.
+/// Runs `get` or `query`. If it fails, as for a value that is nested too deeply, draws the error instead.
 std::optional<OrderedJson> read(Game& game, std::string_view action, const OrderedJson& arguments) {
   try {
     return act(game, action, arguments);

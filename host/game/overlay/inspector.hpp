@@ -20,9 +20,10 @@ class Inspector {
   void draw_pages(std::uint64_t total, std::uint64_t last_id);
   void draw_failure() const;
 
-  std::string component_;                   // Lists the entities that have it; all of them if empty.
-  std::vector<std::uint64_t> pages_ = {0};  // The id after which each page so far begins.
-  std::string failure_;                     // Why the last edit was refused.
+  std::string component_;  // Only entities with this component are listed; all if empty.
+  /// For each page up to the current one, the entity id after which it starts.
+  std::vector<std::uint64_t> pages_ = {0};
+  std::string failure_;  // Why the last edit was refused.
 };
 
 }  // namespace ara

@@ -1,4 +1,4 @@
-// What the overlay shows unasked: a brief notice for each change, and the problems that have not been fixed.
+// The overlay's always-visible part: a brief notice for each change, and the problems that are not yet fixed.
 #pragma once
 
 #include <imgui.h>
@@ -19,7 +19,7 @@ class Notices {
   void add(const FaultEvent& fault);
   void add(const AssetEvent& asset);
 
-  /// Keeps to the part of the window that is left of `right`.
+  /// Draws only to the left of x = `right`.
   void draw(float right, float height);
 
  private:

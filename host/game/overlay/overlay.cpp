@@ -80,7 +80,7 @@ bool Overlay::take(const SDL_Event& event) {
     if (event.key.repeat == 0) parts_->panel_open = !parts_->panel_open;
     return true;
   }
-  // ImGui knows only where the pointer was in the last frame.
+  // Test for a click on the panel here, because ImGui only knows the mouse position of the last frame.
   const bool on_panel = event.type == SDL_MOUSEBUTTONDOWN && parts_->panel_open &&
                         float(event.button.x) >= parts_->window.width() - panel_width;
   return parts_->gui.take(event) || on_panel;

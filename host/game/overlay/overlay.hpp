@@ -26,7 +26,7 @@ class Overlay : public Layer {
   Overlay(Window& window, OverlayHooks hooks);
   ~Overlay() override;
 
-  /// Applied or refused.
+  /// Takes both applied and refused reloads.
   void add(const ReloadReport& report);
   void add(const FaultEvent& fault);
   void add(const AssetEvent& asset);

@@ -18,15 +18,15 @@ namespace {
 
 constexpr unsigned writer_limit_seconds = 120;
 constexpr int writer_niceness = 10;
-/// A new process often starts on the processor of the tick thread, which is still in its pause.
+/// The writer sleeps first: a forked process often starts on the tick thread's core, and would delay it.
 constexpr std::chrono::milliseconds writer_delay{10};
 
-/// In the forked process. It exits with an errno value.
+/// Runs in the forked process. The exit status is 0 or an errno value.
 [[noreturn]] void write_and_exit(Game& game, const std::string& file, const Descriptor& lock) {
   constexpr int kept = STDERR_FILENO + 1;
   dup2(lock.get(), kept);
   close_range(kept + 1, ~0U, 0);
-  alarm(writer_limit_seconds);  // It could be waiting for a lock that another thread held at the fork.
+  alarm(writer_limit_seconds);  // The writer could deadlock on a lock that another thread held at the fork.
   setpriority(PRIO_PROCESS, 0, writer_niceness);
   std::this_thread::sleep_for(writer_delay);
   trace::name_process("snapshot writer");
@@ -59,9 +59,9 @@ void Autosave::save_if_due(Game& game) {
 void Autosave::save(Game& game) {
   if (file_.empty() || writer_busy()) return;
   saved_at_ = Clock::now();
-  if (debugger_attached()) return;  // It would announce every fork, or follow one.
+  if (debugger_attached()) return;  // A debugger would announce every fork, or follow the child.
   const trace::Span span("autosave fork");
-  // The writer inherits the lock, for which the supervisor waits before it names the file to the user.
+  // The writer inherits this lock. After a crash, the supervisor waits for it before naming the file.
   const std::filesystem::path folder = std::filesystem::path(file_).parent_path();
   std::error_code error;
   std::filesystem::create_directories(folder, error);

@@ -13,7 +13,7 @@ namespace ara::host {
 
 class Autosave {
  public:
-  /// An empty `file` turns it off. `failed` is told when saving stops working.
+  /// An empty `file` turns autosave off. `failed` is called when saving starts to fail.
   Autosave(std::string file, std::function<void(const std::string&)> failed);
   ~Autosave();
   Autosave(const Autosave&) = delete;
@@ -21,7 +21,7 @@ class Autosave {
 
   /// Call it between ticks.
   void save_if_due(Game& game);
-  /// Does nothing while the last one is still being written.
+  /// Does nothing while the previous snapshot is still being written.
   void save(Game& game);
 
  private:

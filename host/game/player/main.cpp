@@ -18,9 +18,9 @@ void attach_to_supervisor() {
   if (fcntl(ara::parent_descriptor, F_SETFD, FD_CLOEXEC) != 0) {
     throw std::runtime_error("this program is started by `ara play`");
   }
-  prctl(PR_SET_PDEATHSIG, SIGKILL);            // Even a game that is stuck must not outlive it.
+  prctl(PR_SET_PDEATHSIG, SIGKILL);            // Even a stuck game must not outlive the supervisor.
   prctl(PR_SET_PTRACER, PR_SET_PTRACER_ANY);   // Lets the same user's gdb attach where Yama would refuse.
-  std::signal(SIGINT, [](int /*signal*/) {});  // Under gdb, Ctrl-C is the debugger's.
+  std::signal(SIGINT, [](int /*signal*/) {});  // Under gdb, Ctrl-C is meant for the debugger.
   std::signal(SIGTERM, [](int /*signal*/) { terminated = true; });
   std::setvbuf(stdout, nullptr, _IOLBF, 0);  // What the game prints shows at once, in a log file too.
 }
@@ -31,7 +31,7 @@ int main() {
   try {
     attach_to_supervisor();
     ara::trace::name_process("player");
-    ara::trace::remove_settings();  // What the game starts is no part of Ara.
+    ara::trace::remove_settings();  // Processes that the game starts must not inherit Ara's trace settings.
     return ara::host::Player(ara::Descriptor(ara::parent_descriptor)).run(terminated);
   } catch (const std::exception& error) {
     std::cerr << "ara-player: " << error.what() << '\n';

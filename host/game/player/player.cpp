@@ -35,7 +35,7 @@ int Player::run(const std::atomic<bool>& terminated) {
   const int status = driver_.exit_status().value_or(0);
   Game* game = driver_.game();
   if (status != 0 || game == nullptr || !limit) return status;
-  // A run that was cut short must not pass for the whole one.
+  // A `--ticks` run that ended early writes no snapshot, which could be mistaken for that of a full run.
   if (ticks < *limit && !game->quit_requested()) return terminated ? 1 : 0;
   return finish_counted_ticks(*game);
 }

@@ -11,10 +11,10 @@ namespace ara::host {
 
 class Screen {
  public:
-  /// Opens a window, unless the game is headless. If there is no display, it says so and goes without.
+  /// Opens a window, unless the game is headless. With no display, it logs a note and plays headless.
   explicit Screen(GameDriver& driver);
 
-  /// For the overlay: a reload, a fault or an asset.
+  /// Passes a reload, fault or asset event to the overlay, if there is one.
   template <class Event>
   void announce(const Event& event) {
     if (overlay_) overlay_->add(event);
@@ -23,10 +23,10 @@ class Screen {
   /// Both are null if there is no window.
   Window* window() { return window_ ? &*window_ : nullptr; }
   Layer* overlay() { return overlay_ ? &*overlay_ : nullptr; }
-  /// Follows the project's name.
+  /// Keeps the window's title in step with the project's name.
   void update_title();
 
-  /// Serves the action: takes and gives JSON, and throws.
+  /// Serves the `screenshot` action. Takes and returns JSON, and throws on failure.
   std::string screenshot(const std::string& arguments);
 
  private:

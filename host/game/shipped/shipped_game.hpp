@@ -9,7 +9,8 @@ namespace ara::host {
 
 class ShippedGame {
  public:
-  /// Of `options`, only the listeners matter. Throws as Game::start does.
+  /// Set only the callbacks in `options`; the files, scene and tick rate come from shipped_program(). Throws
+  /// as Game::start does.
   explicit ShippedGame(GameOptions options, const std::optional<std::string>& snapshot = std::nullopt);
   /// Runs the unload hooks.
   ~ShippedGame() { game_.stop(); }
@@ -17,7 +18,7 @@ class ShippedGame {
   Game& game() { return game_; }
 
  private:
-  Guard guard_;  // Exceptions only: a shipped game leaves signals to its own crash reporter.
+  Guard guard_;  // Catches only exceptions: a shipped game leaves signals to its own crash reporter.
   Game game_;
 };
 

@@ -15,7 +15,7 @@ inline ImTextureID texture_id(SDL_Texture* texture) { return std::bit_cast<ImTex
 
 bool is_software(SDL_Renderer* renderer);
 
-/// From red, green, blue and alpha bytes. Null if the renderer cannot hold an image of that size.
+/// `pixels` holds RGBA bytes. Returns null if the renderer cannot hold an image of that size.
 sdl::Owner<SDL_Texture> upload_texture(SDL_Renderer* renderer, const void* pixels, int width, int height);
 
 /// Builds the atlas and gives it the texture's id. The texture must outlive its use.

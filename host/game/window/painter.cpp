@@ -12,7 +12,7 @@ namespace {
 
 /// The built-in font is drawn on a grid of 13 pixels, so it is sharpest at multiples of that.
 constexpr float font_sizes[] = {13, 26, 52};
-/// No screen reaches this far, and the software renderer's integers overflow not far beyond it.
+/// The limit for coordinates: beyond any screen, but too small to overflow the software renderer's integers.
 constexpr float far_away = 8192;
 
 Uint8 byte_of(float channel) { return Uint8(std::lround(std::clamp(channel, 0.0F, 1.0F) * 255)); }
@@ -21,7 +21,7 @@ ImU32 packed(Color color) {
   return IM_COL32(byte_of(color.r), byte_of(color.g), byte_of(color.b), byte_of(color.a));
 }
 
-/// The smooth edge is made outside a clockwise outline only.
+/// Orders the corners clockwise, since only then does ImGui put the anti-aliased edge on the outside.
 void add_triangle(ImDrawList& mesh, ImVec2 a, ImVec2 b, ImVec2 c, ImU32 color) {
   if ((b.x - a.x) * (c.y - a.y) < (b.y - a.y) * (c.x - a.x)) std::swap(b, c);
   mesh.AddTriangleFilled(a, b, c, color);
@@ -40,7 +40,8 @@ Painter::Painter(SDL_Renderer* renderer) : renderer_(renderer) {
 
   mesh_settings_.SetCircleTessellationMaxError(0.2F);
   mesh_settings_.InitialFlags = ImDrawListFlags_AllowVtxOffset;
-  if (!is_software(renderer)) {  // That one rounds vertices to whole pixels, which ruins a soft edge.
+  // The software renderer rounds vertices to whole pixels, which ruins anti-aliasing.
+  if (!is_software(renderer)) {
     mesh_settings_.InitialFlags |= ImDrawListFlags_AntiAliasedLines | ImDrawListFlags_AntiAliasedFill;
   }
 }

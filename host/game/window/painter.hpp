@@ -37,7 +37,7 @@ class Painter {
   ImDrawList mesh_{&mesh_settings_};
   SDL_BlendMode blend_ = SDL_BLENDMODE_BLEND;
   Textures textures_;
-  Textures last_frames_textures_;  // Those that this frame does not draw again are released.
+  Textures last_frames_textures_;  // Textures that this frame does not draw again are released.
 };
 
 }  // namespace ara

@@ -7,7 +7,7 @@
 namespace ara {
 namespace {
 
-/// The software renderer has hard edges, so the picture is drawn larger and then shrunk.
+/// The software renderer has no anti-aliasing, so the picture is drawn larger and then shrunk.
 constexpr int oversampling = 2;
 
 sdl::Owner<SDL_Surface> make_surface(int width, int height, SDL_PixelFormatEnum format) {

@@ -18,7 +18,7 @@ struct Deleter {
 template <class T>
 using Owner = std::unique_ptr<T, Deleter>;
 
-/// Takes what an SDL_Create function gave, or throws the reason that it gave nothing.
+/// Takes ownership of an SDL_Create function's result. Throws SDL's error if it is null.
 template <class T>
 Owner<T> own(T* object) {
   if (object == nullptr) throw std::runtime_error(SDL_GetError());

@@ -13,9 +13,10 @@ class Video {
  public:
   Video() {
     SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
-    SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");  // The editor is on this desktop too.
+    // Keep the compositor on: the user's editor shares this desktop.
+    SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
     SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
-    // Left to itself, SDL would fall back to a window that is drawn nowhere. SDL_VIDEODRIVER overrides this.
+    // By default SDL would fall back to an invisible, offscreen window. SDL_VIDEODRIVER overrides this hint.
     SDL_SetHint(SDL_HINT_VIDEODRIVER, SDL_getenv("WAYLAND_DISPLAY") != nullptr ? "x11,wayland" : "x11");
     if (SDL_InitSubSystem(SDL_INIT_VIDEO) != 0) throw std::runtime_error(SDL_GetError());
   }
@@ -57,7 +58,7 @@ struct Window::Parts {
     pressed_since_tick.insert(key);
   }
 
-  /// A release always counts: the layer may have come between it and its press.
+  /// A release counts even if the layer took it, since the game may have seen the press.
   void handle(const SDL_Event& event, bool taken) {
     if (event.type == SDL_KEYDOWN && !taken) press(key_name(event.key));
     if (event.type == SDL_MOUSEBUTTONDOWN && !taken) press(button_name(event.button));

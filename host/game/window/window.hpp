@@ -32,12 +32,12 @@ class Window {
   float height() const;
   SDL_Renderer* renderer() const;
 
-  /// Takes in what has happened since the last call. False once the user has closed the window.
+  /// Handles pending SDL events. Returns false once the user has closed the window.
   bool poll(Layer* layer = nullptr);
-  /// For one tick. A key that went down and up again since the last tick counts as held in this one.
+  /// The input for one tick. A key that was pressed and released since the last tick counts as held.
   Controls take_controls();
 
-  /// Does not wait for the display, so that a slow one cannot delay a tick or a reload.
+  /// Does not wait for vsync, so that a slow display cannot delay a tick or a reload.
   void show(const DrawList& list, Layer* layer = nullptr);
 
  private:

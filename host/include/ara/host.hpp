@@ -16,12 +16,12 @@ class World;
 
 /// One reload, applied or not.
 struct Reload {
-  /// What the compiler did for it.
+  /// What the compiler did for this reload.
   struct Work {
-    std::string route = "none";   ///< The slowest that was needed: "none", "body", "partial" or "whole".
-    std::string why;              ///< Why no faster one served.
+    std::string route = "none";   ///< The slowest parse needed: "none", "body", "partial" or "whole".
+    std::string why;              ///< Why no faster route could be used.
     std::uint32_t files = 0;      ///< Source files parsed.
-    std::uint32_t functions = 0;  ///< Compiled to machine code.
+    std::uint32_t functions = 0;  ///< Functions compiled to machine code.
   };
 
   int level = 0;  ///< 1 to 4, or 0 for the first load.
@@ -29,7 +29,7 @@ struct Reload {
   std::string reason;
   std::vector<std::string> files;
   std::vector<std::string> modules;
-  std::vector<std::string> migrated;     ///< Types. Known only once it has been applied.
+  std::vector<std::string> migrated;     ///< Migrated types. Empty until the reload is applied.
   std::vector<std::string> reset;        ///< Variables that are initialized again.
   std::vector<std::string> diagnostics;  ///< As "game/ship.cpp:3:5: error: ...".
   Work work;
@@ -42,17 +42,17 @@ struct Event {
   std::uint64_t tick = 0;
   bool failed = false;  ///< A fault, or a reload or an asset that was not applied.
   std::string name;     ///< What faulted, or the asset's path.
-  std::string message;  ///< For people. It can have several lines.
-  Reload reload;        ///< Of a reload.
+  std::string message;  ///< Human-readable. It can have several lines.
+  Reload reload;        ///< Set if `kind` is `reload`.
 };
 
 struct HostOptions {
-  std::string project;          ///< Its folder, or the name that ara_add_project was given.
-  bool signal_handlers = true;  ///< Without them, a crash or a hang in module code is the engine's own.
+  std::string project;          ///< The project's folder, or the name passed to ara_add_project.
+  bool signal_handlers = true;  ///< If false, Ara does not catch crashes or hangs in module code.
   double hang_seconds = 5;      ///< 0 turns the watchdog off.
 };
 
-/// One at a time in a process. Use it from one thread at a time.
+/// A process can have only one Host at a time. Use it from one thread at a time.
 class Host {
  public:
   /// Returns after the first load. Throws std::runtime_error, with the diagnostics, if that fails.
@@ -64,12 +64,12 @@ class Host {
 
   /// False after `ara ctl stop` or World::quit.
   bool running() const;
-  /// The boundary: applies what is staged and serves actions. No module code may be on this thread's stack.
+  /// Applies a pending reload and serves actions. No module code may be on this thread's stack.
   void poll();
   /// One tick of systems and behaviours, unless paused.
   void tick();
   bool paused() const;
-  /// A `reset` or `restore` action can replace it during poll().
+  /// A `reset` or `restore` action can replace the world during poll().
   World& world();
 
   /// A module's function by its C++ name, or null if there is none of that signature. The pointer stays valid
@@ -80,11 +80,11 @@ class Host {
     return reinterpret_cast<Signature*>(bind(name, typeid(Signature).name()));
   }
 
-  /// Called at the end of poll() and tick(), for each event since the last time.
+  /// The listener is called at the end of poll() and tick(), once for each new event.
   void on_event(std::function<void(const Event&)> listener);
-  /// Called within poll(), before a reload changes anything. Returning false refuses it.
+  /// The listener is called within poll(), before a reload changes anything. Return false to refuse it.
   void before_swap(std::function<bool(const Reload&)> listener);
-  /// Follows each before_swap that returned true, whether or not the reload was then applied.
+  /// The listener is called after each reload that before_swap allowed, whether or not it was then applied.
   void after_swap(std::function<void(const Reload&)> listener);
 
  private:

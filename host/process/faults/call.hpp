@@ -42,25 +42,25 @@ struct Call {
   Ending ending_when_safe = Ending::none;  // Set while single-stepping out of a library.
   int steps_left = 0;
   bool unwinding = false;   // A crash now is the unwinder's, on a damaged stack.
-  bool in_library = false;  // It ended outside module code, perhaps with the heap locked.
+  bool in_library = false;  // The crash was outside module code, perhaps with the heap locked.
   int signal = 0;
   std::uintptr_t bad_address = 0;
   FixedText message;
   Frames frames;
 };
 
-/// This thread's innermost call. The model keeps it safe to read in a signal handler.
+/// This thread's innermost guarded call. The initial-exec TLS model lets a signal handler read it safely.
 [[gnu::tls_model("initial-exec")]] inline thread_local Call* current_call = nullptr;
 
-/// What the watchdog's thread may know.
+/// The state that the guarded thread and the watchdog's thread share.
 struct CallProgress {
   std::atomic<std::uint64_t> call = 0;  // A new number for each call; 0 between calls.
   std::atomic<pthread_t> thread{};
   std::atomic<std::uint64_t> overdue = 0;  // The call that the watchdog wants ended.
-  std::atomic<std::uint64_t> blocked = 0;  // The call that it has given up on, and wants located.
+  std::atomic<std::uint64_t> blocked = 0;  // The call that would not end: the watchdog wants its backtrace.
   std::atomic<std::uint64_t> located = 0;  // The call whose frames are in `frames`.
   Frames frames;
-  std::atomic<bool> recovering = false;  // From a crash in a library.
+  std::atomic<bool> recovering = false;  // Set from a crash in a library until malloc is seen to work.
 };
 
 inline CallProgress progress;

@@ -16,7 +16,7 @@
 namespace ara::host {
 namespace {
 
-/// The Itanium ABI's record of a thread's exceptions, which a jump out of a catch block leaves wrong.
+/// The Itanium ABI's per-thread exception state. A longjmp out of a catch block leaves it stale.
 struct ExceptionsInFlight {
   void* caught;
   unsigned uncaught;
@@ -87,7 +87,8 @@ void check_heap() {
   progress.recovering = false;
 }
 
-/// False if it faulted. A function of its own, so that no local variable is changed across the jump.
+/// Returns false if `work` faulted. A separate function, so that no local variable changes between sigsetjmp
+/// and siglongjmp.
 [[gnu::noinline]] bool attempt(Call& call, const std::function<void()>& work) {
   if (sigsetjmp(call.escape, 0) != 0) return false;
   try {

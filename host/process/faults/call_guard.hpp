@@ -24,12 +24,13 @@ struct CaughtFault {
 };
 
 struct GuardOptions {
-  AddressRange module_code;   // Where a hung call may be abandoned: no library is part way through its work.
-  bool catch_signals = true;  // Without them, only exceptions and failed assertions are caught.
+  /// A hung call is abandoned only in this range, where no library function is part way through its work.
+  AddressRange module_code;
+  bool catch_signals = true;                   // If false, only exceptions and failed assertions are caught.
   std::chrono::milliseconds hang_limit{5000};  // Zero turns the watchdog off.
-  /// If set, a hung call is ended only while this is true. It is called in a signal handler.
+  /// If set, a hung call is ended only while this returns true. It is called in a signal handler.
   std::function<bool()> interruptible;
-  /// Told, on the watchdog's thread, of a hung call that cannot be interrupted.
+  /// Called on the watchdog's thread when a hung call cannot be interrupted.
   std::function<void(const CaughtFault&)> blocked;
 };
 
@@ -42,10 +43,10 @@ class CallGuard {
   explicit CallGuard(GuardOptions options);
   ~CallGuard();
 
-  /// On one thread at a time. After a crash or a hang, the destructors of the call's local variables have not
-  /// run.
+  /// Runs `work` and returns its fault, if any. Call it from one thread at a time. After a crash or a hang,
+  /// the destructors of the call's local variables have not run.
   std::optional<CaughtFault> run(const std::function<void()>& work);
-  /// Likewise on any other thread, with no watchdog.
+  /// Like run(), but for any other thread. Hangs are not detected.
   std::optional<CaughtFault> run_unwatched(const std::function<void()>& work) const;
 
  private:
@@ -53,10 +54,10 @@ class CallGuard {
   std::unique_ptr<Watchdog> watchdog_;  // After handlers_: it sends them signals.
 };
 
-/// Ends this thread's guarded call as a fault. Outside one, it prints the message and aborts.
+/// Ends this thread's guarded call with a fault. Outside a guarded call, prints the message and aborts.
 [[noreturn]] void fail_guarded_call(std::string_view message);
 
-/// Between these two, a fault that abandons the call passes `resource` to `undo`.
+/// If the guarded call faults between hold_until_fault() and release_held(), `undo(resource)` is called.
 void hold_until_fault(void* resource, void (*undo)(void*));
 void release_held(void* resource);
 

@@ -2,7 +2,7 @@
 
 #include <unwind.h>
 
-// C++ cannot give a function a personality routine of its own.
+// In assembly, because C++ cannot give a function a custom personality routine.
 asm(R"(
   .pushsection .text
   .globl ara_call_recording_throws
@@ -46,7 +46,8 @@ void record_frames(Call& call) {
   call.unwinding = false;
 }
 
-/// The search for a handler gets here only if no frame of the call has one.
+/// The personality routine of ara_call_recording_throws. The unwinder's search reaches it only if no frame
+/// inside the guarded call catches the exception.
 extern "C" [[gnu::used, gnu::visibility("hidden")]] _Unwind_Reason_Code ara_record_throw(
     int /*version*/, _Unwind_Action actions, _Unwind_Exception_Class /*language*/,
     _Unwind_Exception* /*exception*/, _Unwind_Context* /*frame*/) {

@@ -10,8 +10,7 @@ namespace ara::host {
 /// Fills in the call's frames, from the caller up to where the call began.
 void record_frames(Call& call);
 
-/// Calls `caller(work)`. An exception about to leave it has its frames recorded first, while they still
-/// stand.
+/// Calls `caller(work)`. If an exception is about to escape, records the backtrace before the stack unwinds.
 extern "C" void ara_call_recording_throws(const std::function<void()>* work,
                                           void (*caller)(const std::function<void()>*));
 

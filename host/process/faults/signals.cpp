@@ -46,7 +46,7 @@ class Interrupted {
     return call != SYS_rt_sigprocmask && call != SYS_clone && call != SYS_clone3 && call != SYS_vfork;
   }
 
-  /// Steps back into the call instruction that jumped to nowhere, so that the stack can be unwound.
+  /// After a call to a bad address, moves back into the call instruction, so that the stack can be unwound.
   void undo_call() {
     registers_[REG_RIP] = *reinterpret_cast<const greg_t*>(stack()) - 1;
     registers_[REG_RSP] += sizeof(greg_t);
@@ -72,7 +72,7 @@ bool safe_to_abandon(Ending ending, Interrupted code) {
   return code.in_module_code() && (ending != Ending::hang || !hang_may_end || hang_may_end());
 }
 
-/// Leaving a library half way could keep malloc's lock for good, so it runs on, an instruction at a time.
+/// Jumping out of a library could leave malloc's lock held, so this single-steps back to module code.
 void abandon_when_safe(Call& call, Ending ending, Interrupted code) {
   if (safe_to_abandon(ending, code)) abandon(call, ending);
   call.ending_when_safe = ending;
@@ -86,7 +86,8 @@ void take_step(Call* call, Interrupted code) {
   code.single_step(wanted && --call->steps_left > 0 && code.can_step());
 }
 
-/// Gives a library that overflowed the stack the room to finish. Only the first thread's stack can grow.
+/// Raises the stack limit, so that a library function that overflowed the stack can finish. Only the main
+/// thread's stack can grow.
 bool extend_stack() {
   rlimit limit{};
   if (gettid() != getpid() || getrlimit(RLIMIT_STACK, &limit) != 0) return false;
@@ -134,7 +135,7 @@ void on_hang(int /*signal*/, siginfo_t* /*info*/, void* context) {
 void install(int signal, void (*handler)(int, siginfo_t*, void*)) {
   struct sigaction action{};
   action.sa_sigaction = handler;
-  // Nothing is masked, so a jump out of a handler has no mask to restore and a call need not save one.
+  // No signal is blocked in a handler, so sigsetjmp need not save the signal mask, nor siglongjmp restore it.
   action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER | SA_RESTART;
   sigaction(signal, &action, &earlier_handlers[signal]);
 }

@@ -6,8 +6,8 @@
 
 namespace ara::host {
 
-/// Installed for its lifetime. A signal from outside a guarded call goes to the handler that was there
-/// before.
+/// Installs the handlers for the lifetime of this object. A signal from outside a guarded call goes to the
+/// previous handler.
 class SignalHandlers {
  public:
   SignalHandlers(AddressRange module_code, std::function<bool()> interruptible);
@@ -15,11 +15,11 @@ class SignalHandlers {
   SignalHandlers(const SignalHandlers&) = delete;
   SignalHandlers& operator=(const SignalHandlers&) = delete;
 
-  /// Gives this thread a stack for the handlers, so that they can run once its own is full.
+  /// Gives this thread an alternate signal stack, so that the handlers can run after a stack overflow.
   static void prepare_thread();
 };
 
-/// Asks the thread to end the call that `progress.overdue` names, if it can reach module code.
+/// Signals the thread to abandon the call `progress.overdue`, which it does once it is in module code.
 void interrupt(pthread_t thread);
 
 /// Records the frames, and jumps back to where the call began.

@@ -3,7 +3,7 @@
 
 namespace ara::host {
 
-/// Anything that traces the process counts.
+/// True under any ptrace tracer, such as gdb or strace.
 bool debugger_attached();
 
 }  // namespace ara::host

@@ -16,7 +16,7 @@ using namespace std::chrono_literals;
 constexpr auto period = 100ms;
 constexpr auto patience = 2s;
 
-/// Must not allocate: the heap is what is locked.
+/// Must not allocate, because the heap is locked.
 void end_deadlocked_process() {
   constexpr std::string_view message = "ara: a crash inside a library has left the heap locked\n";
   [[maybe_unused]] const auto written = write(STDERR_FILENO, message.data(), message.size());

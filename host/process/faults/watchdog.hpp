@@ -1,4 +1,4 @@
-// Watches the guarded thread from another, and interrupts a call that has run for too long.
+// A thread that interrupts a guarded call when it has run for too long.
 #pragma once
 
 #include <chrono>
@@ -13,7 +13,7 @@ namespace ara::host {
 
 class Watchdog {
  public:
-  /// `blocked` is told once of each call that cannot be interrupted.
+  /// `blocked` is called once for each hung call that cannot be interrupted.
   Watchdog(std::chrono::milliseconds limit, std::function<void(const CaughtFault&)> blocked);
   ~Watchdog();
 
@@ -21,7 +21,7 @@ class Watchdog {
 
  private:
   void watch();
-  /// False once it is time to stop.
+  /// Sleeps for one period. Returns false once the watchdog should stop.
   bool rest();
 
   std::chrono::milliseconds limit_;

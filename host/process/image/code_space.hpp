@@ -1,5 +1,6 @@
-// The one stretch of addresses that holds all module code and data, so that any part reaches any other with
-// a 32-bit offset. It is never unmapped: a thread or the engine may hold a pointer into it until exit.
+// The address range that holds all module code and data. It is contiguous, so that code reaches stubs, cells
+// and object data with 32-bit offsets. It is never unmapped: a thread or the engine may hold a pointer into
+// it until exit.
 #pragma once
 
 #include <cstddef>
@@ -29,14 +30,14 @@ struct LinkError : std::runtime_error {
 
 inline constexpr std::size_t page_size = 4096;
 
-/// Hands out zeroed, writable memory in order, and takes none back.
+/// A bump allocator of zeroed, writable memory. It never frees.
 class Arena {
  public:
   Arena(Address begin, std::size_t size) : range_{begin, begin + size}, next_(begin), writable_end_(begin) {}
 
   /// Throws LinkError when it is full.
   Address take(std::size_t size, std::size_t alignment);
-  /// Makes all that was taken executable and read-only. What is taken next starts on a new page.
+  /// Makes everything allocated so far executable and read-only. The next allocation starts on a new page.
   void seal();
   AddressRange range() const { return range_; }
 
@@ -56,8 +57,10 @@ class CodeSpace {
   Arena stubs;
   Arena cells;
   Arena code;
-  Arena images;   // The objects' own writable sections.
-  Arena storage;  // The lasting home of named data. Reached through cells alone, so it may lie far away.
+  Arena images;  // The objects' own writable sections.
+  /// Stable storage for named variables and constants. Code reaches it only through address cells, so it may
+  /// lie beyond a 32-bit offset.
+  Arena storage;
 };
 
 }  // namespace ara::host

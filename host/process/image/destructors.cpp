@@ -25,7 +25,7 @@ struct ThreadRecord {
   std::vector<std::int64_t*> guards;  // Held, innermost last.
 };
 
-// A plain pointer, because an ara::Host that is a global is destroyed after its thread's own variables.
+// A raw pointer, because a global ara::Host uses it after its thread's thread-locals are destroyed.
 thread_local ThreadRecord* record = nullptr;
 
 struct ThreadEnd {
@@ -33,7 +33,7 @@ struct ThreadEnd {
     while (!record->destructors.empty()) {
       const Destructor last = record->destructors.back();
       record->destructors.pop_back();
-      // The code that could destroy a value from before the variable was redefined is gone.
+      // Skip a value whose variable has since been redefined: its destructor's code has been replaced.
       if (header_of(last.variable).id == last.per_thread_id) last.function(last.argument);
     }
     release_thread_copies();
@@ -72,7 +72,7 @@ std::vector<Destructor> take_destructors(const std::function<bool(const Destruct
     const std::lock_guard lock(shared_mutex);
     move_matching(shared_destructors, taken, matches);
   }
-  // As at exit, a thread's own variables go before the shared ones.
+  // As at exit, thread-locals are destroyed before globals and statics.
   std::ranges::sort(taken, std::greater(),
                     [](const Destructor& d) { return std::pair(d.per_thread, d.sequence); });
   return taken;

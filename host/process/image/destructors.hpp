@@ -1,5 +1,6 @@
-// The destructors that module code registers for its globals, statics and thread-locals. They are kept by
-// variable, so that a reload can end some lives and leave the rest. Module code calls in from any thread.
+// The destructors that module code registers for its globals, statics and thread-locals. Each is recorded
+// with its variable, so that a reload can destroy some variables and keep the rest. Module code calls in from
+// any thread.
 #pragma once
 
 #include <cstdint>
@@ -14,7 +15,7 @@ struct Destructor {
   void* variable = nullptr;    // Its storage, or a thread-local's image. Null for std::atexit.
   std::uint64_t sequence = 0;  // Rises with each registration.
 
-  // How the variable came to life, should that have to be done again.
+  // How the variable was initialized, in case a rollback must initialize it again.
   void (*initializer)() = nullptr;  // The patch's initializer that was running, if any.
   std::int64_t* guard = nullptr;    // The static's guard that was held, if any.
   std::uint64_t per_thread_id = 0;
@@ -24,17 +25,18 @@ struct Destructor {
 /// The sequence number that the next registration will have.
 std::uint64_t next_destructor_sequence();
 
-/// Removes the matching ones, the calling thread's thread-locals included, and gives them newest first.
+/// Removes the matching destructors, including those of this thread's thread-locals. Returns them in the
+/// order to run: thread-locals, then the rest, each newest first.
 std::vector<Destructor> take_destructors(const std::function<bool(const Destructor&)>& matches);
 
-/// Tells registrations on this thread which initializer they belong to; null for none.
+/// Sets the initializer to record with the destructors that this thread registers; null for none.
 void set_running_initializer(void (*initializer)());
 
 /// Has the calling thread destroy and free its thread-locals as it ends.
 void clean_up_when_thread_ends();
 
-// What module code gets in place of the C++ runtime's functions. The compiler passes the owning variable
-// where the ABI has a library's handle.
+// Module code calls these in place of __cxa_atexit, __cxa_guard_acquire and the like. The compiler passes the
+// owning variable in place of the ABI's __dso_handle argument.
 int register_destructor(void (*function)(void*), void* argument, void* variable);
 int register_thread_destructor(void (*function)(void*), void* argument, void* variable);
 int register_exit_function(void (*function)());

@@ -14,7 +14,7 @@ class Assembler {
     for (const std::uint8_t value : values) put(value);
     return *this;
   }
-  /// An offset from the end of the instruction, which it must finish.
+  /// Writes a 32-bit offset from the end of the instruction, so it must be the instruction's last field.
   Assembler& relative(Address target) {
     return put(static_cast<std::int32_t>(target - (next_ + sizeof(std::int32_t))));
   }

@@ -7,11 +7,11 @@ namespace ara::host {
 
 inline constexpr std::size_t stub_size = 8;
 
-/// Jumps to the address that `cell` holds.
+/// Writes code that jumps to the address in `cell`.
 Address write_stub(Arena& arena, Address cell);
-/// Jumps to `fast` on the thread whose pthread_t is in `thread_cell`, and to `plain` on any other.
+/// Writes code that jumps to `fast` on the thread whose pthread_t is in `thread_cell`, else to `plain`.
 Address write_gate(Arena& arena, Address thread_cell, Address fast, Address plain);
-/// Jumps to `handler(name)`. The name must outlive the code.
+/// Writes code that tail-calls `handler(name)`. The name must outlive the code.
 Address write_trap(Arena& arena, void (*handler)(const char*), const char* name);
 
 }  // namespace ara::host

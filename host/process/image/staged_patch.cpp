@@ -11,7 +11,7 @@ void Variable::restore_image() const { std::memcpy(address, at(image.begin), ima
 
 std::string display_name(std::string_view symbol) {
   if (symbol.starts_with(thread_local_prefix)) symbol.remove_prefix(thread_local_prefix.size());
-  // What follows a dot sets the symbol apart from others of the same C++ name.
+  // Drop the suffix after a dot, which only distinguishes symbols that have the same C++ name.
   const std::string name(symbol.substr(0, symbol.find('.', 1)));
   return name.starts_with("_Z") ? demangle(name) : name;
 }

@@ -1,4 +1,4 @@
-// A patch that is linked into memory, and one flip of its swaps away from running.
+// A patch that is linked into memory but not yet running. `swaps.flip()` puts it into effect.
 #pragma once
 
 #include <string>
@@ -20,10 +20,10 @@ struct Variable {
 using Initializer = void (*)();
 
 struct StagedPatch {
-  std::vector<std::string> undefined;  // If there are any, it cannot be applied.
+  std::vector<std::string> undefined;  // Undefined symbols. If there are any, the patch cannot be applied.
   Swaps swaps;
   std::vector<Initializer> initializers;
-  // The variables that Patch lists under the same names, at their addresses before the patch.
+  // The variables in Patch::destroyed and Patch::destroyed_first, at their addresses before the patch.
   std::vector<Variable> destroyed;
   std::vector<Variable> destroyed_first;
   std::vector<void*> defined_variables;

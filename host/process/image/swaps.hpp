@@ -1,5 +1,5 @@
-// A change to running code and data, as memory to exchange. Making it and taking it back are the same act,
-// which cannot fail.
+// A list of memory writes that switches the process between old and new code and data. flip() applies them,
+// and a second flip() undoes them. Neither can fail.
 #pragma once
 
 #include <vector>
@@ -10,12 +10,12 @@ namespace ara::host {
 
 class Swaps {
  public:
-  /// An aligned word that other threads may be reading.
+  /// A cell is an aligned word that other threads may be reading. It is written atomically.
   void add_cell(Address cell, Address value) { cells_.push_back({cell, value}); }
   void add_bytes(Address place, std::vector<std::byte> bytes) { spans_.push_back({place, std::move(bytes)}); }
   void add_pointer(Address place, Address value);
 
-  /// Exchanges what memory holds with what is held here. Data changes before the cells that lead to it.
+  /// Exchanges the stored values with those in memory. Data is written before the cells that point to it.
   void flip();
 
  private:

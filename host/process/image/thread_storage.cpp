@@ -19,7 +19,7 @@ struct Copy {
   bool owned = false;
 };
 
-// By id. A plain pointer, so that it is still there for the destructors that run as the thread ends.
+// Indexed by PerThreadHeader::id. A raw pointer, so that it outlives the destructors that run at thread exit.
 thread_local std::vector<Copy>* copies = nullptr;
 
 Copy make_copy(void* image) {

@@ -1,5 +1,5 @@
-// thread_local for module code. Each such variable has one image, after a header, and each thread copies it
-// on first use.
+// Implements thread_local for module code. Each variable has one image (its initial bytes), preceded by a
+// header. Each thread copies the image on first use.
 #pragma once
 
 #include <cstdint>
@@ -8,10 +8,11 @@ namespace ara::host {
 
 /// Lies directly before the image.
 struct PerThreadHeader {
-  std::uint64_t id = 0;  // Each definition has its own, so that threads start again from the new image.
+  std::uint64_t id = 0;  // Unique to each definition, so that threads copy a redefined variable afresh.
   std::uint64_t size = 0;
   std::uint64_t alignment = 1;
-  void* library = nullptr;  // These two: of a library's variable, of which the library keeps the copies.
+  /// `library` and `native_name` are set for a native library's thread-local. That library owns the copies.
+  void* library = nullptr;
   const char* native_name = nullptr;
 };
 
@@ -19,10 +20,10 @@ std::uint64_t next_per_thread_id();
 
 const PerThreadHeader& header_of(const void* image);
 
-/// __ara_thread_local: the calling thread's copy.
+/// Implements __ara_thread_local: returns the calling thread's copy of the variable.
 void* thread_copy(void* image);
 
-/// The image that the calling thread copied to `copy`; or `copy` itself, if it is no such thing.
+/// The image that `copy` was made from. Returns `copy` itself if it is not one of this thread's copies.
 void* image_of(void* copy);
 
 /// Frees the calling thread's copies.

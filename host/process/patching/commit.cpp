@@ -114,7 +114,7 @@ void Commit::roll_back() {
 
 void Commit::revive(const Destructor& ended) {
   const Variable& variable = *std::ranges::find(staged_.destroyed_first, ended.variable, &Variable::address);
-  // A function's static comes back by itself, when the function next finds its guard clear.
+  // A static local is initialized again by its function's next call, once its guard is cleared.
   const bool lazy = variable.name.starts_with("_ZZ") && ended.guard != nullptr;
   bool alive = lazy || ended.initializer != nullptr;
   if (alive) {
@@ -149,7 +149,7 @@ void Commit::refuse(Diagnostic why) {
 
 void destroy_all_variables(Guard& guard, const std::function<void(const Fault&)>& on_fault) {
   const auto take_all = [] { return take_destructors([](const Destructor&) { return true; }); };
-  // A destructor can be the first to use a static.
+  // Repeat, because a destructor can initialize a static, which registers another destructor.
   for (auto batch = take_all(); !batch.empty(); batch = take_all()) run_destructors(batch, guard, on_fault);
   release_thread_copies();
 }

@@ -11,13 +11,14 @@
 
 namespace ara::host {
 
-/// Old and new code share their addresses, and a variable that is initialized again keeps its storage. So the
-/// commit flips between old and new for each step, and old destructors meet only old code and old values.
+/// Old and new code are called through the same stubs, and a reinitialized variable keeps its storage. So the
+/// commit flips to the old or the new version before each step, and old destructors see only old code and old
+/// values.
 class Commit {
  public:
   Commit(LinkedPatch& linked, Guard& guard, std::function<void(const Fault&)> on_fault);
 
-  // Each leaves its outcome in the patch's verdict.
+  // load() and reload() record their outcome in the patch's verdict.
 
   /// The first load. `start` runs after the initializers, and throws to refuse the patch.
   void load(const std::function<void()>& start);
@@ -25,11 +26,11 @@ class Commit {
   void reload(std::span<Migrator* const> migrators);
 
  private:
-  /// False, and the patch is refused, if the step faulted.
+  /// If the step faulted, refuses the patch and returns false.
   bool succeeds(const std::optional<Fault>& migration_step);
-  /// Goes over to the new code. False if an initializer faulted.
+  /// Flips to the new code and runs its initializers. Returns false if one faulted.
   bool initialize();
-  /// From the new code back to the old, as if the patch had never come.
+  /// Destroys the new values, flips back to the old code, and reinitializes `destroyed_first`.
   void roll_back();
   void revive(const Destructor& ended);
   std::vector<Destructor> take_old_destructors(const std::vector<Variable>& variables) const;

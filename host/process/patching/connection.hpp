@@ -15,12 +15,12 @@ class Connection {
   explicit Connection(Descriptor socket) : socket_(std::move(socket)) {}
   ~Connection() { stop_listening(); }
 
-  /// Waits for the supervisor's first message. Throws if it has gone.
+  /// Waits for the supervisor's first message. Throws if the supervisor has exited or could not start.
   Launch receive_launch();
-  /// Calls both on a thread of its own; `closed` last.
+  /// Starts a thread that calls `received` for each message, and then `closed` when the socket closes.
   void listen(std::function<void(ToPlayer)> received, std::function<void()> closed);
   void stop_listening();
-  /// On any thread.
+  /// Thread-safe.
   void send(const FromPlayer& message);
 
  private:

@@ -1,4 +1,4 @@
-// The player's limits that the environment can change. Each throws std::runtime_error on a bad value.
+// The player's limits, read from environment variables. Each throws std::runtime_error on a bad value.
 #pragma once
 
 #include <cstddef>

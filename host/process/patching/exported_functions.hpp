@@ -11,9 +11,10 @@ namespace ara::host {
 
 class ExportedFunctions {
  public:
-  /// The function's symbol, which from now on must stay. Empty if there is no such function.
+  /// Marks the function as bound, so that no patch may remove it, and returns its symbol. Empty if there is
+  /// no such function.
   std::optional<std::string> bind(std::string_view name, std::string_view signature);
-  /// The names of the bound functions that the patch would take away.
+  /// The names of the bound functions that the patch would remove or whose signatures it would change.
   std::vector<std::string> broken_by(const Patch& patch) const;
   void apply(const Patch& patch);
 

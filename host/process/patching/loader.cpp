@@ -76,7 +76,7 @@ LinkedPatch Loader::link(Patch patch) {
   LinkedPatch linked{.patch = std::move(patch)};
   Verdict& verdict = linked.verdict;
   verdict.report = linked.patch.report;
-  // A restart must answer an edit: the user would not expect one from work in the background.
+  // Only an edit may trigger the over-budget restart: the user would not expect one from a background patch.
   const bool is_edit = !linked.patch.silent && verdict.report.level != Level::load;
   if (is_edit && linker_.retired_bytes() > retired_budget_) {
     verdict.outcome = Outcome::over_budget;

@@ -1,4 +1,4 @@
-// The thread that links patches while the game goes on ticking. Between patches it looks out for a debugger.
+// The thread that links patches while the game keeps ticking. Between patches it checks for a debugger.
 #pragma once
 
 #include <condition_variable>
@@ -16,7 +16,7 @@ namespace ara::host {
 struct LinkedPatch {
   Patch patch;
   StagedPatch staged;
-  Verdict verdict;  // So far. It can be committed only if the outcome is still `applied`.
+  Verdict verdict;  // Provisional. The patch can be committed only if the outcome is still `applied`.
   Instant linked_at;
 };
 
@@ -24,7 +24,7 @@ class Loader {
  public:
   /// Both are called on the loader's thread.
   struct Listener {
-    std::function<void(LinkedPatch&)> linked;  // The patch is lent until `finish`.
+    std::function<void(LinkedPatch&)> linked;  // The listener may use the patch until it calls finish().
     std::function<void(bool attached)> debugger_changed;
   };
 
@@ -32,7 +32,7 @@ class Loader {
   ~Loader();
 
   void submit(Patch patch);
-  /// Hands back the patch, with its verdict's last word.
+  /// Call once the linked patch's verdict is final. The loader can then link the next patch.
   void finish();
 
  private:

@@ -9,9 +9,9 @@
 namespace ara::host {
 
 /// A commit calls read, build, retire and publish, in that order, finishing each step for all its migrators
-/// before the next. Old and new code share addresses, so it switches between them before each step. If a
-/// read, a build or an initializer faults, each migrator that was asked to read gets cancel instead of the
-/// rest.
+/// before the next. It flips to the old or the new code before each step. If a read, a build or an
+/// initializer faults, the remaining steps are skipped, and cancel is called on each migrator whose read was
+/// called.
 class Migrator {
  public:
   virtual ~Migrator() = default;

@@ -30,7 +30,7 @@ class ModuleGuard final : public Guard {
   CallGuard guard_;
 };
 
-/// An error at the innermost place in the project that the fault passed through.
+/// Turns a fault into an error, located at the innermost stack frame that is in a project file.
 Diagnostic diagnose(const std::string& subject, const Fault& fault);
 
 }  // namespace ara::host

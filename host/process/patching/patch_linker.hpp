@@ -1,4 +1,4 @@
-// What patching needs of a linker. This boundary keeps LLVM out of host/process.
+// The interface through which patching uses the linker. It keeps LLVM out of host/process.
 #pragma once
 
 #include <filesystem>
@@ -17,11 +17,11 @@ class PatchLinker {
 
   // On the loader's thread.
 
-  /// Changes nothing that running code can see. Throws LinkError.
+  /// Links the patch, but changes nothing that running code can see. Throws LinkError.
   virtual StagedPatch stage(const Patch& patch) = 0;
-  /// Records that the patch which was staged last has been flipped in for good.
+  /// Records that the last staged patch has been committed.
   virtual void accept(const Patch& patch) = 0;
-  /// Forbidding it sends every call back to plain code at once.
+  /// Passing false redirects every call from optimized to unoptimized code at once.
   virtual void allow_optimized(bool allowed) = 0;
   /// The memory held by code that later patches have replaced.
   virtual std::size_t retired_bytes() const = 0;
@@ -30,12 +30,13 @@ class PatchLinker {
 
   /// A function's stable address, or data's storage. Null for a name that is not defined.
   virtual void* address(std::string_view name) const = 0;
-  /// Makes the calling thread the one that may run any optimized code.
+  /// Makes the calling thread the tick thread. Only it may run optimized code not marked `any_thread`.
   virtual void claim_tick_thread() const = 0;
   /// Records the line shifts of a patch that has just been applied.
   virtual void shift_lines(const std::vector<LineShift>& shifts) = 0;
   virtual AddressRange module_code() const = 0;
-  /// The frames that are in module code, with their lines as they are now. Files under `root` are relative.
+  /// The frames that are in module code, with line numbers adjusted for later edits. Files under `root` get
+  /// relative paths.
   virtual std::vector<StackFrame> backtrace(std::span<const Address> addresses,
                                             const std::filesystem::path& root) const = 0;
 };

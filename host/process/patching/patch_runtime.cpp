@@ -71,7 +71,7 @@ void PatchRuntime::conclude(LinkedPatch& linked) {
   }
   target_.complete(verdict);
   send(verdict);
-  // A refusal comes back as a message, once the compile server has completed its report.
+  // A refused patch is reported later, in a Refusal, once the compile server has completed the report.
   if (report.applied && !patch.silent) target_.on_applied(report);
   if (launch_.check_only) end(report.applied ? 0 : 1);
   loader_.finish();
@@ -94,7 +94,7 @@ void PatchRuntime::load(LinkedPatch& linked) {
 void PatchRuntime::reload(LinkedPatch& linked) {
   const Patch& patch = linked.patch;
   Verdict& verdict = linked.verdict;
-  const Instant start = Clock::now();  // Asking the target is part of the pause: it may take a snapshot.
+  const Instant start = Clock::now();  // Timed from here, because objection_to() may take a snapshot.
   for (std::string& objection : objections_to(patch)) {
     verdict.outcome = Outcome::refused;
     verdict.report.diagnostics.push_back({.message = std::move(objection)});

@@ -11,30 +11,30 @@
 
 namespace ara::host {
 
-/// The program whose code is patched. It overrides what it cares about. All calls come from within poll(),
-/// unless they say otherwise.
+/// Callbacks into the program whose code is patched. All are optional, and are called from within poll()
+/// unless stated otherwise.
 class PatchTarget {
  public:
   virtual ~PatchTarget() = default;
 
-  /// For `ara check`, in place of start(): what is wrong with the project, now that it has linked.
+  /// Replaces start() for `ara check` and an L4's trial link. Returns the linked project's problems.
   virtual std::vector<Diagnostic> check(const Patch& /*first*/) { return {}; }
   /// After the first patch's initializers. Throws std::runtime_error to refuse the patch.
   virtual void start(Patch& /*first*/) {}
 
-  /// Before each later patch that is not silent. An answer refuses the patch, and says why.
+  /// Called before each later patch that is not silent. Return a reason to refuse the patch.
   virtual std::optional<std::string> objection_to(const Patch& /*patch*/) { return std::nullopt; }
   virtual std::vector<Migrator*> migrators_for(const Patch& /*patch*/) { return {}; }
-  /// Follows each objection_to() that gave no answer.
+  /// Called after the commit, applied or not, of each patch that objection_to() allowed.
   virtual void after_commit(const ReloadReport& /*report*/) {}
-  /// For every patch, just before its verdict is sent.
+  /// Lets the target add to each patch's verdict, just before it is sent.
   virtual void complete(Verdict& /*verdict*/) {}
   /// Once the verdict has been sent, for a patch that was applied and is not silent.
   virtual void on_applied(const ReloadReport& /*report*/) {}
 
-  /// Any message but Launch and Patch.
+  /// Receives every message except Launch and Patch.
   virtual void on_message(const ToPlayer& /*message*/) {}
-  /// In the destructor of a module's variable. Also from the runtime's own destructor.
+  /// The destructor of a module's variable has faulted. Also called from ~PatchRuntime.
   virtual void on_fault(const Fault& /*fault*/) {}
   /// On the watchdog's thread: a call has hung, and cannot be interrupted.
   virtual void on_stuck(const Fault& /*fault*/) {}
@@ -45,27 +45,26 @@ class PatchTarget {
 class PatchRuntime {
  public:
   /// Waits for the supervisor's Launch, and throws if there is none. The linker and the target must outlive
-  /// it.
+  /// this object.
   PatchRuntime(Descriptor socket, PatchLinker& linker, FaultPolicy faults, PatchTarget& target);
   /// Destroys the modules' variables.
   ~PatchRuntime();
 
-  /// Commits a linked patch, and passes on the other messages. Call it while this thread is in no module
-  /// code.
+  /// Commits a linked patch, and passes on other messages. No module code may be on this thread's stack.
   void poll();
   /// Sleeps, but only until poll() has something to do.
   void wait_until(Instant deadline) { mailbox_.wait_until(deadline); }
-  /// On any thread: ends that sleep.
+  /// Makes wait_until() return. Thread-safe.
   void wake() {
     mailbox_.post([] {});
   }
-  /// On any thread.
+  /// Thread-safe.
   void send(const FromPlayer& message) { connection_.send(message); }
 
   const Launch& launch() const { return launch_; }
-  /// To put around every call into module code.
+  /// Every call into module code should go through this guard.
   Guard& guard() { return guard_; }
-  /// A module function's stable address, or null. Patches that would take it away are refused from now on.
+  /// A module function's stable address, or null. Later patches that would remove the function are refused.
   void* bind(std::string_view name, std::string_view signature);
 
   /// Set once the process should end, as when the supervisor has gone. From then on poll() does nothing.

@@ -5,7 +5,7 @@
 
 namespace ara::cli {
 
-/// Prints one JSON object, and gives the exit status. Arguments of "-" are read from standard input.
+/// Prints one JSON object, and returns the exit status. If `arguments` is "-", reads them from stdin.
 int run_action(const std::string& folder, const std::string& action, const std::string& arguments);
 
 /// Every action and its arguments, for --help.

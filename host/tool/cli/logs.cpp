@@ -52,7 +52,7 @@ class LogFile {
   std::ifstream stream_;
   ino_t inode_;
   bool json_;
-  std::string line_;  // As much as has been written of it.
+  std::string line_;  // The current line, which may be only partly written.
 };
 
 Descriptor watch_folder(const fs::path& folder) {

@@ -6,7 +6,7 @@
 namespace ara::cli {
 
 struct LogOptions {
-  bool follow = false;  // Until interrupted, through rotations and later sessions.
+  bool follow = false;  // Keep printing until interrupted, across log rotations and later sessions.
   bool json = false;
 };
 

@@ -17,9 +17,9 @@ using supervisor::Launcher;
 using supervisor::PlayerKind;
 
 constexpr const char* folder_help = "The project; by default the one around the current folder";
-constexpr const char* hidden = "";  // As a group: for options that only Ara's own programs pass.
+constexpr const char* hidden = "";  // CLI11 hides options in the group "". Only Ara's own programs pass them.
 
-/// What the command line said, and the status that its command left.
+/// The parsed command line, and the command's exit status.
 struct Invocation {
   std::string folder;
   std::string name;
@@ -188,7 +188,8 @@ int run(int argc, char** argv) {
 }  // namespace ara::cli
 
 int main(int argc, char** argv) {
-  ara::trace::remove_settings();  // They would be another session's, as when an asset rule runs `ara`.
+  // Inherited trace settings belong to another session, as when an asset rule runs `ara`.
+  ara::trace::remove_settings();
   try {
     return ara::cli::run(argc, argv);
   } catch (const std::exception& error) {

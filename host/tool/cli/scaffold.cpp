@@ -75,7 +75,7 @@ void new_project(const fs::path& folder) {
                   fmt::format(fmt::runtime(templates::project_manifest), "name"_a = quoted)},
                  {folder / "game" / module_manifest_name, module_manifest("game")},
                  {folder / "game/game.cpp", std::string(templates::game_source)}};
-  // A repository that is already there keeps its own.
+  // Keep an existing .gitignore or .clangd.
   if (!fs::exists(folder / ".gitignore")) files[folder / ".gitignore"] = templates::gitignore;
   if (!fs::exists(folder / ".clangd")) files[folder / ".clangd"] = templates::clangd;
   create(files);

@@ -1,4 +1,4 @@
-// `ara new`. Each function writes all its files, or throws before the first if one of them exists.
+// `ara new`. Each function writes all its files, or throws and writes nothing if one of them already exists.
 #pragma once
 
 #include <filesystem>
@@ -7,9 +7,10 @@
 namespace ara::cli {
 
 void new_project(const std::filesystem::path& folder);
-/// In the root of the project around the current folder.
+/// Creates the module in the root of the project that contains the current folder.
 void new_module(const std::string& name);
-/// In the module named; or else the one around the current folder, the project's only one, or `game`.
+/// Creates the behaviour in `module`. If that is empty, uses the module that contains the current folder, or
+/// else the project's only module, or else `game`.
 void new_behaviour(const std::string& name, const std::string& module);
 
 }  // namespace ara::cli

@@ -33,8 +33,9 @@ const std::vector<ActionParameter>& edit_parameters();
 /// "step(ticks?, keys?, mouse?)"
 std::string signature_of(const ActionSpec& action);
 
-/// The arguments without those that are null, and with 3.0 as 3. Throws std::invalid_argument, with a message
-/// that says how to do better, for an unknown action or argument, a missing one, or one of the wrong type.
+/// Returns the arguments with nulls dropped and counts such as 3.0 turned into 3. Throws
+/// std::invalid_argument, with a usage hint, for an unknown action, or an argument that is unknown, missing
+/// or of the wrong type.
 OrderedJson checked_arguments(std::string_view action, const OrderedJson& arguments);
 
 }  // namespace ara::control

@@ -24,7 +24,7 @@ Remote::Remote(Loop& loop, std::filesystem::path folder, std::string client, Lau
     : loop_(loop), folder_(std::move(folder)), client_(std::move(client)), launched_(launched) {}
 
 Remote::~Remote() {
-  if (game_) game_->detach();  // If it is to stop, the lifeline's closing tells it.
+  if (game_) game_->detach();  // With Launched::stops, closing the lifeline stops the game.
 }
 
 Remote::CallId Remote::call(const std::string& action, const OrderedJson& arguments, OnAnswer on_answer) {

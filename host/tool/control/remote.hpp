@@ -19,15 +19,15 @@ class Remote {
   /// What becomes of a game that this client launched, when the client ends in any way.
   enum class Launched : std::uint8_t { plays_on, stops };
 
-  /// Clients of one name share their place in `events`. The project is looked for at each call.
+  /// Clients with the same name share a cursor in the `events` action. The project is looked up on each call.
   Remote(Loop& loop, std::filesystem::path folder, std::string client, Launched launched);
   ~Remote();
 
-  /// Every failure comes as an answer, perhaps before this returns.
+  /// Failures are passed to `on_answer`, which may be called before this returns.
   CallId call(const std::string& action, const OrderedJson& arguments, OnAnswer on_answer);
-  /// No answer comes.
+  /// The call's `on_answer` will not be called.
   void cancel(CallId id) { calls_.erase(id); }
-  /// Stops the game, if this client launched it, and calls once it has gone.
+  /// Stops the game, if this client launched it, and calls `on_stopped` once it has exited.
   void stop_launched(std::function<void()> on_stopped);
 
   ProjectPaths project() const { return find_project(folder_); }
@@ -54,7 +54,8 @@ class Remote {
   std::map<CallId, Call> calls_;
   bool launching_ = false;
   std::optional<Process> game_;
-  std::optional<Pipe> lifeline_;  // The game sends one frame on it: empty once it listens, or else an error.
+  /// `ara play` sends one frame on this pipe: empty once its control socket is open, or else an error.
+  std::optional<Pipe> lifeline_;
   std::function<void()> on_stopped_;
 };
 

@@ -23,7 +23,7 @@ Descriptor open_folder(const std::filesystem::path& path) {
   return Descriptor(::open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
 }
 
-/// An address holds 107 bytes, so it names the folder by descriptor, however long its path is.
+/// sun_path holds only 107 bytes, so the folder is named through /proc/self/fd, however long its path is.
 struct SocketAddress : sockaddr_un {
   explicit SocketAddress(const Descriptor& folder) : sockaddr_un{.sun_family = AF_UNIX} {
     std::snprintf(sun_path, sizeof sun_path, "/proc/self/fd/%d/%s", folder.get(), socket_name);

@@ -13,17 +13,18 @@ namespace ara::control {
 
 inline constexpr FrameSize max_request_size = 64U << 20;
 
-/// Also the lock that lets a project play only once at a time. The system releases it if the process dies.
+/// The listening socket, and a lock that stops a project from being played twice at once. The system releases
+/// the lock if the process dies.
 class Listener {
  public:
   /// Throws if the project is already playing, or .ara/ cannot be written.
   explicit Listener(const ProjectPaths& project);
   ~Listener();
 
-  /// Whether its file has been deleted, as `git clean` does, so that nobody can reach it.
+  /// Whether the socket file has been deleted, as by `git clean`, so that no client can connect.
   bool is_lost() const;
   int descriptor() const { return socket_.get(); }
-  /// Empty if nobody is waiting.
+  /// Empty if no connection is pending.
   Descriptor accept();
 
  private:
@@ -32,7 +33,7 @@ class Listener {
   Descriptor socket_;
 };
 
-/// Empty if the project is not playing. Throws if it is not ours to reach.
+/// Empty if the project is not playing. Throws on other errors, as when another user owns the socket.
 Descriptor connect_to(const ProjectPaths& project);
 
 }  // namespace ara::control

@@ -30,7 +30,7 @@ constexpr int unsupported_version = -32022;
 
 constexpr auto time_to_finish = 5s;
 
-/// Null if it is missing, or `object` is no object.
+/// JSON null if the key is missing, or `object` is not an object.
 const OrderedJson& member(const OrderedJson& object, const char* key) {
   static const OrderedJson null;
   const auto found = object.find(key);
@@ -77,7 +77,7 @@ void McpServer::handle(const OrderedJson& message) {
   const OrderedJson& params = member(message, "params");
   const bool has_id = id.is_string() || id.is_number();
   if (method.is_null() && (message.contains("result") || message.contains("error")))
-    return;  // We ask nothing.
+    return;  // Ignore responses: this server sends no requests.
   if (!method.is_string() || member(message, "jsonrpc") != "2.0" || (message.contains("id") && !has_id)) {
     return refuse(has_id ? id : OrderedJson(), invalid_request,
                   "expected one JSON-RPC 2.0 request or notification");
@@ -107,7 +107,7 @@ void McpServer::handle_request(const std::string& method, Request request) {
   refuse(request.id, method_not_found, "unknown method " + method);
 }
 
-/// Settles the request's era, or refuses it.
+/// Checks the protocol version and sets `request.stateless`. If invalid, sends an error and returns false.
 bool McpServer::check_envelope(const std::string& method, Request& request) {
   const OrderedJson& meta = member(request.params, "_meta");
   const OrderedJson& version = member(meta, version_key);
@@ -169,7 +169,7 @@ void McpServer::call_tool(const Request& request) {
 }
 
 OrderedJson McpServer::result_of(const std::string& action, const OrderedJson& arguments,
-                                            const Answer& answer) const {
+                                 const Answer& answer) const {
   try {
     if (action != "screenshot" || answer.failed()) return tool_result(answer);
     const OrderedJson& path = member(arguments, "path");

@@ -1,5 +1,6 @@
-// The Model Context Protocol, in both its eras: with an `initialize` handshake up to 2025-11-25, and with the
-// version in every request from 2026-07-28. It takes lines and gives lines, and knows nothing of stdio.
+// A Model Context Protocol server. It supports versions with an `initialize` handshake (up to 2025-11-25),
+// and the stateless one that puts the version in every request (2026-07-28). It receives and sends lines of
+// text, and knows nothing of stdio.
 #pragma once
 
 #include <map>
@@ -15,14 +16,14 @@ class McpServer {
 
   void receive(const std::string& line);
   void refuse_oversized_line();
-  /// Gives running calls a moment to finish, stops a game that this server started, and then calls.
+  /// Gives running calls a moment to finish, stops a game that this server started, then calls `on_closed`.
   void close(std::function<void()> on_closed);
 
  private:
   struct Request {
     OrderedJson id;
     OrderedJson params;
-    bool stateless = false;  // Of the era with no handshake.
+    bool stateless = false;  // Uses the protocol version that has no handshake.
   };
   struct RunningCall {
     explicit RunningCall(Loop& loop) : progress_timer(loop) {}

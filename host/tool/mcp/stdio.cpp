@@ -9,7 +9,7 @@
 namespace ara::mcp {
 namespace {
 
-/// Keeps one byte more than a request may have, and skips the rest of the line. Empty at the end of input.
+/// Truncates a long line to one byte over the limit, so that the caller can detect it. Empty at EOF.
 std::optional<std::string> read_line() {
   std::string line;
   for (int byte = 0; (byte = ::getchar_unlocked()) != '\n';) {
@@ -26,7 +26,7 @@ void serve_stdio(const std::filesystem::path& folder) {
   LoopPoster poster(loop);
   McpServer server(loop, folder, [](const std::string& line) { std::cout << line << '\n' << std::flush; });
 
-  // A thread, because input may be a plain file, which a loop cannot wait on.
+  // Read on a thread, because input may be a regular file, which the event loop cannot poll.
   const std::jthread reader([&] {
     while (std::optional<std::string> line = read_line()) {
       poster.post([&server, line = std::move(*line)] {

@@ -51,8 +51,8 @@ OrderedJson schema_of(ValueKind kind) {
   return {};
 }
 
-/// Actions share argument names, and many clients cannot choose between whole schemas: so there is one flat
-/// object, in which each property says what it means to each action.
+/// Many clients do not support a top-level choice of schemas, so all actions share one flat object. Actions
+/// share argument names, so each property's description covers every action that uses it.
 OrderedJson input_schema() {
   OrderedJson names = OrderedJson::array();
   std::map<std::string, std::map<ValueKind, OrderedJson>> kinds;

@@ -8,10 +8,10 @@ namespace ara::mcp {
 inline constexpr const char* tool_name = "ara_play";
 
 OrderedJson tool_definition();
-/// Adds the page sizes that keep an answer within a model's reach, where the caller gave none.
+/// Adds a default `limit` to `events` and `read`, so that the answer fits in a model's context.
 void add_default_limit(const std::string& action, OrderedJson& arguments);
 
-/// Throws if a snapshot or screenshot would land outside the project, or on a file of another kind.
+/// Throws if a snapshot or screenshot path is outside the project, or has the wrong extension.
 void check_output_path(const std::string& action, const OrderedJson& arguments,
                        const control::Remote& remote);
 

@@ -8,7 +8,7 @@ Child::Child(Loop& loop, ProcessOptions options, Callbacks callbacks) : exit_not
   SocketPair sockets = make_socket_pair();
   options.descriptors.push_back(sockets.theirs.get());
   process_.emplace(loop, options, [this, on_exit = std::move(callbacks.on_exit)](ExitStatus status) {
-    // By a timer, so that nothing is called if one of the last messages destroys this object.
+    // Call on_exit from a timer, which is cancelled if one of the last messages destroys this object.
     exit_notice_.start({}, [on_exit, status] { on_exit(status); });
     if (pipe_) pipe_->drain();
   });

@@ -18,13 +18,13 @@ class Child {
 
   /// Starts a program, with the channel on its descriptor 3.
   Child(Loop& loop, ProcessOptions options, Callbacks callbacks);
-  /// Our parent, on our own descriptor 3. It counts as having exited once it closes the channel.
+  /// Wraps this process's parent, on descriptor 3. The parent counts as exited once it closes the channel.
   Child(Loop& loop, Callbacks callbacks);
 
   void send(std::string_view bytes) {
     if (pipe_) pipe_->send(bytes);
   }
-  /// Closes the channel, which tells it to exit.
+  /// Closes the channel, which tells the process to exit.
   void hang_up() { pipe_.reset(); }
   int pid() const { return process_ ? process_->pid() : ::getppid(); }
 
@@ -34,7 +34,8 @@ class Child {
   Timer exit_notice_;
 };
 
-/// How to run a program of libexec/ara. Ctrl-C does not reach it: the supervisor ends its children in order.
+/// The options to run a program in libexec/ara. Ctrl-C does not reach it: the supervisor ends its children in
+/// order.
 ProcessOptions helper_program(std::string_view name);
 
 }  // namespace ara::supervisor

@@ -4,7 +4,7 @@
 namespace ara::supervisor {
 namespace {
 
-/// Past this the oldest is dropped, so that abandoned connections cannot use up the descriptors.
+/// Past this limit the oldest connection is dropped, so that abandoned ones cannot use up the descriptors.
 constexpr std::size_t max_connections = 256;
 constexpr std::chrono::seconds check_period{1};
 

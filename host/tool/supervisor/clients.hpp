@@ -12,7 +12,8 @@ class Clients {
  public:
   Clients(Loop& loop, ProjectPaths project, std::unique_ptr<control::Listener> listener,
           Dispatcher& dispatcher);
-  /// Lets the project be played again. The connections that are open can still be answered.
+  /// Releases the socket and its lock, so that the project can be played again. Open connections can still be
+  /// answered.
   void stop_listening();
 
  private:

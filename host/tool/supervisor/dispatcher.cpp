@@ -162,16 +162,16 @@ void Dispatcher::write(const OrderedJson& arguments, const OnAnswer& answer) {
     if (listed) result["hashes"] = reply.hashes;
     if (!wait) return answer(success(result));
     if (reply.report) result["report"] = report_of(*reply.report);
-    supervisor_.sync(
-        [this, answer, path, before, result](const Synced&) mutable {  // For assets and the scene.
-          if (!result.contains("report")) result["report"] = asset_report(path, before);
-          answer(success(result));
-        });
+    // Wait until asset and scene changes have been applied too.
+    supervisor_.sync([this, answer, path, before, result](const Synced&) mutable {
+      if (!result.contains("report")) result["report"] = asset_report(path, before);
+      answer(success(result));
+    });
   };
   supervisor_.server().write(std::move(request), std::move(on_reply));
 }
 
-/// With its `seq` and `tick`, if it is the latest reload event.
+/// The report as JSON. If it is the latest reload event, it has that event's `seq` and `tick`.
 OrderedJson Dispatcher::report_of(const ReloadReport& report) const {
   const auto& history = events_.history();
   const auto latest = std::find_if(history.rbegin(), history.rend(), [](const LoggedEvent& event) {
@@ -184,8 +184,8 @@ OrderedJson Dispatcher::report_of(const ReloadReport& report) const {
   return json_of(LoggedEvent{.tick = supervisor_.status().state.tick, .what = report});
 }
 
-/// The first failure among the asset events after a `seq`, or else the last of them. A file that nothing has
-/// loaded makes no event.
+/// The first failed asset event with a `seq` above `after`, or else the last such event. A file that nothing
+/// has loaded makes no event, and is reported as applied.
 OrderedJson Dispatcher::asset_report(const std::string& path, std::uint64_t after) const {
   LoggedEvent covering{.tick = supervisor_.status().state.tick,
                        .what = AssetEvent{.path = path, .applied = true}};

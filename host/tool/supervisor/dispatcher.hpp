@@ -1,4 +1,4 @@
-// Turns a client's JSON request into a call on the session, and its outcome back into JSON.
+// Turns a client's JSON request into a call on the Supervisor, and its outcome back into JSON.
 #pragma once
 
 #include "host/tool/control/answer.hpp"
@@ -11,9 +11,9 @@ class Dispatcher {
  public:
   Dispatcher(Supervisor& supervisor, const EventLog& events) : supervisor_(supervisor), events_(events) {}
 
-  /// Every failure comes as an answer. Gives what to call if the client hangs up; that may be empty.
+  /// Failures are passed to `answer`. Returns a function, possibly empty, to call if the client hangs up.
   std::function<void()> dispatch(std::string_view request, const control::OnAnswer& answer);
-  /// Answers those who asked for `stop`.
+  /// Answers the clients that are waiting on `stop`.
   void on_session_end();
 
  private:
@@ -30,7 +30,7 @@ class Dispatcher {
 
   Supervisor& supervisor_;
   const EventLog& events_;
-  std::map<std::string, std::uint64_t> cursors_;  // By client.
+  std::map<std::string, std::uint64_t> cursors_;  // Each client's position in `events`.
   std::vector<OnAnswer> stoppers_;
 };
 

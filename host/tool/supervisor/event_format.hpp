@@ -1,4 +1,4 @@
-// Events as JSON, for clients and the log; and from that as text, for the terminal and `ara logs`.
+// Formats events as JSON, for clients and the log, and that JSON as text, for the terminal and `ara logs`.
 #pragma once
 
 #include "host/tool/supervisor/logged_event.hpp"
@@ -7,7 +7,7 @@
 namespace ara::supervisor {
 
 OrderedJson json_of(const std::vector<Diagnostic>& diagnostics);
-/// Without `seq` if it has none: a report that was not published.
+/// Omits `seq` if it is 0, as for a report that was not published.
 OrderedJson json_of(const LoggedEvent& event);
 
 /// A headline, then a line for each diagnostic or stack frame. Throws if the JSON is not an event's.

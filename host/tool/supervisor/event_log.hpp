@@ -21,7 +21,7 @@ class EventLog {
   explicit EventLog(const std::filesystem::path& file);
 
   void publish(std::uint64_t tick, Happening what);
-  /// For the terminal alone.
+  /// Prints a line to the terminal, without recording an event.
   void say(const std::string& line);
 
   /// Oldest first, with no gaps in `seq`.

@@ -44,7 +44,7 @@ std::string diagnostic_text(const OrderedJson& diagnostic) {
                      excerpt_of(diagnostic));
 }
 
-/// Only the slowest route needs explaining. A log that an older Ara wrote has no `work`.
+/// Explains a whole parse; faster routes get no text. Logs from older versions of Ara have no `work`.
 std::string work_text(const OrderedJson& reload) {
   const OrderedJson work = reload.value("work", OrderedJson::object());
   if (text_at(work, "route") != "whole") return "";

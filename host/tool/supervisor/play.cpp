@@ -29,7 +29,7 @@ std::list<SignalWatch> stop_on_signals(Loop& loop, Supervisor& supervisor, Playe
 int serve(const SupervisorOptions& options, Launcher launcher) {
   Loop loop;
   auto listener = std::make_unique<control::Listener>(options.project);
-  // After the listener, which fails if the project is playing: that session may be writing the same file.
+  // Start tracing after the listener, which throws if another session is playing: it may use the same file.
   const trace::Recording recording(options.trace);
   trace::name_process("supervisor");
   EventLog events(options.project.event_log());

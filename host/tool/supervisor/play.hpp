@@ -9,10 +9,10 @@ namespace ara::supervisor {
 enum class Launcher : std::uint8_t {
   user,
   free_client,
-  tied_client,  // The game stops when it closes that descriptor.
+  tied_client,  // The game stops when the client closes that descriptor.
 };
 
-/// Each runs to the end, and gives the exit status. They throw if they cannot begin.
+/// Each runs until the session ends and returns the exit status, or throws if it cannot start.
 int play(const SupervisorOptions& options, Launcher launcher);
 int check(const ProjectPaths& project);
 

@@ -32,7 +32,7 @@ PlayerLink::PlayerLink(Loop& loop, PlayerKind kind, const Launch& launch, Callba
 
 PlayerLink::~PlayerLink() {
   child_.reset();
-  if (own_player_ != 0) discard_perf_map(own_player_);  // One that was killed has left it.
+  if (own_player_ != 0) discard_perf_map(own_player_);  // A killed player leaves its perf map behind.
 }
 
 void PlayerLink::send(const ToPlayer& message) {

@@ -18,8 +18,8 @@ enum class PlayerKind : std::uint8_t {
 class PlayerLink {
  public:
   struct Callbacks {
-    std::function<void(FromPlayer)> on_message;  // All but replies and states.
-    std::function<void(ExitStatus)> on_exit;     // What was unanswered has failed by then.
+    std::function<void(FromPlayer)> on_message;  // Every message except replies and PlayerState.
+    std::function<void(ExitStatus)> on_exit;     // Called after the pending actions have failed.
   };
 
   PlayerLink(Loop& loop, PlayerKind kind, const Launch& launch, Callbacks callbacks);
@@ -27,13 +27,13 @@ class PlayerLink {
 
   int pid() const { return child_->pid(); }
   const PlayerState& state() const { return state_; }
-  /// Until the player says otherwise: for one that is restoring a snapshot.
+  /// Sets the tick to report until the player sends its state. For a player that is restoring a snapshot.
   void assume_tick(std::uint64_t tick) { state_.tick = tick; }
 
   void send(const ToPlayer& message);
   void act(const Action& action, std::function<void(const Reply&)> on_reply);
   void cancel(std::uint64_t id);
-  /// Calls once the asset and scene changes sent so far are settled: at once, if they already are.
+  /// Calls `on_flushed` when the player has handled the asset and scene changes sent so far; maybe at once.
   void flush(std::function<void()> on_flushed);
 
  private:
@@ -42,7 +42,7 @@ class PlayerLink {
 
   Callbacks callbacks_;
   std::optional<Child> child_;
-  int own_player_ = 0;  // Its process id, unless it belongs to gdb or an engine.
+  int own_player_ = 0;  // The player's process id; 0 under gdb or in an engine.
   PlayerState state_;
   std::map<std::uint64_t, std::function<void(const Reply&)>> actions_;
   std::multimap<std::uint64_t, std::function<void()>> flushes_;  // By the count of changes that each awaits.

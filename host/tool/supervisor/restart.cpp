@@ -34,7 +34,7 @@ void Supervisor::on_trial_verdict(const Verdict& verdict) {
   trace::span_since(patch_offered_at_, "trial link");
   trial_player_.reset();
   if (stopping()) return;
-  // Any other refusal is of the scene, which a restored world does not need.
+  // Any other refusal is about the scene, which a restored world does not need.
   if (verdict.outcome == Outcome::undefined_symbols || verdict.outcome == Outcome::link_failed) {
     restart_patch_.reset();
     return server_->give_verdict(verdict);

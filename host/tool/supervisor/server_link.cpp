@@ -125,8 +125,8 @@ void ServerLink::receive(std::string_view bytes) {
   callbacks_.on_message(std::move(message));
 }
 
-/// Counts pulses, not seconds, so that a suspended machine or terminal does not look like a hang. Each
-/// replacement gets longer, in case the last was only slow.
+/// Counts missed pulses, not seconds, so that a suspended machine or terminal does not look like a hang. Each
+/// restarted server is allowed more, in case the previous one was only slow.
 void ServerLink::check_pulse() {
   if (++missed_pulses_ > pulses_tolerated * (1 + deaths_)) return on_death("stopped answering");
   send(Pulse{});

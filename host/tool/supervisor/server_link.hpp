@@ -1,5 +1,5 @@
-// The compile server, as if it never died: one that exits or hangs is started again from the journal, and is
-// asked again what the last one left unanswered.
+// The connection to the compile server. A server that exits or hangs is restarted from the journal of applied
+// patches, and is sent the unanswered requests again, except writes.
 #pragma once
 
 #include <map>
@@ -13,27 +13,28 @@ namespace ara::supervisor {
 class ServerLink {
  public:
   struct Callbacks {
-    std::function<void(FromServer)> on_message;        // All but replies.
+    std::function<void(FromServer)> on_message;        // Every message except replies.
     std::function<void(const std::string&)> on_death;  // With the cause.
   };
 
   ServerLink(Loop& loop, Start start, Callbacks callbacks);
 
   int pid() const { return child_ ? child_->pid() : 0; }
-  /// Whether it has died several times running, with no work done in between.
+  /// Whether the server has died several times in a row, with no work done in between.
   bool keeps_dying() const;
 
   void sync(std::function<void(const Synced&)> on_reply);
   void read(std::string path, std::function<void(const ReadReply&)> on_reply);
   void write(WriteRequest request, std::function<void(const WriteReply&)> on_reply);
 
-  /// Answers the last PatchOffer. A server that died meanwhile is replaced only now, when the journal is
-  /// sure.
+  /// Answers the last PatchOffer. If the server died after the offer, it is restarted only at this point,
+  /// since the verdict decides whether the patch enters the journal.
   void give_verdict(const Verdict& verdict);
   void set_debugger(bool attached);
-  /// In place of a verdict, when the player runs no code any more: the next patch is a first load.
+  /// Call in place of give_verdict() when the player has no code loaded. Restarts the server with an empty
+  /// journal, so that the next patch is a first load.
   void start_over();
-  /// Gives the server a moment to write its cache and end its workers, and calls once it has gone.
+  /// Gives the server a moment to write its cache and end its workers, and calls `on_closed` on its exit.
   void close(std::function<void()> on_closed);
 
  private:
@@ -57,10 +58,10 @@ class ServerLink {
   void schedule_launch();
 
   Loop& loop_;
-  Start start_;  // What the next server is told: it holds the journal.
+  Start start_;  // The first message to each new server. It holds the journal.
   Callbacks callbacks_;
   std::optional<Child> child_;
-  std::optional<JournalEntry> offered_;  // Of the patch that awaits its verdict.
+  std::optional<JournalEntry> offered_;  // The entry for the patch that awaits its verdict.
   std::map<std::uint64_t, Request> requests_;
   std::uint64_t last_token_ = 0;
   std::function<void()> on_closed_;

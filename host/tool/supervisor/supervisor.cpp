@@ -162,7 +162,7 @@ void Supervisor::on_player_exit(ExitStatus status) {
   end(1);
 }
 
-// Both
+// Shared helpers
 
 void Supervisor::start_player() {
   const trace::Span span("start player");
@@ -185,12 +185,12 @@ void Supervisor::notify(Severity severity, std::string message) {
   events_.publish(tick(), Diagnostic{.severity = severity, .message = std::move(message)});
 }
 
-/// The newest snapshot that the game can go on from.
+/// Tells the user of the newest snapshot from which the game can be restored.
 void Supervisor::mention_snapshot() {
-  lock_folder(options_.project.autosave().parent_path(),
-              WhenLocked::wait);  // Its writer outlives the player.
+  // Wait for the autosave's writer, which outlives the player.
+  lock_folder(options_.project.autosave().parent_path(), WhenLocked::wait);
   std::filesystem::path newest;
-  auto newest_time = began_;  // One from an earlier session is of another world.
+  auto newest_time = began_;  // Ignore snapshots from earlier sessions.
   for (const auto& path : {options_.project.autosave(), options_.project.restart_snapshot()}) {
     std::error_code missing;
     const auto time = std::filesystem::last_write_time(path, missing);
@@ -206,7 +206,7 @@ void Supervisor::mention_snapshot() {
 void Supervisor::end(int exit_status) {
   if (phase_ == Phase::ended) return;
   phase_ = Phase::ended;
-  // On the loop's next turn, since a link's callback may be running.
+  // Deferred to the loop's next turn, since this may be inside a callback of a link that it destroys.
   stop_deadline_.start({}, [this, exit_status] {
     trial_player_.reset();
     player_.reset();

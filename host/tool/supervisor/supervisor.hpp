@@ -15,7 +15,7 @@ namespace ara::supervisor {
 
 struct SupervisorOptions {
   ProjectPaths project;
-  Launch launch;  // Its `root` and `autosave` are filled in.
+  Launch launch;  // The Supervisor fills in `root` and `autosave`.
   PlayerKind player = PlayerKind::child;
   std::vector<std::string> include_dirs;
   std::vector<std::string> defines;
@@ -33,14 +33,14 @@ struct Status {
 
 class Supervisor {
  public:
-  /// `on_end` comes once, with the exit status for `ara`, when both children have gone.
+  /// `on_end` is called once, with the exit status for `ara`, when both children have exited.
   Supervisor(Loop& loop, SupervisorOptions options, EventLog& events, std::function<void(int)> on_end);
 
   Status status() const;
-  /// As the server's, and then waits for the player to settle assets and the scene.
+  /// Like ServerLink::sync, but also waits for the player to handle asset and scene changes.
   void sync(std::function<void(const Synced&)> on_synced);
   ServerLink& server() { return *server_; }
-  /// Held back during the first load and an L4. Gives an id for cancel().
+  /// Sends an action to the player, once any first load or L4 has finished. Returns an id for cancel().
   std::uint64_t act(std::string name, std::string arguments, std::function<void(const Reply&)> on_reply);
   void cancel(std::uint64_t id);
   /// Lets the player run its unload hooks, and ends it if that takes too long. A second call ends it at once.
@@ -52,7 +52,7 @@ class Supervisor {
     loading,  // The player has no code yet.
     playing,
     saving,    // L4: the old player is writing its snapshot.
-    saved,     // L4: it has, and is exiting.
+    saved,     // L4: the old player has written its snapshot, and is exiting.
     resuming,  // L4: the new player is loading.
     stopping,
     ended,
@@ -76,7 +76,7 @@ class Supervisor {
   void handle(Saved& saved);
   void on_player_exit(ExitStatus status);
 
-  /// Replies never get here: the links take them.
+  /// Never called: ServerLink and PlayerLink consume the replies.
   template <class Message>
   void handle(Message& /*reply*/) {}
 
@@ -111,7 +111,7 @@ class Supervisor {
   Instant patch_offered_at_;
   bool patch_is_silent_ = false;
 
-  std::optional<Settings> settings_;  // For a new player.
+  std::optional<Settings> settings_;  // Kept to send to each new player.
 
   std::vector<ModuleStatus> modules_;
   std::uint64_t last_action_ = 0;

@@ -7,7 +7,7 @@
 namespace ara::detail {
 
 struct EmbeddedProject {
-  std::string name;  // As ara_add_project was given it.
+  std::string name;  // The name passed to ara_add_project.
   std::string root;
   std::vector<std::string> include_dirs;
   std::vector<std::string> defines;

@@ -20,7 +20,7 @@ struct ShippedExport {
 };
 
 struct ShippedFile {
-  std::string_view path;  // The name that code loads, or the scene's.
+  std::string_view path;  // An asset's name as code loads it, or the scene's path.
   std::string_view bytes;
 };
 
