@@ -12,94 +12,96 @@ namespace ara::server {
 
 struct CompileSetup {
   std::string root;
-  std::string source;  // Absolute, as every path here.
+  std::string source;  // Absolute, like every path in a job.
   std::string module;
-  Hash unit = 0;                       // Sets the file's internal symbols apart from other files'.
+  Hash unit = 0;                       // Distinguishes this file's internal symbols from other files'.
   std::vector<std::string> arguments;  // As in compile_commands.json: the compiler first, and no file.
   std::vector<std::string> watched;    // The folders whose files are the project's.
   std::map<std::string, std::string> module_folders;  // Folder to module name.
-  std::string precompiled_header;                     // Or empty.
-  Precompiled precompiled;                            // What that holds.
+  std::string precompiled_header;                     // The PCH's path, or empty.
+  Precompiled precompiled;                            // The headers in that PCH.
   ARA_FIELDS(root, source, module, unit, arguments, watched, module_folders, precompiled_header, precompiled)
 };
 
-/// Precompiles `setup.source`, a list of #include <...> lines, into `output`. It fails if one of the headers
-/// is the project's or cannot be included twice.
+/// Precompiles `setup.source`, a list of #include <...> lines, into `output`. Fails if a header belongs to
+/// the project or cannot be included twice.
 struct PrecompileJob {
   CompileSetup setup;
   std::string output;
   ARA_FIELDS(setup, output)
 };
 
-/// Compiles what an edit has made out of date, in a worker that has just given the outline.
+/// Compiles what an edit has made out of date. Goes to the worker that has just returned the new outline.
 struct GenerateJob {
   std::vector<NodeId> fresh;        // The nodes to describe and generate.
   std::vector<KnownSymbol> stale;   // To generate again, if they are still defined.
   std::vector<KnownSymbol> live;    // Sorted: the unit's other symbols.
-  std::vector<SymbolId> libraries;  // Sorted: the library functions that any unit has.
-  Instantiations named;             // Those among `stale` that no fresh code has to use.
-  /// Sorted: the Symbol::code() of what other units have made of those in `stale`.
+  std::vector<SymbolId> libraries;  // Sorted: the library functions that any unit has compiled.
+  Instantiations named;             // Stale instantiations to generate even if no fresh code uses them.
+  /// Sorted: the Symbol::code() of other units' versions of the `stale` symbols. A match skips the backend.
   std::vector<Hash> compiled;
   ARA_FIELDS(fresh, stale, live, libraries, named, compiled)
 };
 
-/// Compiles the file as a clean build does. After a success the worker stays, to take EditJobs.
+/// Compiles the file as a clean build does. On success the worker stays resident, to take EditJobs.
 struct ParseJob {
   CompileSetup setup;
-  GenerateJob generate;  // Every node is fresh, so `fresh` does not count.
+  GenerateJob generate;  // `fresh` is ignored: every node is generated.
   ARA_FIELDS(setup, generate)
 };
 
-/// Makes a new worker a checkpoint that has loaded the precompiled header. `setup.source` does not count.
+/// Turns a new worker into a checkpoint that has loaded the precompiled header. `setup.source` is ignored.
 struct OpenJob {
   CompileSetup setup;
   ARA_FIELDS(setup)
 };
 
-/// Has a checkpoint load what the project's files use of the libraries, before any header of the project.
+/// Makes a checkpoint load the library declarations and types that the project uses. Sent before the
+/// checkpoint parses any project header.
 struct PreloadJob {
   LibraryUse use;
   ARA_FIELDS(use)
 };
 
-/// Takes a checkpoint further, through the directives that a source in `folder` begins with.
+/// Extends a checkpoint by parsing `text`: leading directives of a source file in `folder`.
 struct PreambleJob {
   std::string folder;
   std::string text;
   ARA_FIELDS(folder, text)
 };
 
-/// Comes with a socket. A copy of the worker serves that socket, and first sends its process id on it. The
-/// worker itself gives no answer.
+/// Sent with a socket. The worker forks, and the child sends its process id on that socket, then takes jobs
+/// from it. The parent sends no reply.
 struct ForkJob {
-  bool warm_up = false;  // The copy has time to prepare for its first job.
-  bool unshare = false;  // And room for its own copy of the pages that it shares with the worker.
+  bool warm_up = false;  // The child has time to prepare for its first job.
+  bool unshare = false;  // There is memory for the child to copy the pages it shares with its parent.
   ARA_FIELDS(warm_up, unshare)
 };
 
-/// Parses the rest of a source into a checkpoint. After its GenerateJob the worker stays, to take EditJobs.
+/// Parses the rest of a source file in a fork of a checkpoint (the partial route). After the GenerateJob that
+/// follows, the worker stays resident, to take EditJobs.
 struct SurveyJob {
   CompileSetup setup;
   std::string text;
-  std::uint64_t preamble_size = 0;  // The bytes of `text` that the checkpoint stands for.
+  std::uint64_t preamble_size = 0;  // How many leading bytes of `text` the checkpoint has already parsed.
   std::vector<Hash> skippable;      // Sorted: the skip_key of each body that need not be parsed.
   std::vector<Hash> known_sections;
   ARA_FIELDS(setup, text, preamble_size, skippable, known_sections)
 };
 
-/// Parses only the bodies and new declarations in which `text` differs from the worker's. The worker outlives
-/// any result.
+/// Parses only the bodies and new declarations in which `text` differs from the worker's text (the body
+/// route). The worker stays usable whatever the result: on failure its Standby takes over.
 struct EditJob {
   std::string text;
   ARA_FIELDS(text)
 };
 
-/// Builds the optimized stand-ins for a unit's functions.
+/// Builds optimized versions of a unit's functions, to replace the unoptimized ones.
 struct OptimizeJob {
   CompileSetup setup;
   Inputs inputs;
   std::map<SymbolId, SymbolKind> symbols;
-  std::set<SymbolId> entries;  // The functions that other code can enter.
+  std::set<SymbolId> entries;  // The functions that can be called from outside the optimized object.
   ARA_FIELDS(setup, inputs, symbols, entries)
 };
 
@@ -115,30 +117,30 @@ using Job = std::variant<PrecompileJob, ParseJob, OpenJob, PreloadJob, PreambleJ
 enum class JobStatus : std::uint8_t {
   done,
   failed,      // See the diagnostics. The survey has the files that were read.
-  declined,    // A shortcut that cannot be proved right; a precompiled header or inputs that are out of date.
-  misordered,  // The file needs its hoisted includes in their own places.
+  declined,    // A fast route cannot be proved correct, or the PCH or the inputs are out of date.
+  misordered,  // Hoisting includes into the PCH may change the file's meaning; parse them in place.
 };
 
 /// What a parse has read.
 struct Survey {
   Inputs inputs;
-  Inputs outside_inputs;  // After a checkpoint, without those of the precompiled header.
+  Inputs outside_inputs;  // In a checkpoint or its forks, omits the PCH's inputs.
   std::set<std::string> tested;
   std::vector<Hash> section_ids;  // The whole outline.
-  std::vector<Section> sections;  // Those of it that the server lacks.
+  std::vector<Section> sections;  // The sections that the server does not have yet.
   std::vector<NodeId> skipped;    // Bodies that the worker has not parsed, and so cannot generate.
   std::vector<LineShift> line_shifts;
-  std::vector<std::string> hoistable;  // From a whole parse.
+  std::vector<std::string> hoistable;  // Set only by a whole parse.
   ARA_FIELDS(hoistable, inputs, outside_inputs, tested, section_ids, sections, skipped, line_shifts)
 };
 
 struct Generated {
-  std::vector<CompiledSymbol> symbols;  // One that is as the server knows it has no object.
-  std::vector<SymbolId> borrowed;       // Library functions that they use, and that only other units have.
+  std::vector<CompiledSymbol> symbols;  // A symbol whose code the server already has carries no object.
+  std::vector<SymbolId> borrowed;       // Library functions that the new code uses and only other units have.
   std::vector<Facts> facts;
   Declarations instances;
   std::vector<NodeId> positional;
-  std::optional<LibraryUse> library_use;  // From a whole parse.
+  std::optional<LibraryUse> library_use;  // Set only by a whole parse.
   ARA_FIELDS(symbols, borrowed, facts, instances, positional, library_use)
 };
 
@@ -148,12 +150,12 @@ struct JobResult {
   std::vector<Diagnostic> diagnostics;
   Survey survey;
   Generated generated;                 // A ShipJob fills in only the facts.
-  std::shared_ptr<CodeObject> object;  // Of an OptimizeJob or a ShipJob.
+  std::shared_ptr<CodeObject> object;  // The output of an OptimizeJob or a ShipJob.
   std::vector<std::string> optimized_functions;
   ARA_FIELDS(status, why_declined, diagnostics, survey, generated, object, optimized_functions)
 };
 
-/// What their `id` is to be.
+/// Computes the value for the argument's `id` field.
 Hash content_hash(const Section& section);
 Hash content_hash(const Facts& facts);
 

@@ -15,17 +15,17 @@ namespace ara::server {
 /// The hash of a node's tokens after preprocessing, its file and its scope. An edited node is a new node.
 using NodeId = Hash;
 
-/// A name in one of the ways that it can be looked up. Each takes the hash of the identifier.
+/// A lookup key: the hash of an identifier, combined with the way in which it is looked up.
 using Key = Hash;
 constexpr Key name_key(Hash identifier) { return identifier; }
-/// After `.` or `->`.
+/// For a name that follows `.` or `->`.
 constexpr Key member_key(Hash identifier) { return identifier + 1; }
 constexpr Key macro_key(Hash identifier) { return identifier + 2; }
 
 enum class NodeKind : std::uint8_t {
-  declaration,  // At namespace scope, less the bodies and members that are nodes of their own.
-  member,       // A named method or a static variable, which has no part in its class's layout.
-  body,         // Of a function whose callers depend only on its declaration.
+  declaration,  // At namespace scope. Excludes the bodies and members that are nodes of their own.
+  member,       // A named non-virtual method or a static variable: neither affects the class's layout.
+  body,         // The body of a function whose callers depend only on its declaration.
   macro,
   library,  // All that one #include brought in from outside the project.
 };
@@ -35,19 +35,19 @@ struct Node {
   NodeId parent = 0;  // A body's declaration, or a member's class.
   NodeKind kind = NodeKind::declaration;
   std::string name;           // For reports. Bodies have none.
-  std::vector<Key> provides;  // The first is its own name.
+  std::vector<Key> provides;  // The keys that find this node. The first is its own name, if it has one.
   std::vector<Key> uses;
-  /// Types that lead to it without its name: a member's class, or a function's parameters, by which
-  /// argument-dependent lookup finds it.
+  /// The types through which code can reach this node without naming it: a member's class, or a function's
+  /// parameter types (argument-dependent lookup).
   std::vector<Key> operands;
   bool found_by_type = false;  // An operator, a specialization, or a name that the precompiled header knows.
   bool is_template = false;
-  bool affects_all = false;  // No key leads to its users, as with a pragma or a using-directive.
-  Hash docs = 0;             // Of its doc comments.
-  Hash text = 0;             // As written, before preprocessing.
-  Hash place = 0;            // Of its first line and column.
-  Hash constant = 0;         // Of a numeric constant: all of it but its value.
-  Hash skip_key = 0;         // Of a body that the parser can skip: how it recognizes the body.
+  bool affects_all = false;  // Its users cannot be found by key, as with a pragma or a using-directive.
+  Hash docs = 0;             // Hash of its doc comments.
+  Hash text = 0;             // Hash of its text as written, before preprocessing.
+  Hash place = 0;            // Hash of its first line and column.
+  Hash constant = 0;         // Numeric constants only: hash of everything except the value.
+  Hash skip_key = 0;         // Skippable bodies only: the hash by which the parser recognizes the body.
   ARA_FIELDS(id, parent, kind, name, provides, uses, operands, found_by_type, is_template, affects_all, docs,
              text, place, constant, skip_key)
 };
@@ -59,19 +59,19 @@ struct Section {
   static constexpr std::string_view source_file = "";
   static constexpr std::string_view library_file = "<library>";
 
-  Hash id = 0;           // Of all the rest.
+  Hash id = 0;           // Hash of the other fields.
   std::string file;      // Absolute, for a header of the project.
-  std::string includes;  // What the #include at its end names, if it ends in one.
+  std::string includes;  // The operand of the #include that ends this section, if any.
   std::vector<Node> nodes;
-  std::vector<Key> macro_uses;  // Sorted: what it expands or tests.
-  bool entangled = false;       // A declaration goes on into another section.
+  std::vector<Key> macro_uses;  // Sorted: the macros that it expands or tests.
+  bool entangled = false;       // A declaration spans this section and another.
   ARA_FIELDS(id, file, includes, nodes, macro_uses, entangled)
 
   bool is_header() const { return file != source_file && file != library_file; }
 
   /// A key, and the index of a node.
   using Entry = std::pair<Key, std::uint32_t>;
-  /// Call it once, before the two lookups.
+  /// Call once, before users_of() or providers_of().
   void build_index();
   /// A parent's id counts as a key that its bodies and members use.
   std::span<const Entry> users_of(Key key) const;
@@ -84,7 +84,7 @@ struct Section {
 using SectionPtr = std::shared_ptr<const Section>;
 
 struct Outline {
-  Hash environment = 0;  // The flags and the precompiled header.
+  Hash environment = 0;  // Hash of the flags and the precompiled header.
   std::vector<SectionPtr> sections;
   ARA_FIELDS(environment, sections)
 

@@ -19,18 +19,19 @@ enum class SymbolId : Hash { none };
 inline SymbolId symbol_id(std::string_view linker_name) { return SymbolId{hash_of(linker_name)}; }
 
 /// The hash of what identifies a declaration across edits: its name and parameters, and its file if internal.
-/// The `any_` values appear only in lists of the types that something leads to.
+/// The `any_` values are wildcards. They appear only in lists of reachable types, such as `leads_to`.
 enum class DeclarationId : Hash {
   none,
   any_type,     // A std::function, a void* or the like.
   any_closure,  // A function pointer, which may be a lambda's.
-  any_object,   // A std::function or std::any, whose contents show in the symbols that manage them.
+  any_object,   // A std::function or std::any. Symbol::erases tells what may be stored in one.
 };
 
-/// Also for those lists: a pointer or reference to an object of the type, which would dangle if it moved.
+/// An entry for a list of reachable types: a pointer or reference to `type`, which dangles if the object
+/// moves.
 constexpr DeclarationId pointer_to(DeclarationId type) { return DeclarationId{~static_cast<Hash>(type)}; }
 
-/// As the player gets them: it only compares them.
+/// Converts ids to the plain hashes that the player receives. The player only compares them.
 template <class Ids>
 std::vector<Hash> as_hashes(const Ids& ids) {
   std::vector<Hash> hashes;
@@ -39,15 +40,17 @@ std::vector<Hash> as_hashes(const Ids& ids) {
   return hashes;
 }
 
-/// What decides whether a variable keeps its value.
+/// The facts that decide whether a variable keeps its value across a reload.
 struct VariableFacts {
-  std::string name;  // As the user knows it; empty for the compiler's and the libraries' own.
+  std::string name;  // The source name. Empty for compiler-generated and library variables.
   Hash type = 0;
-  Hash initial_value = 0;  // Of the initializer's text and the constants in it.
+  Hash initial_value = 0;  // Hash of the initializer's text and the constants in it.
   std::vector<DeclarationId> leads_to;
-  SymbolId initializer{};   // The function that initializes it at load, if any.
-  std::uint64_t order = 0;  // Of initialization: its priority in the upper half, then its turn in its node.
-  SymbolId follows{};       // Of a guard or a lifetime-extended temporary: the variable that it belongs to.
+  SymbolId initializer{};  // The function that initializes it at load, if any.
+  /// Initialization order: the priority in the upper 32 bits, then a sequence number that orders the
+  /// variables of one node.
+  std::uint64_t order = 0;
+  SymbolId follows{};  // For a guard or a lifetime-extended temporary: the variable that it belongs to.
   bool own_destructor = false;
   bool is_const = false;
   bool operator==(const VariableFacts&) const = default;
@@ -66,22 +69,25 @@ struct Symbol {
   std::string name;
   SymbolKind kind = SymbolKind::function;
   SymbolRole role = SymbolRole::ordinary;
-  Hash hash = 0;       // Of its unoptimized IR, without debug information.
-  Hash placement = 0;  // Of the lines that its code stands on; 0 outside the project.
+  Hash hash = 0;       // Hash of its unoptimized IR, without debug information.
+  Hash placement = 0;  // Hash of a function's file and line numbers; 0 outside the project.
   std::uint64_t size = 0;
   std::uint64_t alignment = 1;
   bool strong = false;    // Not inline or instantiated: a second definition is an error.
-  bool internal = false;  // One file's own, as a `static` function is.
+  bool internal = false;  // Has internal linkage, like a `static` function.
   bool root = false;      // Part of the program whether or not anything refers to it.
-  bool anchor = false;  // It can be generated on its own. An instantiation is only made by code that uses it.
-  bool library = false;         // A function that nothing of the project has a part in.
-  std::vector<NodeId> depends;  // What it is generated from: its own text first, then its template arguments.
-  std::string instantiation;    // Of one of the project's function templates: an expression that names it.
+  /// Can be generated on its own, unlike an instantiation, which needs code that uses it.
+  bool anchor = false;
+  bool library = false;  // A library function that depends on nothing in the project.
+  /// The nodes that it is generated from: its own first, then its template arguments'.
+  std::vector<NodeId> depends;
+  std::string instantiation;  // For an instantiation of a project function template: an expression naming it.
   std::vector<SymbolId> uses;
-  std::vector<SymbolId> addresses;    // The functions among them that it does more with than call.
-  std::vector<DeclarationId> owners;  // The functions whose local types, lambdas and statics it is made of.
-  std::vector<DeclarationId> erases;  // What it may put into a std::function or std::any.
-  DeclarationId declaration{};        // Its own, or for a vtable its class's.
+  std::vector<SymbolId> addresses;  // The subset of `uses` whose address is taken, not just called.
+  /// The lambdas in its mangled name, and the function that it is local to.
+  std::vector<DeclarationId> owners;
+  std::vector<DeclarationId> erases;  // The types that it may store in a std::function or std::any.
+  DeclarationId declaration{};        // The symbol's declaration; for a vtable, the class.
   std::optional<VariableFacts> variable;
   Location where;  // Inside the project only.
   bool operator==(const Symbol&) const = default;
@@ -92,7 +98,7 @@ struct Symbol {
   Hash code() const { return Hasher().add(name).add(hash).add(placement).add(kind).value(); }
 };
 
-/// A symbol and the object that holds its code. Units that have the same one share it.
+/// A symbol and the object that holds its code. Units with the same version of a symbol share one instance.
 struct CompiledSymbol : Symbol {
   std::shared_ptr<CodeObject> object;
   ARA_FIELDS(static_cast<Symbol&>(*this), object)
@@ -105,16 +111,17 @@ struct Declaration {
   std::string name;
   DeclarationKind kind = DeclarationKind::other;
   Hash shape = 0;  // A function's signature, a type's layout and vtable, an enumerator's value.
-  Hash construction =
-      0;  // What objects are made from: a constructor's or coroutine's body, a type's defaults.
+  /// Hash of what decides a new object's contents: a constructor's or coroutine's body, or a type's default
+  /// member initializers.
+  Hash construction = 0;
   bool implicit = false;  // Local or instantiated: it comes and goes with the bodies that use it.
   bool coroutine = false;
-  bool deduced = false;  // Its return type is, and so is its recipe.
+  bool deduced = false;  // The return type is deduced; `construction` is then the hash of that type.
   bool pinned = false;
   DeclarationId owner{};  // The function that it is local to, an enumerator's enum, or a constructor's class.
   std::vector<DeclarationId> leads_to;
   std::vector<DeclarationId> bases;
-  std::vector<std::string> fields;  // Their names, to word a report's reason.
+  std::vector<std::string> fields;  // Field names, for the reason given in a reload report.
   std::optional<ExportedFunction> exported;
   bool operator==(const Declaration&) const = default;
   ARA_FIELDS(name, kind, shape, construction, implicit, coroutine, deduced, pinned, owner, leads_to, bases,
@@ -126,13 +133,13 @@ using Inputs = std::map<std::string, Hash>;
 
 /// What one node declares.
 struct Facts {
-  Hash id = 0;  // Of all the rest.
+  Hash id = 0;  // Hash of the other fields.
   NodeId node = 0;
   Declarations declarations;
   Schema schema;                                 // Its marked declarations, and the types they are made of.
-  std::map<std::string, Location> reflected_at;  // By the name of a marked declaration.
-  std::vector<SymbolId> needs;                   // Part of the program for as long as the node is.
-  std::vector<Key> reads;  // Sorted: the constants of which a body's code has only the address.
+  std::map<std::string, Location> reflected_at;  // Keyed by the name of a marked declaration.
+  std::vector<SymbolId> needs;  // Symbols to keep in the program for as long as the node exists.
+  std::vector<Key> reads;  // Sorted: the constants that a body loads at run time, and uses in no other way.
   bool per_file = false;   // Each file that includes the node gets code of its own.
   ARA_FIELDS(id, node, declarations, schema, reflected_at, needs, reads, per_file)
 
@@ -140,38 +147,38 @@ struct Facts {
 };
 using FactsPtr = std::shared_ptr<const Facts>;
 
-/// Symbols, each with its `instantiation`.
+/// Maps a symbol to its Symbol::instantiation expression.
 using Instantiations = std::map<SymbolId, std::string>;
-/// Those that no code uses any more, but that the game may still point to.
+/// Instantiations that no code uses any more, but that the game may still point to.
 using HeldSymbols = Instantiations;
 
-/// What a parse has needed of the precompiled header. Declarations go by their index there.
+/// The parts of the precompiled header that a parse used. Declarations are identified by their PCH index.
 struct LibraryUse {
   std::set<std::string> types;  // Like std::vector<int>.
   std::vector<bool> declarations;
   std::set<std::uint32_t> bodies;
   ARA_FIELDS(types, declarations, bodies)
 
-  /// False if that adds nothing.
+  /// Merges `other` in. Returns false if that added nothing.
   bool add(const LibraryUse& other);
 };
 
 /// The library headers in a precompiled header, by the names between < and >.
 struct Precompiled {
   std::vector<std::string> includes;
-  std::uint64_t leading =
-      0;  // So many come before any text of the project. The rest are standard ones, hoisted.
+  /// How many of `includes` precede all project text. The rest are hoisted standard headers.
+  std::uint64_t leading = 0;
   bool operator==(const Precompiled&) const = default;
   ARA_FIELDS(includes, leading)
 };
 
-/// Such as `vector` or `math.h`. They mean the same in any order.
+/// True for names such as `vector` or `math.h`. Standard headers can be included in any order.
 bool is_standard_header(std::string_view name);
 
 /// A symbol that the unit has.
 struct KnownSymbol {
   SymbolId id{};
-  Hash code = 0;  // Symbol::code(). A symbol that comes out the same needs no machine code.
+  Hash code = 0;  // Symbol::code(). If it is unchanged, the worker emits no machine code.
   ARA_FIELDS(id, code)
 };
 
@@ -180,7 +187,8 @@ struct Unit {
   Inputs outside_inputs;         // Other headers, each with its outside_stamp.
   std::set<std::string> tested;  // The file names that __has_include has asked for.
   Precompiled precompiled;
-  /// The standard headers that it includes, up to the last that a header does.
+  /// The standard headers that could be hoisted into the PCH: those that the file includes, in order, up to
+  /// the last one included by a project header.
   std::vector<std::string> hoistable;
   Outline outline;
   std::unordered_map<NodeId, FactsPtr> facts;
@@ -188,24 +196,26 @@ struct Unit {
   Declarations instances;       // Made by instantiating the project's templates.
   std::unordered_map<SymbolId, SymbolPtr> symbols;
   HeldSymbols held;
-  std::optional<LibraryUse> library_use;  // None if the file gives standard types a meaning of its own.
-  /// Sorted: those of `symbols` that are generated from each node. Sources keeps it up to date.
+  /// Empty if the project specializes a standard template for standard types.
+  std::optional<LibraryUse> library_use;
+  /// For each node, the sorted ids of the `symbols` generated from it. UnitIndex maintains this field and the
+  /// next two.
   std::unordered_map<NodeId, std::vector<SymbolId>> dependents;
-  /// Likewise: how often each symbol stands in the `uses` of `symbols` and the `needs` of `facts`.
+  /// How often each symbol appears in the `uses` of `symbols` and the `needs` of `facts`.
   std::unordered_map<SymbolId, std::uint32_t> references;
-  /// Likewise: `symbols` sorted by id, in the form that every job for the unit sends.
+  /// `symbols` sorted by id, in the form that every job for the unit sends.
   std::vector<KnownSymbol> known;
   ARA_FIELDS(inputs, outside_inputs, tested, precompiled, hoistable, outline, facts, positional, instances,
              symbols, held, library_use)
 };
 
-/// A node whose text the user has changed, as opposed to one that a macro or a moved line has.
+/// A node whose text the user changed, as opposed to one changed by a macro or a moved line.
 struct Edit {
   NodeId node = 0;
   std::string name;
 };
 
-/// One edit's effect on a unit. It is as large as the edit, not as the file.
+/// One edit's effect on a unit. Its size is proportional to the edit, not to the file.
 struct UnitChange {
   Inputs inputs;
   Inputs outside_inputs;
@@ -213,7 +223,9 @@ struct UnitChange {
   Precompiled precompiled;
   std::vector<std::string> hoistable;
   std::optional<LibraryUse> library_use;
-  bool whole = false;  // Those above, `positional` and `instances` replace the unit's. Else they add to it.
+  /// If true, the fields above, `positional` and `instances` replace the unit's. Otherwise `inputs` still
+  /// replaces, `precompiled`, `hoistable` and `library_use` are ignored, and the rest are merged in.
+  bool whole = false;
   Outline outline;
   std::vector<FactsPtr> facts;
   std::vector<NodeId> removed_facts;
@@ -226,8 +238,8 @@ struct UnitChange {
   std::vector<Edit> edits;
 };
 
-/// Changes with a header that is not watched: for the system's many, with the size and time; else with the
-/// text.
+/// A hash that changes when an unwatched header does. The many headers under /usr are hashed by size and
+/// modification time; others by content.
 Hash outside_stamp(const std::string& path);
 
 }  // namespace ara::server

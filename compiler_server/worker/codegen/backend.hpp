@@ -15,7 +15,8 @@ void run_required_passes(llvm::Module& module);
 void optimize(llvm::Module& module);
 void drop_unused(llvm::Module& module);
 
-/// Compiles one module. Making it takes a good part of the time for a small one, and can be done ahead.
+/// Compiles one module to an object. For a small module, constructing the writer is much of the time, so it
+/// can be done in advance.
 class ObjectWriter {
  public:
   ObjectWriter(const llvm::Triple& triple, bool optimized);

@@ -3,7 +3,8 @@
 namespace ara::worker {
 using namespace clang;
 
-/// It need not be complete: whatever it misses shows in the generated code, at the cost of another round.
+/// Finds the definitions that code uses. It may miss some: those show up in the IR, at the cost of another
+/// round.
 class Demand::Walker : public DynamicRecursiveASTVisitor {
  public:
   explicit Walker(Demand& demand) : demand_(demand) {
@@ -17,7 +18,7 @@ class Demand::Walker : public DynamicRecursiveASTVisitor {
     if (function && !function->doesThisDeclarationHaveABody()) return true;
     const auto* variable = dyn_cast<VarDecl>(decl);
     if (function || (variable && variable->isFileVarDecl())) {
-      // What the compiler defines, it defines where it is used.
+      // Implicit members are added where they are used, not with their class.
       if (decl != root && decl->isImplicit()) return true;
       if (!demand_.defined_.insert(decl).second) return true;
       demand_.definitions.push_back(decl);
@@ -129,7 +130,7 @@ void Demand::follow() {
     instantiator_.take_pending();
     name_closures_();
     for (const ValueDecl* decl : std::exchange(used_, {})) {
-      // A skipped body that is stale or new is fresh, and so has been parsed.
+      // Skipped bodies are up to date: a stale or new body is in `job.fresh`, and so has been parsed.
       const auto* function = dyn_cast<FunctionDecl>(decl);
       const FunctionDecl* definition = nullptr;
       if (function && function->isDefined(definition) && definition->hasSkippedBody()) continue;

@@ -1,5 +1,5 @@
 // Finds the definitions that an edit's code needs and the game lacks, by following calls from the edited
-// declarations through the AST. It instantiates them on the way.
+// declarations through the AST. Instantiates templates as it reaches them.
 #pragma once
 
 #include "compiler_server/worker/codegen/known_symbols.hpp"
@@ -9,8 +9,8 @@ namespace ara::worker {
 
 class Demand {
  public:
-  /// `name_closures` is called before any new function is looked at: its name may have a lambda's number in
-  /// it.
+  /// `name_closures` is called before any new function is examined, since its mangled name may contain a
+  /// lambda's number.
   Demand(TranslationUnit& tu, Instantiator& instantiator, KnownSymbols& known,
          std::function<void()> name_closures);
 
@@ -18,9 +18,9 @@ class Demand {
   void add_written(clang::Decl* decl);
   /// Adds a function or a variable, unless it is live.
   void add_used(const clang::ValueDecl* decl);
-  /// Adds it even if it seems to be live. False if it has no definition here, or had been added.
+  /// Adds `decl` even if it seems live. Returns false if it has no definition here, or was already added.
   bool add_missing(const clang::ValueDecl* decl);
-  /// Follows all that has been added.
+  /// Walks everything added so far, and adds what it uses, transitively.
   void follow();
 
   /// To feed to the generator, in order.

@@ -8,8 +8,8 @@ using namespace clang;
 
 namespace {
 
-// Clang makes one initializing function for each priority. With a priority of its own, past those that users
-// can write, each variable can be initialized alone.
+// Clang emits one initializer function per priority. Giving each variable a unique priority, above those that
+// users can write, gives it an initializer of its own.
 constexpr unsigned first_private_priority = 100'000;
 constexpr std::uint64_t default_priority = 65'535;
 
@@ -24,7 +24,8 @@ Generator::Generator(TranslationUnit& tu, Fingerprints& prints, Flavor flavor,
       options_(tu.compiler().getCodeGenOpts()) {
   if (flavor == Flavor::optimized) {
     options_.OptimizationLevel = 2;
-    options_.NullPointerIsValid = true;  // Else a read through null is dropped, where the plain code faults.
+    // Otherwise a read through null is dropped, where unoptimized code faults.
+    options_.NullPointerIsValid = true;
     options_.setInlining(CodeGenOptions::NormalInlining);
     options_.setDebugInfo(llvm::codegenoptions::DebugLineTablesOnly);
   }
@@ -47,9 +48,9 @@ void Generator::feed_all() {
   for (std::size_t i = 0, end = tu_.finished.size(); i < end; ++i) feed(tu_.finished[i]);
 }
 
-// Clang notes that a function's body cannot throw, and then leaves the handlers out of its later callers. An
-// edit to that body alone would break them. Clang asks for each function's linkage just before it generates
-// it, which is the time to take the last one's note back.
+// Clang marks a function nounwind if its body cannot throw, and then omits the exception handlers in later
+// callers. An edit to that body alone would break them. Clang asks for each function's linkage just before it
+// generates it, so this is the place to remove nounwind from the previous function.
 bool Generator::on_linkage_query(const FunctionDecl* function) {
   take_back_nounwind();
   if (is_live_ && is_live_(function)) return true;
@@ -74,7 +75,8 @@ void Generator::take_back_nounwind() {
   for (llvm::Value* each : may_throw_) {
     if (auto* code = cast_or_null<llvm::Function>(each)) code->removeFnAttr(llvm::Attribute::NoUnwind);
   }
-  // Only one whose first block still has Clang's marker for its locals is under way.
+  // Keep only the functions still being generated: their entry block still has Clang's alloca insertion
+  // marker.
   llvm::erase_if(may_throw_, [](llvm::Value* each) {
     auto* code = cast_or_null<llvm::Function>(each);
     return !code || code->empty() ||
@@ -119,7 +121,7 @@ void Generator::feed_function(FunctionDecl* function) {
   if (!function->doesThisDeclarationHaveABody() && !function->hasAttr<AliasAttr>()) return;
   if (!fed_.insert(function).second) return;
   if (flavor_ == Flavor::plain && !tu_.log().in_project(function) && !function->hasAttr<NoDebugAttr>()) {
-    // Most of the time and size otherwise.
+    // Debug information for library functions would take most of the compile time and object size.
     function->addAttr(NoDebugAttr::CreateImplicit(tu_.context()));
   }
   generator_->HandleTopLevelDecl(DeclGroupRef(function));

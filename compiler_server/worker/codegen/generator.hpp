@@ -20,7 +20,7 @@ class Generator {
             std::function<bool(SymbolId)> wanted = {});
   ~Generator();
 
-  /// Feeds all that the session has finished, and all that it finishes from now on.
+  /// Feeds everything that the translation unit has finished, and everything that it finishes from now on.
   void feed_all();
   void feed(Finished item);
   /// Generates a function that may have been deferred as unused.
@@ -32,7 +32,7 @@ class Generator {
 
   Flavor flavor() const { return flavor_; }
 
-  /// What a name in the module came from, before any renaming. Null for vtables, guards and the like.
+  /// The declaration behind a mangled name, before any renaming. Null for vtables, guards and the like.
   const clang::NamedDecl* origin(llvm::StringRef name) const;
 
   struct Initialized {

@@ -1,4 +1,4 @@
-// What the server has said of the symbols that exist already, for one GenerateJob.
+// The symbols that already exist, as the server has described them in one GenerateJob.
 #pragma once
 
 #include "compiler_server/worker/identity/fingerprints.hpp"
@@ -7,23 +7,23 @@ namespace ara::worker {
 
 class KnownSymbols {
  public:
-  /// The job must outlive it.
+  /// `job` must outlive this object.
   KnownSymbols(const GenerateJob& job, Fingerprints& prints);
 
   bool is_stale(SymbolId id) const { return stale_.contains(id); }
   bool unit_has(SymbolId id) const { return is_stale(id) || find_live(id) != nullptr; }
-  /// Whether only other files have it.
+  /// Whether the symbol is a library function that only other files have compiled.
   bool can_borrow(SymbolId id) const {
     return !unit_has(id) && std::ranges::binary_search(job_.libraries, id);
   }
-  /// Whether the game has it, as the source now is.
+  /// Whether the game has an up-to-date version of the symbol.
   bool is_live(SymbolId id) const { return !is_stale(id) && (unit_has(id) || can_borrow(id)); }
   bool is_live(const clang::NamedDecl* decl);
-  /// Whether the server has this very code.
+  /// Whether the server already has machine code for this exact version.
   bool has_code(const Symbol& symbol) const;
 
-  /// From now on the function does not count as live: a constructor may be in one of its variants only.
-  /// Returns whether it did.
+  /// Stops treating the function as live, and returns whether it was. Needed because the game may have only
+  /// one of a constructor's variants.
   bool generate_anyway(const clang::FunctionDecl* function);
 
  private:

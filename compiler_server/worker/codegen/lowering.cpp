@@ -108,7 +108,7 @@ std::vector<std::pair<GlobalVariable*, GlobalVariable*>> split_thread_local_guar
   IRBuilder<> builder(BasicBlock::Create(context, "", all));
   std::vector<std::pair<GlobalVariable*, GlobalVariable*>> guards;
   for (Function* initializer : initializers) {
-    // Other variables of this kind are reached through their wrappers, so the one named here is its own.
+    // Other dynamic thread-locals are reached through wrappers, so the one named here is being initialized.
     std::vector<GlobalVariable*> named = variables_in(*initializer);
     auto own =
         std::ranges::find_if(named, [&](GlobalVariable* v) { return v->isThreadLocal() && is_dynamic(*v); });
@@ -141,7 +141,8 @@ void attribute_destructors(Module& module) {
       if (GlobalVariable* owner = call ? destroyed_by(*call) : nullptr) call->setArgOperand(2, owner);
     }
   }
-  // Hidden, it would be reached by a relative address, which the player does not promise to be in range.
+  // If __dso_handle were hidden, code would reach it by a relative address, which may be out of range in the
+  // player.
   if (GlobalVariable* handle = module.getNamedGlobal("__dso_handle")) {
     handle->setVisibility(GlobalValue::DefaultVisibility);
     handle->setDSOLocal(false);

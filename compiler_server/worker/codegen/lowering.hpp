@@ -13,18 +13,19 @@ struct Constructor {
   llvm::Function* function;
   std::uint64_t priority;
 };
-/// Takes away the lists that a loader would read, and returns the one of initializing functions.
+/// Removes llvm.global_ctors and the llvm.used lists, and returns the entries of llvm.global_ctors.
 std::vector<Constructor> take_constructors(llvm::Module& module);
 
 /// Makes each function alias a function of its own.
 void replace_aliases(llvm::Module& module);
 
-/// Gives each thread-local that a file initializes at first use a guard of its own, where Clang has one for
-/// all. `is_dynamic` tells those variables from the rest. Returns each guard with its variable.
+/// Gives each dynamically initialized thread-local its own guard; Clang uses one for the whole file.
+/// `is_dynamic` identifies those variables. Returns (guard, variable) pairs.
 std::vector<std::pair<llvm::GlobalVariable*, llvm::GlobalVariable*>> split_thread_local_guard(
     llvm::Module& module, const std::function<bool(const llvm::GlobalVariable&)>& is_dynamic);
 
-/// Passes, to each call that registers a destructor, the variable that it belongs to.
+/// Passes each __cxa_atexit or __cxa_thread_atexit call the variable being destroyed, in place of the DSO
+/// handle.
 void attribute_destructors(llvm::Module& module);
 
 /// Makes code ask the player for the address of each thread-local, which becomes an ordinary variable.

@@ -46,12 +46,12 @@ void make_declaration(GlobalObject& global) {
   }
 }
 
-/// How a variable is written inside the names of its guard and its temporaries.
+/// A variable's name as it appears inside the mangled names of its guard and its temporaries.
 std::string encoding(StringRef name) {
   return name.starts_with("_Z") ? name.drop_front(2).str() : std::to_string(name.size()) + name.str();
 }
 
-/// An expression for the function's address, by which it can be instantiated with no other use.
+/// An expression that takes the function's address. Parsing it instantiates the function with no other use.
 std::string instantiation_of(const FunctionDecl* function, Fingerprints& prints) {
   std::string name = "&";
   raw_string_ostream stream(name);
@@ -65,7 +65,8 @@ std::string instantiation_of(const FunctionDecl* function, Fingerprints& prints)
   return "static_cast<" + prints.spelling(pointer) + ">(" + name + ")";
 }
 
-/// An edited body stands in a buffer of its own, where lines are as they are now.
+/// The declaration's location or, if its body was edited, the body's: only that buffer has current line
+/// numbers.
 clang::SourceLocation latest_location(const clang::NamedDecl* decl) {
   const clang::SourceManager& sources = decl->getASTContext().getSourceManager();
   const clang::Stmt* body = decl->getBody();
@@ -103,7 +104,7 @@ void NamedModule::gather() {
     global.setComdat(nullptr);
     global.setSection("");
     if (global.hasAvailableExternallyLinkage()) {
-      // The project's own may be edited in the file that defines it, and so must not be inlined here.
+      // A project function may be edited in the file that defines it, so it must not be inlined here.
       const clang::NamedDecl* inlined = generator_.origin(name);
       const bool is_library = inlined ? !tu_.log().in_project(inlined) : !name.starts_with("_ZT");
       if (generator_.flavor() != Flavor::plain && is_library) continue;
@@ -132,7 +133,7 @@ void NamedModule::link_companions() {
   for (auto& [global, facts] : named_) {
     StringRef rest = global->getName();
     if (!rest.consume_front("_ZGV") && !rest.consume_front("_ZGR")) continue;
-    // A temporary's name goes on with a number of its own.
+    // A temporary's name ends in a sequence number, so drop characters until a variable matches.
     for (; !rest.empty() && !facts.follows; rest = rest.drop_back()) facts.follows = variables.lookup(rest);
   }
 
@@ -170,7 +171,8 @@ std::string NamedModule::program_name(const GlobalObject& global, const Entry& f
                                       const StringMap<int>& plain_name_counts) const {
   std::string name = global.getName().str();
   const auto* variable = dyn_cast_or_null<VarDecl>(facts.origin);
-  // A static in a lambda outlives edits to the lambda, if it cannot be mistaken for another.
+  // Drop the lambda numbers from a static's name, if it stays unique, so that it survives edits to the
+  // lambda.
   if (variable && !facts.closures.empty() && plain_name_counts.lookup(without_closure_numbers(name)) == 1) {
     name = without_closure_numbers(name);
   }
@@ -212,8 +214,8 @@ void NamedModule::rename() {
   for (auto& [global, facts] : named_) publish(*global);
 }
 
-// A suspended coroutine holds the addresses of these, and only the code that made its frame can go on with
-// it. So different code gets a different name.
+// A suspended coroutine holds the addresses of its resume and destroy functions, and can continue only in the
+// code that made its frame. So each version of those functions is named by its hash.
 void NamedModule::rename_coroutine_parts() {
   for (Function& function : module_) {
     if (!is_coroutine_part(function)) continue;
@@ -244,7 +246,8 @@ VariableFacts NamedModule::describe_variable(const Entry& facts) {
   return described;
 }
 
-/// The declaration that a symbol is generated from, also for those that have none of their own.
+/// The declaration that a symbol is generated from. For a guard, thunk or vtable: its variable, function or
+/// class.
 const clang::NamedDecl* NamedModule::source_of(const GlobalObject& global, const Entry& facts) {
   auto origin_of = [&](const Value* other) {
     auto found = named_.find(const_cast<GlobalObject*>(dyn_cast_or_null<GlobalObject>(other)));
@@ -257,7 +260,7 @@ const clang::NamedDecl* NamedModule::source_of(const GlobalObject& global, const
   StringRef name = global.getName();
   name.consume_back(prints_.file_suffix());
   if (name.starts_with("_ZTh") || name.starts_with("_ZTv") || name.starts_with("_ZTc")) {
-    // A thunk's name ends in that of its function.
+    // A thunk's mangled name ends in its target function's.
     for (std::size_t at = name.find('_', 1); at != StringRef::npos; at = name.find('_', at + 1)) {
       if (const clang::NamedDecl* target = generator_.origin(("_Z" + name.substr(at + 1)).str()))
         return target;
@@ -352,12 +355,12 @@ std::shared_ptr<CodeObject> NamedModule::emit_optimized(const OptimizeJob& job,
     if (plain == job.symbols.end()) {
       global->setLinkage(GlobalValue::InternalLinkage);
     } else if (facts.origin && facts.origin->hasAttr<clang::WeakAttr>()) {
-      make_declaration(*global);  // Another file's definition may be the one that counts.
+      make_declaration(*global);  // Another file's definition may override this weak one.
     } else if (!function && plain->second == SymbolKind::constant) {
       cast<GlobalVariable>(global)->setLinkage(GlobalValue::AvailableExternallyLinkage);
     } else if (!function || function->isPresplitCoroutine() || is_thread_local_machinery(global->getName()) ||
                global->getName().ends_with(".init")) {
-      make_declaration(*global);  // State, and the frames of coroutines, belong to the plain code.
+      make_declaration(*global);  // State and coroutine frames stay with the unoptimized code.
     } else if (job.entries.contains(id) || function->hasAddressTaken()) {
       functions.push_back(global->getName().str());
     } else {

@@ -1,5 +1,4 @@
-// Gives everything in a generated module the name that it has across the program, and describes it for the
-// server.
+// Gives each global in a generated module its program-wide name, and describes it for the server.
 #pragma once
 
 #include "compiler_server/worker/codegen/backend.hpp"
@@ -17,24 +16,24 @@ class NamedModule {
   static NamedModule from(TranslationUnit& tu, Fingerprints& prints, const Generator& generator,
                           llvm::Module& module, std::function<bool(SymbolId)> unit_has);
 
-  /// Every definition, as yet without an object.
+  /// Describes every definition. The symbols have no object until emit().
   Symbols describe(Dependencies& dependencies);
 
   /// What the module refers to and does not define, each with its declaration if it has one.
   std::vector<std::pair<SymbolId, const clang::NamedDecl*>> references() const;
 
-  /// Whether a name or an initialization in it depends on what else was generated, so that part of a file
-  /// would not come out as it does in the whole.
+  /// Whether a name or an initializer in the module depends on what else was generated. If so, compiling part
+  /// of a file would not match compiling all of it.
   bool numbers_unnamed_types() const { return numbers_unnamed_types_; }
   bool initializes_thread_locals() const { return initializes_thread_locals_; }
 
   /// Compiles the symbols given, and notes the object in each.
   void emit(llvm::ArrayRef<CompiledSymbol*> symbols, ObjectWriter& writer);
 
-  /// Leaves only declarations.
+  /// Turns every definition into a declaration.
   void forget_definitions();
 
-  /// Compiles stand-ins for the job's entries, and adds their names.
+  /// Compiles optimized versions of the job's entries, and appends their names to `functions`.
   std::shared_ptr<CodeObject> emit_optimized(const OptimizeJob& job, std::vector<std::string>& functions);
 
  private:

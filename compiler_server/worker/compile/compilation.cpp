@@ -41,7 +41,7 @@ class FunctionFinder : public DynamicRecursiveASTVisitor {
   FunctionDecl* found = nullptr;
 };
 
-/// Drops what neither a root nor a symbol that the unit had leads to.
+/// Drops the symbols that are unreachable from the roots, the nodes' `needs` and the unit's existing symbols.
 void keep_reachable(Symbols& symbols, const KnownSymbols& known, const FreshFacts& facts) {
   std::vector<SymbolId> open;
   for (const auto& [node, own] : facts) llvm::append_range(open, own.needs);
@@ -97,15 +97,15 @@ void Compilation::instantiate_on_demand() {
 }
 
 void Compilation::preload(const PreloadJob& job) {
-  const llvm::SaveAndRestore sections(tu.log().sections);  // No file has this text.
+  const llvm::SaveAndRestore sections(tu.log().sections);  // Keeps the preload text out of the outline.
   preloaded_.insert_range(worker::preload(tu, job.use));
   if (tu.failed()) return;
   instantiator_->take_pending();
-  // The code that is running describes them in full.
+  // The running code already has full debug information for the preloaded types.
   tu.external_source().is_described_elsewhere = [this](const CXXRecordDecl* record) {
     return preloaded_.contains(record->getCanonicalDecl());
   };
-  // LLVM builds its tables for a processor when it first compiles a function.
+  // Compile a dummy function: LLVM builds its target tables on first use.
   const std::string text = "int ara_first_" + std::to_string(tu.finished.size()) + "() { return 0; }";
   Generator generator(tu, *prints, Flavor::plain);
   for (Decl* decl : tu.parse_in(tu.context().getTranslationUnitDecl(), tu.add_buffer(text, "<first>")))
@@ -121,7 +121,8 @@ void Compilation::prepare() {
   prints->forget_local_numbers();
 }
 
-/// Names the instantiations that no parsed code of the file does. One that no longer compiles is let go.
+/// Instantiates the functions in `job.named`, which no parsed code may use, by parsing an expression that
+/// names each. Skips any that no longer compiles.
 std::vector<const FunctionDecl*> Compilation::revive(const GenerateJob& job) {
   std::vector<const FunctionDecl*> revived;
   const bool had_access_control = tu.compiler().getLangOpts().AccessControl;
@@ -147,7 +148,8 @@ std::vector<const FunctionDecl*> Compilation::revive(const GenerateJob& job) {
   return revived;
 }
 
-/// Objects of a class can outlive the last code that makes one, and their vtable still has to follow edits.
+/// The classes whose vtables must be generated again. Objects can outlive the last code that constructs them,
+/// and their vtable still has to follow edits.
 std::vector<CXXRecordDecl*> Compilation::stale_vtables(const KnownSymbols& known) {
   std::vector<CXXRecordDecl*> classes;
   for (TagDecl* type : std::vector(tu.types)) {
@@ -158,7 +160,7 @@ std::vector<CXXRecordDecl*> Compilation::stale_vtables(const KnownSymbols& known
     if (!known.is_stale(symbol_id(record->isExternallyVisible() ? name : name + prints->file_suffix())))
       continue;
     const CXXMethodDecl* key = tu.context().getCurrentKeyFunction(record);
-    if (key && !key->isDefined()) continue;  // It has moved to another file.
+    if (key && !key->isDefined()) continue;  // The vtable has moved to another file, with its key function.
     tu.sema().MarkVTableUsed(record->getLocation(), record);
     classes.push_back(record);
   }
@@ -254,7 +256,8 @@ Generated Compilation::generate_edit(const GenerateJob& job) {
     } while (finished_fed_ < tu.finished.size());
   }
 
-  // What the walk through the AST has missed shows only once the code is generated. Each round adds it.
+  // Definitions that Demand missed show up as undefined references in the IR. Each round adds them and
+  // retries.
   for (int round = 0; round < most_rounds && !tu.failed(); ++round) {
     std::optional<trace::Span> span(std::in_place, "generate IR");
     Generator& generator =
@@ -275,7 +278,8 @@ Generated Compilation::generate_edit(const GenerateJob& job) {
         NamedModule::from(tu, *prints, generator, *module, [&](SymbolId id) { return known.unit_has(id); });
     if (named.numbers_unnamed_types()) throw Declined{"the new code uses a type with no name"};
     if (named.initializes_thread_locals()) throw Declined{"the new code uses a thread-local"};
-    // Clang generates a method that is defined in its class unasked, which instantiates a deferred body.
+    // Clang may generate an in-class method without being asked. That instantiates a deferred body, which can
+    // add lambdas that have no number yet.
     bool incomplete = types_numbered_ != tu.types.size();
     instantiator_->take_pending();
     std::vector<SymbolId> borrowed;

@@ -1,5 +1,5 @@
-// One source file in a worker, from its parse to its machine code. Never freed: the process ends sooner than
-// Clang can clean up.
+// One source file in a worker, from its parse to its machine code. Never destroyed: exiting the process is
+// faster than Clang's cleanup.
 #pragma once
 
 #include "compiler_server/worker/codegen/demand.hpp"
@@ -17,24 +17,24 @@ class Compilation {
   /// Numbers the lambdas, and outlines the declarations, that have been parsed since the last call.
   void take_parsed();
   void name_closures();
-  /// Has the bodies that are new since the last call read their constants at run time.
+  /// Rewrites the bodies parsed since the last call to read their numeric constants at run time.
   void take_bodies();
   /// From now on, function templates are instantiated only where an edit needs them.
   void instantiate_on_demand();
-  /// Readies a checkpoint for what the project uses of its libraries, and for its first machine code.
+  /// Warms up a checkpoint: loads what the project uses of its libraries, and initializes LLVM's backend.
   void preload(const PreloadJob& job);
-  /// Does ahead of an edit what does not depend on it, and frees what the last one made.
+  /// Does the setup that does not depend on the next edit, and frees the previous edit's module.
   void prepare();
 
-  /// For all of a file that was parsed whole. Null after an error.
+  /// Generates IR for all of a file that was parsed whole. Null after an error.
   llvm::Module* generate_module(Generator& generator, FreshFacts& facts);
-  /// These two leave errors in the session.
+  /// generate_whole() and generate_edit() record compile errors in `tu`.
   Generated generate_whole(const GenerateJob& job);
   /// Throws Declined.
   Generated generate_edit(const GenerateJob& job);
 
   TranslationUnit tu;
-  std::optional<Fingerprints> prints;  // Both are empty if the session could not begin.
+  std::optional<Fingerprints> prints;  // `prints` and `outliner` are empty if constructing `tu` failed.
   std::optional<Outliner> outliner;
 
  private:

@@ -15,7 +15,8 @@ Compilation& begin_compilation(const Arguments&... arguments) {
   return *std::make_unique<Compilation>(arguments...).release();
 }
 
-/// An error that points into a library may be the hoisting's too, as when a call has become ambiguous.
+/// Throws Declined if hoisting may have changed the file's meaning. Hoisting may also be the cause of an
+/// error that points into a library, such as a call that has become ambiguous.
 void check_hoisting(TranslationUnit& tu) {
   const Precompiled& precompiled = tu.setup().precompiled;
   std::string conflict = tu.log().hoisting.conflict();
@@ -29,7 +30,7 @@ void check_hoisting(TranslationUnit& tu) {
 }
 
 JobResult result_of(TranslationUnit& tu) {
-  // As when a new specialization comes after its type's instantiation.
+  // An error points into the preload buffer if, for example, the file specializes a type that was preloaded.
   if (tu.failed() && std::ranges::any_of(tu.diagnostics, [](const Diagnostic& each) {
         return each.where.file.ends_with(preload_buffer);
       }))
@@ -53,13 +54,13 @@ JobResult optimize(const OptimizeJob& job) {
   if (!module) return result;
   NamedModule named = NamedModule::from(file.tu, *file.prints, generator, *module,
                                         [&](SymbolId id) { return job.symbols.contains(id); });
-  // Such names depend on the order of generation, which differs here, so the plain code stays.
+  // Unnamed types are numbered in order of generation, which differs here, so keep the unoptimized code.
   if (named.numbers_unnamed_types()) named.forget_definitions();
   result.object = named.emit_optimized(job, result.optimized_functions);
   return result;
 }
 
-/// The program's table refers to the functions that the schema names from another file.
+/// Exports the functions that the schema names: the shipped program's table refers to them from another file.
 void publish_reflected(llvm::Module& module, const FreshFacts& facts, const std::string& file_suffix) {
   std::unordered_set<SymbolId> needed;
   for (const auto& [node, own] : facts) needed.insert(own.needs.begin(), own.needs.end());
@@ -179,7 +180,8 @@ struct JobRunner::State {
   Compilation* file = nullptr;
   bool compiled = false;
   std::optional<BodyReparser> reparser;
-  /// It keeps the sections of each checkpoint's and resident's last outline.
+  /// The ids of the sections that the server has. It keeps those of each checkpoint's and resident's last
+  /// outline.
   std::unordered_set<Hash> server_has;
 };
 

@@ -14,11 +14,11 @@ class JobRunner {
 
   server::JobResult run(server::Job job);
 
-  /// Whether it holds a compiled file, and can take an EditJob once it has settled.
+  /// Whether this worker holds a compiled file, and so can take an EditJob after settle().
   bool is_resident() const;
   /// Gets ready for the next job, while there is none.
   void prepare();
-  /// Does what the last job left until its result was on its way.
+  /// Does the work that the last job put off until its result was sent.
   void settle();
 
  private:

@@ -5,7 +5,7 @@
 
 namespace ara::server {
 
-// Not DependencyDirectivesScanner, which leaves out what decides here: most pragmas, and where code begins.
+// Clang's DependencyDirectivesScanner will not do: it omits most pragmas, and where the code begins.
 LeadingDirectives leading_directives(const std::string& text) {
   using namespace clang;
   LangOptions language;

@@ -9,7 +9,7 @@ namespace ara::server {
 
 struct Directive {
   std::string name;       // Such as "include".
-  std::string operand;    // Its first token. An #include's has its brackets or quotes.
+  std::string operand;    // The first token after the name. For an #include, with its brackets or quotes.
   std::size_t begin = 0;  // The offset of its '#'.
   std::size_t end = 0;    // The offset after its line break, or the end of the text.
 };

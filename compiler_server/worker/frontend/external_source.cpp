@@ -20,8 +20,8 @@ ExternalSource& ExternalSource::install(CompilerInstance& compiler) {
   IntrusiveRefCntPtr<ExternalSource> source(new ExternalSource());
   if (IntrusiveRefCntPtr<ASTReader> reader = compiler.getASTReader()) source->AddSource(reader);
   compiler.getASTContext().setExternalSource(source);
-  source->incrementGeneration(
-      compiler.getASTContext());  // At 0, no declaration's history would be looked up.
+  // At generation 0, Clang would never ask this source for a declaration's redeclarations.
+  source->incrementGeneration(compiler.getASTContext());
   return *source;
 }
 

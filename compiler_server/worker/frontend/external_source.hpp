@@ -1,5 +1,5 @@
-// Stands in front of Clang's reader of the precompiled header, to answer some of the questions that Clang
-// asks it.
+// Wraps Clang's PCH reader (the external AST source), so that the worker can supply function bodies lazily
+// and tell Clang that a definition exists elsewhere.
 #pragma once
 
 #include <clang/Sema/MultiplexExternalSemaSource.h>
@@ -13,14 +13,14 @@ class ExternalSource : public clang::MultiplexExternalSemaSource {
   /// The compiler's ASTContext owns the result.
   static ExternalSource& install(clang::CompilerInstance& compiler);
 
-  /// Gives a function a body that `make_body` is asked for only when something looks at it.
+  /// Gives a function a lazy body: `make_body` is called the first time that Clang reads it.
   void defer_body(clang::FunctionDecl* function);
 
   std::function<clang::Stmt*(clang::FunctionDecl*)> make_body;
-  /// Asked whenever Clang needs a function's linkage. If it says yes, no code is generated for the function.
+  /// Called whenever Clang needs a function's linkage. If it returns true, the function gets no code.
   std::function<bool(const clang::FunctionDecl*)> is_defined_elsewhere;
-  /// Asked of each class that debug information names. If it says yes, the debugger has to look up the
-  /// members.
+  /// Called for each class named in debug information. If it returns true, the class is only declared there,
+  /// and the debugger has to find its members elsewhere.
   std::function<bool(const clang::CXXRecordDecl*)> is_described_elsewhere;
 
   ExtKind hasExternalDefinitions(const clang::Decl* decl) override;

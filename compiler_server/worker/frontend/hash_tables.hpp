@@ -1,5 +1,5 @@
-// Makes room in Clang's hash tables before a process is forked. A table that grows writes to every entry, and
-// so makes the fork copy each page that has one.
+// Reserves space in Clang's hash tables before a fork. Growing a table writes to every entry, which would
+// make the child copy every page that holds one.
 #pragma once
 
 namespace clang {
@@ -10,7 +10,7 @@ class Sema;
 namespace ara::worker {
 
 void reserve_type_tables(clang::Sema& sema);
-/// Does nothing unless it is a template with many specializations.
+/// Does nothing unless `decl` is a template with many specializations.
 void reserve_specializations(const clang::Decl* decl);
 
 }  // namespace ara::worker

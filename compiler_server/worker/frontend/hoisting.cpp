@@ -3,7 +3,7 @@
 namespace ara::worker {
 using namespace clang;
 
-/// Finds a name that means, or in a template might mean, something that is not declared yet.
+/// Finds a name that refers (or, in a template, might refer) to something visible only because of hoisting.
 class Hoisting::Checker : public ConstDynamicRecursiveASTVisitor {
  public:
   Checker(Hoisting& owner, std::size_t token) : owner_(owner), token_(token) {}
@@ -28,7 +28,8 @@ class Hoisting::Checker : public ConstDynamicRecursiveASTVisitor {
                                [&](const UsingShadowDecl* each) { return see(each->getTargetDecl()); });
   }
 
-  // The library would have found the project's declaration beside its own.
+  // Refuses a name that a hoisted header also declares. Included in place, that header would have seen the
+  // project's declaration beside its own.
   bool VisitNamedDecl(const NamedDecl* decl) override {
     const DeclContext* scope = decl->getDeclContext()->getRedeclContext();
     if (!scope->isFileContext() || !decl->getIdentifier() || !decl->getIdentifier()->isFromAST() ||
@@ -58,7 +59,7 @@ void Hoisting::refuse(const std::string& what) {
 
 bool Hoisting::is_ahead(SourceLocation location, std::size_t token) const {
   if (location.isInvalid() || !sources_.isLoadedSourceLocation(location)) return false;
-  // The precompiled header was made from one #include a line.
+  // The PCH's main file has one #include per line, so the line number there identifies the include.
   location = sources_.getExpansionLoc(location);
   bool is_in_header = false;
   for (SourceLocation above; (above = sources_.getIncludeLoc(sources_.getFileID(location))).isValid() &&
@@ -81,8 +82,8 @@ void Hoisting::note_macro_use(const IdentifierInfo* name, const MacroInfo* macro
     refuse("the macro " + name->getName().str());
 }
 
-// The standard headers test only NDEBUG and reserved names. Include guards and Windows' settings look like
-// those.
+// The standard headers test only NDEBUG and reserved names. Include guards and Windows' _CRT_ settings look
+// reserved, but are harmless.
 void Hoisting::note_macro_change(const IdentifierInfo* name) {
   if (!is_pending()) return;
   const StringRef text = name->getName();

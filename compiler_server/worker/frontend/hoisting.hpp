@@ -1,5 +1,5 @@
-// A standard header may be precompiled although the project includes it only after text of its own. This
-// checks that such text means what it would without the header.
+// Hoisting moves a standard header into the PCH even though the project includes it after text of its own,
+// such as a configuration header. This class checks that the move does not change what that text means.
 #pragma once
 
 #include "compiler_server/jobs/job.hpp"
@@ -11,31 +11,31 @@ class Hoisting {
  public:
   Hoisting(server::Precompiled precompiled, const clang::SourceManager& sources);
 
-  /// For each #include <...> of the project. `token` is the index that the next token will have in the log.
+  /// Call for each #include <...> in the project. `token` is the PreprocessorLog index of the next token.
   void note_include(llvm::StringRef name, std::size_t token);
   void note_macro_use(const clang::IdentifierInfo* name, const clang::MacroInfo* macro);
   void note_macro_change(const clang::IdentifierInfo* name);
-  /// For a pragma, or a library that is no standard one.
+  /// Call for a pragma, or for an #include of a non-standard library.
   void note_unknown_effect(const std::string& what);
-  /// For a top-level declaration, which begins at that token.
+  /// Call for each top-level declaration. `token` is the index of its first token.
   void note_declaration(const clang::Decl* decl, std::size_t token);
   void note_end_of_file();
 
-  /// Whether the project has yet to include one of them.
+  /// Whether the PCH holds a hoisted header that the project has not included yet.
   bool is_pending() const { return reached_at_.size() < precompiled_.includes.size(); }
-  /// Why the file needs its includes in their own places. Empty if it does not.
+  /// Why hoisting is unsafe for this file. Empty if it is safe.
   const std::string& conflict() const { return conflict_; }
 
  private:
   class Checker;
-  /// Whether it comes from a header that the project had not included at that token.
+  /// Whether `location` is in a hoisted header that the project had not yet included at `token`.
   bool is_ahead(clang::SourceLocation location, std::size_t token) const;
   void refuse(const std::string& what);
 
   server::Precompiled precompiled_;
   const clang::SourceManager& sources_;
   llvm::StringSet<> included_;
-  /// For each include, the token by which it and all before it had been met.
+  /// For each of the PCH's includes, the token index at which the project had included it and all before it.
   std::vector<std::size_t> reached_at_;
   std::string conflict_;
 };

@@ -7,9 +7,9 @@
 namespace ara::worker {
 using namespace clang;
 
-/// Sema instantiates a constexpr function as soon as it is named, in case it has to be evaluated, and since
-/// C++20 that is most of the standard library. This makes it skip the body, which is then instantiated when
-/// anything, such as the evaluator, first looks at it.
+/// Sema instantiates a constexpr function as soon as it is named, in case it has to be evaluated. Since C++20
+/// that covers most of the standard library. This observer makes Sema skip the body, which is instantiated
+/// when something, such as the constant evaluator, first reads it.
 class Instantiator::Observer : public TemplateInstantiationCallback {
  public:
   explicit Observer(Instantiator& owner) : owner_(owner) {}
@@ -44,7 +44,7 @@ class Instantiator::Observer : public TemplateInstantiationCallback {
     return function && function->isConstexpr() && !function->isConsteval() ? function : nullptr;
   }
 
-  /// Null unless it is a library's, and its callers need nothing of its body.
+  /// The function's template pattern. Null unless it is in a library and callers can do without its body.
   FunctionDecl* pattern_of(FunctionDecl* function) const {
     FunctionDecl* pattern = function->getTemplateInstantiationPattern();
     const bool can_wait = pattern && pattern->doesThisDeclarationHaveABody() && !pattern->isDefaulted() &&

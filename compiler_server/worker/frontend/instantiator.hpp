@@ -8,16 +8,17 @@ namespace ara::worker {
 
 class Instantiator {
  public:
-  /// Takes over for the rest of the session.
+  /// Defers instantiations for the rest of the translation unit's life.
   explicit Instantiator(TranslationUnit& tu);
 
-  /// Takes the functions that Sema has queued, and instantiates the variables and vtables.
+  /// Drains Sema's pending instantiations: functions are set aside to wait; variables and vtables are
+  /// instantiated.
   void take_pending();
   /// Whether the file uses the function, and it has yet to be instantiated.
   bool is_waiting(const clang::FunctionDecl* function) const {
     return waiting_.contains(function->getCanonicalDecl());
   }
-  /// Does nothing unless it is waiting. What it calls in turn is left waiting.
+  /// Does nothing unless the function is waiting. The functions that it calls are left waiting.
   void instantiate(const clang::FunctionDecl* function);
 
  private:
@@ -26,7 +27,7 @@ class Instantiator {
   struct Request {
     clang::FunctionDecl* function = nullptr;
     clang::SourceLocation place;
-    bool deferred = false;  // It has a body that is no more than a promise.
+    bool deferred = false;  // The function has a lazy body, from ExternalSource::defer_body().
   };
 
   TranslationUnit& tu_;

@@ -68,14 +68,16 @@ std::shared_ptr<CompilerInvocation> make_invocation(const CompileSetup& setup, P
   std::shared_ptr<CompilerInvocation> invocation = createInvocation(words, how);
   if (!invocation || how.Diags->hasErrorOccurred()) return nullptr;
 
-  invocation->getDiagnosticOpts().ShowCarets = false;  // Else Clang prints a count of its own.
+  invocation->getDiagnosticOpts().ShowCarets = false;  // Otherwise Clang prints its own error count.
   invocation->getFrontendOpts().DisableFree = false;
   CodeGenOptions& generation = invocation->getCodeGenOpts();
   generation.DisableFree = false;
   generation.ClearASTBeforeBackend = false;
   if (purpose == Purpose::play) {
-    generation.CXXCtorDtorAliases = false;  // Each name needs code of its own, to be replaced on its own.
-    generation.DebugOmitUnreferencedMethods = true;  // Else each patch describes all of std::vector.
+    // Each symbol needs its own code, so that it can be replaced separately.
+    generation.CXXCtorDtorAliases = false;
+    // Otherwise each patch's debug information describes all of std::vector.
+    generation.DebugOmitUnreferencedMethods = true;
     generation.RegisterGlobalDtorsWithAtExit = true;
     generation.setDebugInfo(llvm::codegenoptions::LimitedDebugInfo);
   }

@@ -7,7 +7,7 @@ namespace ara::worker {
 
 enum class Purpose : std::uint8_t { play, ship };
 
-/// Adds Clang's diagnostics to `found`. Both arguments must outlive it.
+/// Returns a consumer that appends Clang's diagnostics to `found`. Both arguments must outlive it.
 std::unique_ptr<clang::DiagnosticConsumer> make_collector(const CompileSetup& setup,
                                                           std::vector<Diagnostic>& found);
 

@@ -29,7 +29,8 @@ class PrecompileAction : public GeneratePCHAction {
   bool usable = false;
 
  private:
-  /// The source includes each header again. The standard ones allow that, even where Clang sees no guard.
+  /// Whether the header can be included twice, since the source includes it again after the PCH. Standard
+  /// headers can, even where Clang sees no include guard.
   bool can_repeat(FileEntryRef file) {
     return is_standard_header(llvm::sys::path::filename(file.getName())) ||
            getCompilerInstance().getPreprocessor().getHeaderSearchInfo().isFileMultipleIncludeGuarded(file);

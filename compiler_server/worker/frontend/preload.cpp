@@ -9,7 +9,7 @@ using namespace clang;
 
 namespace {
 
-/// A type that has several parts is of the last of their origins.
+/// The order matters: a compound type gets the greatest value among its parts.
 enum class DeclSource : std::uint8_t { standard, unknown, other };
 
 DeclSource origin_of(ArrayRef<TemplateArgument> arguments);
@@ -116,7 +116,7 @@ std::optional<LibraryUse> library_use(TranslationUnit& tu, std::set<std::string>
 
 std::vector<const Decl*> preload(TranslationUnit& tu, const LibraryUse& use) {
   const IntrusiveRefCntPtr<ASTReader> reader = tu.compiler().getASTReader();
-  // They differ if the header has been precompiled anew since.
+  // The counts differ if the PCH has been rebuilt since `use` was recorded.
   const bool is_same_header = reader && reader->getTotalNumDecls() == use.declarations.size();
   for (unsigned i = 0; is_same_header && i < use.declarations.size(); ++i) {
     const Decl* decl = use.declarations[i] ? reader->GetDecl(precompiled_id(i)) : nullptr;
@@ -125,7 +125,7 @@ std::vector<const Decl*> preload(TranslationUnit& tu, const LibraryUse& use) {
   std::string text;
   for (const std::string& type : use.types) {
     text += "static_assert(sizeof(" + type + ") > 0);\n";
-    // As a class with such a member asks.
+    // A class with a member of this type would make Sema evaluate these traits.
     text += "static_assert(__is_nothrow_constructible(" + type + ") + __is_nothrow_destructible(" + type +
             ") >= 0);\n";
   }

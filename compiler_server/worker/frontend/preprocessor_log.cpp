@@ -35,7 +35,7 @@ bool is_doc_comment(StringRef comment) {
 std::string normal_path(std::string_view path, const std::string& root) {
   std::string plain = resolve(root, path);
   if (path.find("..") == std::string_view::npos) return plain;
-  // After a symbolic link, ".." leads elsewhere than the text says.
+  // After a symbolic link, ".." cannot be resolved lexically.
   const std::filesystem::path whole = std::filesystem::path(root) / path;
   std::error_code error;
   return std::filesystem::equivalent(plain, whole, error) ? plain : real_path(whole);
@@ -70,7 +70,7 @@ class PreprocessorLog::Callbacks : public PPCallbacks, public CommentHandler {
     if (!file) return;
     const std::string contents = read_file(file->getName().str()).value_or("");
     log_.note_file(*file, contents);
-    // The bytes reach the parser as no ordinary token.
+    // The parser gets the bytes as an annotation token, which note_token() ignores.
     Hasher bytes;
     bytes.add(contents)
         .add(parameters.MaybeLimitParam ? parameters.MaybeLimitParam->Limit : SIZE_MAX)
@@ -190,7 +190,7 @@ class PreprocessorLog::Callbacks : public PPCallbacks, public CommentHandler {
     section().macro_uses.insert(macro_key(hash_of(name.getIdentifierInfo()->getName())));
   }
 
-  /// A name that is no macro counts as 0 there, with no callback.
+  /// Records every word of an #if or #elif. An undefined name evaluates to 0 there without any callback.
   void use_condition(SourceLocation directive) {
     StringRef buffer = sources_.getBufferData(sources_.getFileID(directive));
     for (StringRef word : rest_of_line(sources_.getCharacterData(directive), buffer))
@@ -293,7 +293,7 @@ bool PreprocessorLog::is_watched(std::string_view path) const {
 PreprocessorLog::DeclSource PreprocessorLog::origin_of(SourceLocation location) {
   const SourceManager& sources = preprocessor_.getSourceManager();
   if (location.isInvalid()) return DeclSource::library;
-  // The precompiled header has libraries only, and no expansion in it leads out of it.
+  // The PCH holds only libraries, and no location in it expands to project text.
   if (sources.isLoadedSourceLocation(location)) return DeclSource::library;
   location = sources.getExpansionLoc(location);
   if (sources.isLoadedSourceLocation(location)) return DeclSource::library;

@@ -1,4 +1,5 @@
-// What the preprocessor read: the files, the project's tokens, and its directives, cut into sections.
+// Records what the preprocessor read: the files, and the project's tokens and directives, split into
+// sections.
 #pragma once
 
 #include "compiler_server/jobs/job.hpp"
@@ -10,7 +11,7 @@ namespace ara::worker {
 
 using namespace server;
 
-/// Thrown where a shortcut cannot be proved right.
+/// Thrown when a job cannot be done safely, as when a fast route cannot be proved correct.
 struct Declined {
   std::string why;
   JobStatus status = JobStatus::declined;
@@ -20,7 +21,7 @@ struct LoggedToken {
   clang::SourceLocation location;
   clang::tok::TokenKind kind = clang::tok::unknown;  // Stays `unknown` for a pragma.
   Hash spelling = 0;
-  const clang::IdentifierInfo* name = nullptr;  // Or a literal's suffix.
+  const clang::IdentifierInfo* name = nullptr;  // The identifier, or a user-defined literal's suffix.
 };
 
 /// Indexes into PreprocessorLog::tokens; `last` is included.
@@ -29,7 +30,7 @@ struct TokenSpan {
   std::size_t last = 0;
 };
 
-/// A node, and the index of the token at or before which it stands.
+/// A node and its position: the index of its first token or, for a macro, of the next token.
 struct LoggedNode {
   std::size_t token = 0;
   Node node;
@@ -41,16 +42,16 @@ struct LoggedSection {
   std::string includes;
   std::size_t first_token = 0;
   llvm::DenseSet<Key> macro_uses;
-  std::vector<LoggedNode> directives;  // Macros and pragmas. Their ids do not cover the file yet.
+  std::vector<LoggedNode> directives;  // Macros and pragmas. Their ids do not yet include the file name.
 
-  // Of a library, whose tokens are not kept.
+  // Library sections only. A library's tokens are hashed, not stored.
   Hasher library_tokens;
   llvm::DenseSet<Key> library_uses;
   std::vector<Key> library_provides;
 };
 
 struct DocComment {
-  std::size_t token = 0;  // That it describes: the next one, or for ///< the one before.
+  std::size_t token = 0;  // The token that the comment describes: the next one, or for ///< the previous one.
   Hash text = 0;
 };
 
@@ -58,7 +59,7 @@ class PreprocessorLog {
  public:
   PreprocessorLog(const CompileSetup& setup, clang::Preprocessor& preprocessor);
 
-  /// Says that a buffer, which is about to be read, stands for part of the source file. It is no input.
+  /// Marks a buffer that is about to be read as part of the source file. It is not recorded in `inputs`.
   void note_source(clang::FileID buffer) { origins_[buffer] = DeclSource::source; }
   void note_outside_input(const std::string& path);
   /// Adds the names that a library's top-level declaration introduces to its section.
@@ -85,8 +86,9 @@ class PreprocessorLog {
   Hoisting hoisting;
   std::vector<std::string> hoistable;  // As in Unit.
   bool uses_counter = false;
-  bool uses_include_stack = false;  // Which is not the same after a checkpoint.
-  bool rereads_source = false;      // An #include or #embed has named the source file itself.
+  /// __BASE_FILE__ or __INCLUDE_LEVEL__, whose values differ in a checkpoint.
+  bool uses_include_stack = false;
+  bool rereads_source = false;  // An #include or #embed has named the source file itself.
 
  private:
   enum class DeclSource : std::uint8_t { library, header, source };
@@ -105,12 +107,12 @@ class PreprocessorLog {
   llvm::DenseMap<clang::FileID, DeclSource> origins_;
   llvm::DenseMap<clang::FileID, std::size_t> library_sections_;
   bool in_library_ = false;
-  std::vector<std::string> standard_includes_;  // Until one that is not.
+  std::vector<std::string> standard_includes_;  // Collected up to the first non-standard library #include.
   bool has_other_library_ = false;
 };
 
 bool is_doc_comment(llvm::StringRef comment);
-/// Absolute, and of the file that the system would open.
+/// Returns the absolute path of the file that the OS would open, even if ".." follows a symbolic link.
 std::string normal_path(std::string_view path, const std::string& root);
 Location place_of(const clang::SourceManager& sources, clang::SourceLocation location,
                   const std::string& root);

@@ -15,7 +15,8 @@ using namespace clang;
 
 namespace {
 
-/// These warnings depend on which file is the main one, or on the whole of it.
+/// These warnings depend on which file is the main file, or on seeing all of it, so a checkpoint gets them
+/// wrong.
 void ignore_whole_file_warnings(DiagnosticsEngine& engine) {
   for (const char* group : {"header-hygiene", "undefined-func-template", "unused-private-field"})
     engine.setSeverityForGroup(diag::Flavor::WarningOrError, group, diag::Severity::Ignored);
@@ -84,7 +85,7 @@ TranslationUnit::TranslationUnit(CompileSetup setup, Purpose purpose)
 TranslationUnit::TranslationUnit(const OpenJob& job)
     : setup_(job.setup), collector_(make_collector(setup_, diagnostics)) {
   open(Purpose::play, /*as_checkpoint=*/true);
-  // Reaching the end of the empty file loads what Clang checks there, once for all forks.
+  // Parsing to the end of the empty file loads what Clang's end-of-file checks need, once for all forks.
   std::vector<Decl*> parsed;
   while (parser_ && parse_next(parsed)) {
   }
@@ -123,15 +124,15 @@ void TranslationUnit::open(Purpose purpose, bool as_checkpoint) {
   sema().ActOnStartOfTranslationUnit();
 }
 
-/// Unlike a buffer, a file has a folder, in which its #include "..." looks.
+/// Enters `text` as a virtual file. Unlike a buffer, a file has a folder for #include "..." to search.
 FileID TranslationUnit::add_file(const std::string& path, std::string_view text) {
   FileEntryRef file = compiler_->getFileManager().getVirtualFileRef(path, std::ssize(text), 0);
   sources().overrideFileContents(file, llvm::MemoryBuffer::getMemBufferCopy(text, path));
   FileID id =
       sources().createFileID(file, sources().getLocForEndOfFile(sources().getMainFileID()), SrcMgr::C_User);
   log_->note_source(id);
-  compiler_->getPreprocessor().getHeaderSearchInfo().getFileInfo(
-      file);  // Clang expects every includer to have one.
+  // Clang expects every file that includes another to have a HeaderFileInfo.
+  compiler_->getPreprocessor().getHeaderSearchInfo().getFileInfo(file);
   compiler_->getPreprocessor().EnterSourceFile(id, nullptr, {});
   return id;
 }
@@ -157,7 +158,8 @@ void TranslationUnit::parse_source(const SurveyJob& job) {
   std::vector<Decl*> parsed = parse_entered();
   skippable_ = {};
 
-  // At the end of the file Clang would instantiate everything, and miss what was skipped.
+  // At the end of the file Clang would instantiate everything, and warn about functions that only seem
+  // undefined or unused because bodies were skipped. Hide those lists from it.
   auto instantiations = std::exchange(sema().PendingInstantiations, {});
   auto vtables = std::exchange(sema().VTableUses, {});
   sema().UndefinedButUsed.clear();
@@ -169,7 +171,7 @@ void TranslationUnit::parse_source(const SurveyJob& job) {
   keep_written(parsed);
   log_->hoisting.note_end_of_file();
   if (log_->uses_include_stack) throw Declined{"the file uses __BASE_FILE__ or __INCLUDE_LEVEL__"};
-  // It would have read the text with its preamble blanked.
+  // The nested #include would have read the text with its preamble blanked.
   if (log_->rereads_source) throw Declined{"the file includes itself"};
 }
 
@@ -178,7 +180,8 @@ void TranslationUnit::keep_written(ArrayRef<Decl*> parsed) {
     if (log_->in_project(decl)) written.push_back(decl);
     for_each_flattened(decl, [&](Decl* inner) {
       if (log_->in_project(inner)) {
-        if (!log_->in_project(decl)) written.push_back(inner);  // A library's namespace includes a header.
+        // A project header included inside a library's namespace.
+        if (!log_->in_project(decl)) written.push_back(inner);
       } else {
         log_->note_library_declaration(inner);
       }
@@ -260,17 +263,17 @@ std::vector<Decl*> TranslationUnit::parse_in(const DeclContext* context, FileID 
                                           : "namespace " + space->getName().str() + " {");
     closing += '}';
   }
-  // The last one entered is read first.
+  // The preprocessor reads the last buffer entered first.
   for (FileID part : {add_buffer(closing, "<closing>"), buffer, add_buffer(opening, "<opening>")}) {
     compiler_->getPreprocessor().EnterSourceFile(part, nullptr, {});
   }
   return parse_entered();
 }
 
-/// Stops short of the end, where Clang would check the whole file.
+/// Parses the buffers just entered. Stops before end-of-file, where Clang would run its whole-file checks.
 std::vector<Decl*> TranslationUnit::parse_entered() {
   std::vector<Decl*> parsed;
-  parser_->ConsumeToken();  // The end of what was parsed before.
+  parser_->ConsumeToken();  // The eof token of the previous parse.
   while (parser_->getCurToken().isNot(tok::eof) && parse_next(parsed)) {
   }
   return parsed;
@@ -291,7 +294,7 @@ void TranslationUnit::parse_body(FunctionDecl* function, CachedTokens tokens) {
   skipped_bodies.erase(function);
   for (Decl* local : llvm::to_vector(function->decls())) function->removeDecl(local);
 
-  // The preprocessor reads from these tokens until it is next asked for one, so they have to last.
+  // The preprocessor points into these tokens until its next Lex(), so they must outlive this call.
   Sema& sema = compiler_->getSema();
   LateParsedTemplate& late = *late_bodies_.emplace_back(std::make_unique<LateParsedTemplate>(
       LateParsedTemplate{std::move(tokens), function, sema.getCurFPFeatures()}));

@@ -12,7 +12,7 @@ struct LateParsedTemplate;
 
 namespace ara::worker {
 
-/// Something that Sema has finished and code generation may want.
+/// A definition that Sema has completed and that code generation may need.
 struct Finished {
   enum Kind : std::uint8_t { declaration, static_member, vtable };
   Kind kind;
@@ -23,19 +23,20 @@ using Tokens = llvm::SmallVector<clang::Token, 4>;
 
 class TranslationUnit {
  public:
-  /// Parses the whole file. Throws Declined if the precompiled header is unusable, as does the next.
+  /// Parses the whole file. Both constructors throw Declined if the precompiled header is unusable.
   TranslationUnit(CompileSetup setup, Purpose purpose);
-  /// Loads the precompiled header, and no more: a checkpoint, to be forked and taken further.
+  /// Loads only the precompiled header. The result is a checkpoint, whose forks parse the rest.
   explicit TranslationUnit(const OpenJob& job);
   ~TranslationUnit();
 
   void parse_preamble(const PreambleJob& job);
-  /// Parses the rest of the file, less the skippable bodies. Instantiates nothing that can wait.
+  /// Parses the rest of the file, except the skippable bodies. Defers every instantiation that can wait.
   void parse_source(const SurveyJob& job);
 
   /// Makes text available for parsing, as if the file `name` held it.
   clang::FileID add_buffer(std::string_view text, const std::string& name);
-  /// Parses more declarations as members of a namespace, and returns them within its reopened blocks.
+  /// Parses `buffer` as more declarations of the namespace `context`. Returns the top-level declarations: the
+  /// reopened namespace blocks, if there are any.
   std::vector<clang::Decl*> parse_in(const clang::DeclContext* context, clang::FileID buffer);
   /// Expands the macros in a buffer.
   Tokens preprocess(clang::FileID buffer);
@@ -43,7 +44,7 @@ class TranslationUnit {
   void parse_body(clang::FunctionDecl* function, Tokens tokens);
   void instantiate_pending();
 
-  /// Whether the identifier has stood anywhere in the file or its headers.
+  /// Whether the identifier has appeared anywhere in the file or its headers.
   bool has_seen(llvm::StringRef identifier);
 
   bool failed() const { return !parser_ || compiler_->getDiagnostics().hasErrorOccurred(); }
@@ -54,7 +55,7 @@ class TranslationUnit {
   clang::ASTContext& context() { return compiler_->getASTContext(); }
   clang::SourceManager& sources() { return compiler_->getSourceManager(); }
   clang::Sema& sema() { return compiler_->getSema(); }
-  /// As saved. After a checkpoint, the main buffer has blanks in place of its preamble.
+  /// The file's text as saved. In a fork of a checkpoint, Clang's main buffer has the preamble blanked.
   const std::string& text() const { return text_; }
   /// Installed at the first call.
   ExternalSource& external_source();
@@ -65,10 +66,11 @@ class TranslationUnit {
   std::vector<clang::Decl*> written;  // The project's top-level declarations, in order.
   llvm::DenseMap<const clang::FunctionDecl*, TokenSpan> skipped_bodies;
   std::vector<Finished> finished;
-  std::vector<clang::TagDecl*> types;  // The project's, as each is completed: lambdas and instantiations too.
-  /// Declarations also arrive from the precompiled header, on demand.
+  /// The project's types in order of completion, with lambdas and instantiations.
+  std::vector<clang::TagDecl*> types;
+  /// Called for each addition to `finished`. That can happen after the parse, since the PCH is loaded lazily.
   std::function<void(Finished)> on_finished;
-  std::uint32_t variables_tagged = 0;  // Orders their initialization, across generators.
+  std::uint32_t variables_tagged = 0;  // Numbers variables in initialization order, across all Generators.
 
  private:
   class Action;
@@ -93,9 +95,10 @@ class TranslationUnit {
   std::vector<std::unique_ptr<clang::LateParsedTemplate>> late_bodies_;
 };
 
-/// Whether a function's body matters to its callers only when it runs.
+/// Whether callers can be compiled without the function's body. False for constexpr or `auto` functions, for
+/// example.
 bool has_separate_body(const clang::FunctionDecl* function);
-/// By which a body is recognized before it is parsed.
+/// Hashes a function's name and body tokens, to recognize an unchanged body before it is parsed.
 Hash skip_key(const clang::FunctionDecl* function, const PreprocessorLog& log, TokenSpan body);
 
 /// Visits declarations with the namespaces and `extern "C"` blocks around them taken away.

@@ -5,7 +5,8 @@ using namespace clang;
 
 namespace {
 
-// A mangled lambda ends in E<number - 2>_. Ours have ten digits, which no ordinary one reaches.
+// A mangled lambda ends in E<number - 2>_. The numbers given here have ten digits, so they never collide with
+// Clang's.
 constexpr unsigned first_number = 1'100'000'000;
 constexpr unsigned number_range = 1'000'000'000;
 constexpr std::size_t digits = 10;
@@ -47,7 +48,7 @@ void for_each_number(std::string_view name, Visit visit) {
 }  // namespace
 
 void number_closures(TranslationUnit& tu, Fingerprints& prints, llvm::ArrayRef<TagDecl*> types) {
-  // An inner lambda is completed before the one around it, but its name is made from that one's.
+  // Number outer lambdas first: an inner lambda is completed earlier, but its name contains the outer one's.
   std::multimap<int, CXXRecordDecl*> by_depth;
   for (TagDecl* type : types) {
     auto* record = dyn_cast<CXXRecordDecl>(type);
@@ -63,7 +64,8 @@ void number_closures(TranslationUnit& tu, Fingerprints& prints, llvm::ArrayRef<T
     CXXRecordDecl::LambdaNumbering numbering = closure->getLambdaNumbering();
     Hasher hasher;
     add_text(hasher, tu, closure);
-    // A template's arguments may be lambdas that have no number yet, so only its name is used.
+    // A template's arguments may be lambdas that have no number yet, so a template owner is hashed by name
+    // only.
     const FunctionDecl* owner = outermost_function(closure);
     if (owner && stands_alone(owner)) hasher.add(prints.id(owner));
     if (owner) hasher.add(owner->getNameAsString());

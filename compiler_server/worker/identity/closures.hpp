@@ -9,10 +9,10 @@ namespace ara::worker {
 /// Renumbers the lambdas among `types`. Must come before anything mangles them.
 void number_closures(TranslationUnit& tu, Fingerprints& prints, llvm::ArrayRef<clang::TagDecl*> types);
 
-/// The lambdas that a mangled name is made of.
+/// The ids of the lambdas that appear in a mangled name.
 std::vector<DeclarationId> closures_in(std::string_view name);
 
-/// The name as it would be whatever the text of its lambdas.
+/// The mangled name with its lambda numbers zeroed, so that editing a lambda does not change it.
 std::string without_closure_numbers(std::string_view name);
 
 }  // namespace ara::worker

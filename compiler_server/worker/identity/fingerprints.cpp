@@ -20,7 +20,8 @@ bool in_standard_library(const Decl* decl) {
   return false;
 }
 
-/// A function's type names what it is passed, but holds no address of it.
+/// Strips pointers and references. A function type mentions its parameter types, but holds no pointer to such
+/// an object.
 QualType without_pointers(QualType type) {
   while (!type->isVoidPointerType() && !type->isMemberPointerType() && !type->getPointeeType().isNull())
     type = type->getPointeeType();
@@ -163,8 +164,8 @@ std::string Fingerprints::spelling(const NamedDecl* decl) const {
   return name;
 }
 
-/// Sets an internal declaration apart from its namesakes. One in a header is the same for all that include
-/// it.
+/// Distinguishes an internal declaration from others of the same name. One declared in a header gets the same
+/// value in every file that includes the header.
 Hash Fingerprints::scope_of(const NamedDecl* decl) {
   if (decl->isExternallyVisible()) return 0;
   const SourceLocation first = tu_.sources().getExpansionLoc(decl->getCanonicalDecl()->getLocation());
@@ -191,7 +192,7 @@ DeclarationId Fingerprints::id(const NamedDecl* decl) {
     if (function) hasher.add(spelling(function->getType()));
     if (tag) hasher.add(spelling(tu_.context().getCanonicalTagType(tag)));
     if (const auto* owner = outermost_function(decl)) hasher.add(id(owner));
-    // A type with no name goes by its first member.
+    // An unnamed type is identified by its first member.
     if (tag && !tag->hasNameForLinkage()) {
       auto named = llvm::find_if(tag->decls(), [](const Decl* member) { return isa<ValueDecl>(member); });
       if (named != tag->decls_end()) hasher.add(cast<ValueDecl>(*named)->getNameAsString());

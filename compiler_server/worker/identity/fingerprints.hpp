@@ -10,33 +10,34 @@ class Fingerprints {
  public:
   explicit Fingerprints(TranslationUnit& tu);
 
-  /// Before a body is parsed again, or its types would be numbered on from those of its last version.
+  /// Call before a body is parsed again. Otherwise the mangler would continue numbering its local types from
+  /// the previous version's.
   void forget_local_numbers();
 
   DeclarationId id(const clang::NamedDecl* decl);
   std::string mangled(clang::QualType type);
   /// The name that the player knows a function by.
   std::string linker_name(const clang::FunctionDecl* function);
-  /// The symbols that a function or a variable outside a function can have: a constructor has several.
+  /// One symbol of a function or a non-local variable. A constructor or a destructor has several.
   struct Variant {
     clang::GlobalDecl global;
     SymbolId id{};
   };
   llvm::SmallVector<Variant, 1> variants(const clang::NamedDecl* decl);
-  /// The project's class of that mangled name, if it has a vtable.
+  /// The project class with this mangled name, if it has a vtable.
   const clang::CXXRecordDecl* dynamic_class(llvm::StringRef mangled_type);
-  /// What sets this file's internal symbols apart from those of others.
+  /// The suffix that distinguishes this file's internal symbols from other files'.
   std::string file_suffix() const;
   std::string spelling(clang::QualType type) const;
   std::string spelling(const clang::NamedDecl* decl) const;
 
-  /// Covers all that lies within an object of the type, and its vtable.
+  /// Hashes the type's layout: its bases and fields, recursively, and its vtable.
   Hash layout(clang::QualType type);
-  /// Likewise, but without mangled names, for use before lambdas have their numbers.
+  /// Like layout(), but uses no mangled names, so it can be called before lambdas are numbered.
   Hash capture_layout(clang::QualType type);
-  /// The types that an object of this one could hold, stopping at the project's own.
+  /// The types that an object of `type` could hold or point to. Does not look inside the project's types.
   std::vector<DeclarationId> leads_to(clang::QualType type);
-  /// If the function puts an argument into a std::function or std::any: what that leads to.
+  /// If the function stores an argument in a std::function or std::any, returns leads_to() of that argument.
   std::vector<DeclarationId> erased_by(const clang::NamedDecl* function);
   /// Whether destroying it runs a destructor that is written in the project.
   bool has_own_destructor(clang::QualType type);
@@ -68,7 +69,7 @@ const clang::FunctionDecl* outermost_function(const clang::Decl* decl);
 /// Whether it is an instantiation, or lies within one.
 bool is_instantiated(const clang::Decl* decl);
 
-/// Whether a new body can be parsed into the function in place of its old one.
+/// Whether the function's body can be replaced in place, by the body route.
 bool stands_alone(const clang::FunctionDecl* function);
 
 /// The marker of that name from <ara/markers.hpp>, or null.

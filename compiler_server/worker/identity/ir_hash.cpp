@@ -101,7 +101,7 @@ class IrHasher::Walk {
     } else if (!step.isBinaryOp() && !step.isUnaryOp() && !step.isCast() &&
                !isa<ReturnInst, BranchInst, IndirectBrInst, ResumeInst, UnreachableInst, SelectInst,
                     FreezeInst, VAArgInst, ExtractElementInst, InsertElementInst>(step)) {
-      // Unlike those, it may hold more than its operands, and two versions would then pass for the same code.
+      // An unlisted instruction may have state besides its operands, so different code could get one hash.
       reportFatalInternalError(Twine("cannot hash the instruction ") + step.getOpcodeName());
     }
   }
@@ -131,7 +131,8 @@ class IrHasher::Walk {
       if (!called) digest_.addresses.insert(id);
       return;
     }
-    auto [entry, is_new] = owner_.nameless_.try_emplace(&object);  // Stays empty within a cycle.
+    // The digest is still empty if a cycle leads back here.
+    auto [entry, is_new] = owner_.nameless_.try_emplace(&object);
     if (is_new) entry->second = owner_.digest(object);
     hasher_.add(entry->second.hash);
     digest_.uses.insert(entry->second.uses.begin(), entry->second.uses.end());
@@ -192,8 +193,8 @@ Hash IrHasher::attributes(AttributeSet set) {
   for (Attribute attribute : set) {
     if (attribute.isTypeAttribute()) {
       hasher.add(attribute.getKindAsEnum()).add(type(attribute.getValueAsType()));
-    } else if (!attribute.hasAttribute(
-                   Attribute::NoUnwind)) {  // Inferred or not, by the order of generation.
+    } else if (!attribute.hasAttribute(Attribute::NoUnwind)) {
+      // Ignore nounwind: whether Clang infers it depends on the order of generation.
       hasher.add(attribute.getAsString());
     }
   }

@@ -1,5 +1,6 @@
-// Hashes a function or a variable's initial bytes, so that equal hashes mean the same code. Debug information
-// does not count. Other symbols count by name; string literals and other nameless things by content.
+// Hashes a function's IR or a variable's initial bytes, so that equal hashes mean the same code. Debug
+// information is ignored. References to other symbols are hashed by name; string literals and other nameless
+// globals by content.
 #pragma once
 
 #include "compiler_server/jobs/unit.hpp"
@@ -16,7 +17,7 @@ class IrHasher {
     std::set<server::SymbolId> addresses;
   };
 
-  /// Whatever has local linkage is taken for nameless.
+  /// A referenced global with local linkage is treated as nameless, and hashed by content.
   Digest digest(const llvm::GlobalObject& global);
 
  private:

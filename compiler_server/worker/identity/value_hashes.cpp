@@ -5,7 +5,7 @@ using namespace clang;
 
 namespace {
 
-/// An assert holds its own line number, which is no part of the value.
+/// Omits assert failures from the printed text: they contain a line number, which does not affect the value.
 struct SkipAsserts : PrinterHelper {
   bool handledStmt(Stmt* statement, llvm::raw_ostream&) override {
     const auto* call = dyn_cast<CallExpr>(statement);
@@ -77,7 +77,7 @@ class ValueHashes::ConstantFinder : public ConstDynamicRecursiveASTVisitor {
   Hasher& hasher_;
 };
 
-/// Finds the defaults of the fields that an initializer leaves out.
+/// Finds the default member initializers of the fields that an initializer leaves out.
 class ValueHashes::DefaultFinder : public ConstDynamicRecursiveASTVisitor {
  public:
   DefaultFinder(ValueHashes& values, Hasher& hasher) : values_(values), hasher_(hasher) {
@@ -85,7 +85,8 @@ class ValueHashes::DefaultFinder : public ConstDynamicRecursiveASTVisitor {
   }
 
   bool TraverseLambdaExpr(const LambdaExpr*) override { return true; }
-  bool TraverseCXXNewExpr(const CXXNewExpr*) override { return true; }  // What it makes is no constant.
+  // The allocated object is not constant.
+  bool TraverseCXXNewExpr(const CXXNewExpr*) override { return true; }
   bool VisitInitListExpr(const InitListExpr* list) override { return TraverseStmt(list->getArrayFiller()); }
 
   bool VisitCXXDefaultInitExpr(const CXXDefaultInitExpr* field) override {

@@ -1,4 +1,5 @@
-// Hashes of what code makes: its text, and the constants in it. They tell when a value is out of date.
+// Hashes an initializer or a constructor by its text and the constants that it uses. A changed hash means
+// that a value built by that code is out of date.
 #pragma once
 
 #include "compiler_server/worker/frontend/translation_unit.hpp"
@@ -10,10 +11,10 @@ class ValueHashes {
   ValueHashes(TranslationUnit& tu, const clang::PrintingPolicy& policy) : tu_(tu), policy_(policy) {}
 
   Hash of(const clang::Stmt* code);
-  /// Of its initializer. A constant also follows the defaults that it takes, which reach no other existing
-  /// value.
+  /// Hashes the variable's initializer. For a constant, also hashes the default member initializers that it
+  /// uses; editing those does not affect a mutable variable that already exists.
   Hash of(const clang::VarDecl* variable);
-  /// Of its written initializers and its body.
+  /// Hashes the constructor's written member initializers and its body.
   Hash of(const clang::CXXConstructorDecl* constructor);
 
  private:

@@ -85,7 +85,7 @@ class Aligner {
     new_ = *new_last + 1;
   }
 
-  /// Goes back to the last gap, and takes the new text's next declaration to be inserted there.
+  /// Backtracks to the last gap, and treats the new text's next declaration as inserted there.
   void take_insertion() {
     if (!gap_) throw Declined{"a declaration has changed"};
     found_.stretches.resize(gap_->stretches);
@@ -106,7 +106,8 @@ class Aligner {
     new_ = gap_->new_index = last + 1;
   }
 
-  // Only a guess, which the parser checks. A wrong one just makes the next part another insertion.
+  // Guesses where the declaration ends; the parser checks it. After a wrong guess, the rest is taken as
+  // another insertion.
   std::size_t end_of_declaration(std::size_t first) const {
     int depth = 0;
     for (std::size_t i = first;; ++i) {

@@ -6,12 +6,12 @@
 
 namespace ara::worker {
 
-/// Pieces of the new text, `last` included, that have to be parsed.
+/// A range of raw tokens in the new text, `last` included, that has to be parsed.
 struct Stretch {
   std::size_t first = 0;
   std::size_t last = 0;
   clang::FunctionDecl* body_of = nullptr;       // Null for an insertion.
-  const clang::DeclContext* context = nullptr;  // Of an insertion.
+  const clang::DeclContext* context = nullptr;  // Insertions only: the enclosing namespace.
   Order order = 0;
 };
 
@@ -20,7 +20,7 @@ struct Alignment {
   std::vector<LineShift> shifts;  // In the order to apply them, and without the file's name.
 };
 
-/// Also copies what the parse found to the pieces of `after` that have not changed. Throws Declined.
+/// Also copies the parse's annotations to the unchanged raw tokens of `after`. Throws Declined.
 Alignment align(const LexedText& before, Revision& after);
 
 }  // namespace ara::worker

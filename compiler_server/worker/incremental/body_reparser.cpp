@@ -10,10 +10,10 @@ using namespace clang;
 
 namespace {
 
-// Past this many, a parse that skips the other bodies is as fast.
+// With more stretches than this, the partial route is as fast.
 constexpr std::size_t most_stretches = 32;
 
-/// Finds what would leave a mark on the file beyond the function that holds it.
+/// Finds constructs in a body that affect the translation unit outside the function.
 class BodyInspector : public DynamicRecursiveASTVisitor {
  public:
   explicit BodyInspector(bool numbered) : numbered_(numbered) {}
@@ -36,7 +36,9 @@ class BodyInspector : public DynamicRecursiveASTVisitor {
   const char* problem = nullptr;
 
  private:
-  bool numbered_;  // Sema numbers these in an inline function, and would go on from the old body's.
+  // True for an inline function. Sema numbers its statics and local types, and would continue from the old
+  // body's numbers.
+  bool numbered_;
 };
 
 void inspect_body(FunctionDecl* function) {
@@ -45,7 +47,8 @@ void inspect_body(FunctionDecl* function) {
   if (inspector.problem) throw Declined{inspector.problem};
 }
 
-/// An addition is safe if no other code can mean it, which holds if its name is new to the file.
+/// Throws Declined unless the added declaration is safe. It is safe if no other code can refer to it, which
+/// holds if its name is new to the file.
 void inspect_addition(const Decl* decl, const std::set<std::string_view>& fresh, bool member) {
   if (decl->isImplicit() || isa<EmptyDecl, StaticAssertDecl>(decl)) return;
   if (const auto* pattern = dyn_cast<TemplateDecl>(decl); pattern && pattern->getTemplatedDecl()) {
@@ -71,7 +74,7 @@ void inspect_addition(const Decl* decl, const std::set<std::string_view>& fresh,
   }
 }
 
-/// A body in a class is parsed at the end of the outermost class around it.
+/// The last location that a body can see. A body in a class is parsed at the end of the outermost class.
 SourceLocation end_of_sight(const FunctionDecl* function, SourceLocation body_end) {
   for (const DeclContext* context = function->getLexicalDeclContext(); context->isRecord();
        context = context->getLexicalParent()) {
@@ -107,7 +110,7 @@ std::optional<std::size_t> BodyReparser::raw_token_at(SourceLocation location, c
   return file == window.buffer ? window.source.raw_token_at(offset + window.shift) : std::nullopt;
 }
 
-/// Takes the outliner's new items.
+/// Takes the Outliner's new items, and marks their gaps and replaceable bodies on the raw tokens.
 void BodyReparser::mark(const Window& window, std::optional<Order> order) {
   const std::vector<LoggedToken>& tokens = tu_.log().tokens;
   for (const Item& item : std::exchange(outliner_.items, {})) {
@@ -141,7 +144,7 @@ void BodyReparser::mark_line_uses(const Window& window) {
   }
 }
 
-/// Makes a buffer with the stretch at its own line and column.
+/// Makes a buffer that holds the stretch, padded to keep its line and column.
 BodyReparser::Window BodyReparser::open(const Stretch& stretch) {
   const RawToken& first = revision_.source.raw_tokens[stretch.first];
   const RawToken& last = revision_.source.raw_tokens[stretch.last];
@@ -157,7 +160,7 @@ BodyReparser::Window BodyReparser::open(const Stretch& stretch) {
           log.line_uses.size()};
 }
 
-/// Checks the names as written, the macros on the way, and the names that those gave.
+/// Checks the visibility of the names as written, the macros that were expanded, and the names they produced.
 void BodyReparser::check_names(const Stretch& stretch, const Window& window) {
   visibility_.check_place(stretch.order);
   PreprocessorLog& log = tu_.log();
@@ -171,7 +174,8 @@ void BodyReparser::check_names(const Stretch& stretch, const Window& window) {
       if (token.getIdentifierInfo()) visibility_.check_macro(token.getIdentifierInfo(), stretch.order);
     }
   }
-  // A name that was a macro in the text's own place leaves no token if it is made a string here.
+  // Check the raw words too. A word that is a macro at this position may be undefined by the end of the file,
+  // and then leaves no token if it is stringized.
   for (const RawToken& raw_token :
        ArrayRef(revision_.source.raw_tokens).slice(stretch.first, stretch.last - stretch.first + 1)) {
     if (raw_token.kind == RawToken::word)
@@ -184,7 +188,7 @@ void BodyReparser::check_names(const Stretch& stretch, const Window& window) {
   }
 }
 
-/// Those in the insertions that the file and its headers have never used.
+/// The identifiers in the insertions that the file and its headers have never used.
 std::set<std::string_view> BodyReparser::fresh_words(const std::vector<Stretch>& stretches) {
   std::set<std::string_view> fresh;
   for (const Stretch& stretch : stretches) {

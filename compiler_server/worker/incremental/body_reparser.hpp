@@ -1,5 +1,5 @@
-// The fastest route: applies an edit to a file that is already parsed, by parsing only the bodies that
-// changed and the declarations that are new.
+// The body route, the fastest: applies an edit to a file that is already parsed, by parsing only the bodies
+// that changed and the declarations that are new.
 #pragma once
 
 #include "compiler_server/worker/incremental/visibility.hpp"
@@ -12,16 +12,17 @@ class BodyReparser {
   BodyReparser(TranslationUnit& tu, Outliner& outliner);
 
   /// Parses the edit, and returns how lines have moved. Throws Declined for whatever it cannot prove equal to
-  /// a whole parse, errors included. The session is then in no known state, and this process must not be used
-  /// again.
+  /// a whole parse, errors included. The translation unit is then in an unknown state, and this process must
+  /// not be used again.
   std::vector<LineShift> edit(std::string text);
-  /// Finishes an edit, once its result is on its way.
+  /// Adopts the edited text as the base for the next edit. Call after the result has been sent.
   void settle();
 
   const std::vector<SectionPtr>& sections() const { return sections_; }
 
  private:
-  /// Where a buffer's offsets lie in the file, and where its entries in the log begin.
+  /// Maps a buffer to the file (file offset = buffer offset + `shift`), and records where the buffer's
+  /// entries begin in the PreprocessorLog.
   struct Window {
     LexedText& source;
     clang::FileID buffer;
@@ -47,7 +48,7 @@ class BodyReparser {
   std::vector<SectionPtr> sections_;
   Visibility visibility_;
   LexedText whole_;
-  Revision revision_;  // Of the edit in progress.
+  Revision revision_;  // The edit in progress.
   bool has_line_directive_ = false;
 };
 

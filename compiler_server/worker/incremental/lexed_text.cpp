@@ -27,7 +27,8 @@ RawToken::Kind kind_of(const Token& token) {
   }
 }
 
-/// Lexes from the end of `previous`, a brace or semicolon if there is one, until `is_end` accepts a piece.
+/// Lexes until `is_end` accepts a raw token. Starts after `previous`, a brace or semicolon, or at the top if
+/// null.
 void lex_into(LexedText& source, const RawToken* previous, const LangOptions& language,
               llvm::function_ref<bool(const RawToken&)> is_end) {
   const std::string& text = source.text;
@@ -48,7 +49,7 @@ void lex_into(LexedText& source, const RawToken* previous, const LangOptions& la
     std::uint32_t end = offset + token.getLength();
     line += count_lines(StringRef(text).slice(counted, offset));
     counted = offset;
-    // The raw lexer passes over a comment with no end in silence.
+    // The raw lexer silently skips an unterminated comment.
     if (token.is(tok::eof) && StringRef(text).substr(lexed_end).contains("/*"))
       throw Declined{"a comment has no end"};
     lexed_end = end;
@@ -70,7 +71,8 @@ void lex_into(LexedText& source, const RawToken* previous, const LangOptions& la
   }
 }
 
-/// Whether lexing and lining up can both start afresh at a piece. No token joins a `;` or `}` before it.
+/// Whether lexing and alignment can both restart at this raw token. It must follow a `;` or `}`, which cannot
+/// merge with the next token.
 bool begins_declaration(const std::vector<RawToken>& raw_tokens, std::size_t index) {
   return raw_tokens[index].gap && (raw_tokens[index - 1].kind == RawToken::semicolon ||
                                    raw_tokens[index - 1].kind == RawToken::closing);
@@ -114,7 +116,7 @@ Revision revise(const LexedText& before, std::string text, const LangOptions& la
 void adopt(LexedText& source, Revision revision) {
   std::vector<RawToken>& raw_tokens = source.raw_tokens;
   std::vector<RawToken>& fresh = revision.source.raw_tokens;
-  // Unsigned, so that adding them also moves a piece up.
+  // Unsigned wraparound makes these deltas work for a move backwards too.
   std::uint32_t bytes = fresh.back().offset - raw_tokens[revision.last].offset;
   std::uint32_t lines = fresh.back().line - raw_tokens[revision.last].line;
   for (RawToken& raw_token : llvm::MutableArrayRef(raw_tokens).drop_front(revision.last)) {

@@ -5,10 +5,10 @@
 
 namespace ara::worker {
 
-/// A place in the file as first parsed, for telling what comes before what. Later edits keep the order.
+/// A position in the file as first parsed, used to tell what comes before what. Later edits keep the order.
 using Order = std::uint64_t;
 
-/// A token as written. A directive is one piece, and so is a doc comment.
+/// A token as written. A whole directive counts as one raw token, and so does a doc comment.
 struct RawToken {
   enum Kind : std::uint8_t { word, other, opening, closing, semicolon, directive, conditional, doc, end };
 
@@ -16,17 +16,18 @@ struct RawToken {
   std::uint32_t length = 0;
   std::uint32_t line = 0;
   Kind kind = other;
-  bool spaced = false;  // Which a macro that makes a string of it can see.
+  bool spaced = false;  // Space comes before it. That matters to a macro that stringizes it.
 
-  // What the parse found here.
+  // Annotations from the parse.
   bool uses_line = false;
-  clang::FunctionDecl* body_of = nullptr;   // On the opening brace of a body that can be compiled alone.
-  const clang::DeclContext* gap = nullptr;  // If a declaration may go before this piece: its namespace.
-  Order order = 0;                          // Of that gap.
-  Order body_order = 0;                     // The last place that the body can see.
+  clang::FunctionDecl* body_of = nullptr;  // On the opening brace of a body that can be compiled alone.
+  /// If a declaration may be inserted before this token: the namespace there.
+  const clang::DeclContext* gap = nullptr;
+  Order order = 0;       // The position of `gap`.
+  Order body_order = 0;  // The last position whose declarations the body can see.
 
   bool is_directive() const { return kind == directive || kind == conditional; }
-  /// Without what the parse found.
+  /// A copy without the annotations.
   RawToken bare() const { return {offset, length, line, kind, spaced}; }
 };
 
@@ -34,9 +35,9 @@ struct LexedText {
   std::string_view spelling(const RawToken& raw_token) const {
     return std::string_view(text).substr(raw_token.offset, raw_token.length);
   }
-  /// The index of the piece that begins at an offset.
+  /// The index of the raw token that begins at `offset`.
   std::optional<std::size_t> raw_token_at(std::size_t offset) const;
-  /// The index of the brace that closes one, unless a directive or the end comes first.
+  /// The index of the brace that matches `opening`. Empty if a directive or the end comes first.
   std::optional<std::size_t> closing_brace(std::size_t opening) const;
 
   std::string text;
@@ -45,16 +46,17 @@ struct LexedText {
 
 LexedText lex(std::string text, const clang::LangOptions& language);
 
-/// A new text, with pieces only for the declarations in which it differs from the old one.
+/// A new text, with raw tokens only for the declarations in which it differs from the old text.
 struct Revision {
   LexedText source;
-  std::size_t first = 0;  // The old pieces that those stand for. The new `end` is in the place of `last`.
+  /// The range [first, last) of old raw tokens that are replaced. The new `end` token corresponds to `last`.
+  std::size_t first = 0;
   std::size_t last = 0;
 };
 
-/// Takes time in proportion to the span of the differences, so that an edit does not pay for its file.
+/// Lexes only the span of the differences, so the cost depends on the edit and not on the file's size.
 Revision revise(const LexedText& before, std::string text, const clang::LangOptions& language);
-/// Puts a revision's text and pieces in the place of the old ones.
+/// Replaces the text of `source`, and its changed raw tokens, with the revision's.
 void adopt(LexedText& source, Revision revision);
 
 }  // namespace ara::worker

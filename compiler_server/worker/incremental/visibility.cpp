@@ -7,7 +7,7 @@ using namespace clang;
 
 namespace {
 
-/// Whether declaring something again changes what code that uses it means.
+/// Whether a redeclaration can change the meaning of code that uses it, as by adding a default argument.
 bool tells_more(const Decl* decl) {
   if (const FunctionDecl* function = decl->getAsFunction()) {
     return function->isConstexpr() || function->getDeclaredReturnType()->getContainedDeducedType() ||
@@ -35,8 +35,8 @@ class Visibility::Checker : public DynamicRecursiveASTVisitor {
     if (isa<FunctionDecl>(decl) && !decl->getIdentifier())
       see(cast<FunctionDecl>(decl)->getCanonicalDecl());  // An operator.
     if (decl->getIdentifier() && decl->getDeclContext()->isFileContext()) {
-      // Found by its arguments, as a range's begin() is. Those declared along with this text are not noted
-      // yet.
+      // Covers functions found by argument-dependent lookup, such as a range's begin(). Names declared in
+      // this same text have not been noted yet, so they pass.
       visibility_.check_name(decl->getIdentifier(), order_);
     }
     return !later;
@@ -99,7 +99,7 @@ Order Visibility::order_of(SourceLocation location) const {
   return 0;
 }
 
-/// A template, or a concept, that is instantiated from the new text looks these up by its arguments.
+/// Whether a template or concept instantiated from new text could find `decl` by argument-dependent lookup.
 bool Visibility::is_found_unnamed(const Decl* decl) const {
   const FunctionDecl* function = decl->getAsFunction();
   if (!function || isa<CXXMethodDecl>(function) || (!decl->isFirstDecl() && !tells_more(decl))) return false;

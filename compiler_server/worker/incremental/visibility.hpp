@@ -1,5 +1,5 @@
-// Text that is parsed into a finished file sees all of that file. A clean build would show it only what comes
-// before it. This declines the text whenever the difference could matter.
+// Text that is parsed into a finished translation unit sees all of its declarations, whereas in a clean build
+// it sees only the earlier ones. This class declines the text whenever the difference could matter.
 #pragma once
 
 #include "compiler_server/worker/incremental/alignment.hpp"
@@ -11,18 +11,20 @@ class Visibility {
  public:
   Visibility(TranslationUnit& tu, const Outliner& outliner);
 
-  /// An inserted declaration has an even order, and so comes before the text at the same offset.
+  /// An insertion's order is even and existing text's is odd, so an insertion precedes the text at its
+  /// offset.
   static Order gap_order(std::size_t offset) { return 2 * Order{offset}; }
   Order order_of(clang::SourceLocation location) const;
   void place_buffer(clang::FileID buffer, Order order) { buffers_[buffer] = order; }
-  /// Call it once the outliner has taken them.
+  /// Call after the Outliner has processed the declarations.
   void note_declarations(llvm::ArrayRef<clang::Decl*> written);
 
-  // These throw Declined if text that can see only what is before `order` would be affected by the rest.
+  // Each check throws Declined if text at `order` could be affected by something later in the file.
   void check_name(const clang::IdentifierInfo* name, Order order) const;
   void check_macro(const clang::IdentifierInfo* name, Order order) const;
   void check_place(Order order) const;
-  /// Covers what the code reaches without naming it. What is in `own` buffer is its own.
+  /// Checks what the code uses without naming it, such as operators. Ignores declarations in the buffer
+  /// `own`.
   void check_code(clang::Decl* decl, clang::FileID own, Order order) const;
 
  private:
@@ -36,7 +38,7 @@ class Visibility {
   llvm::DenseMap<clang::FileID, Order> buffers_;
   llvm::DenseMap<const clang::IdentifierInfo*, Order> last_change_;
   llvm::DenseMap<const clang::IdentifierInfo*, Order> last_macro_change_;
-  Order last_barrier_ = 0;  // An #include, a pragma, or a declaration that code can find without naming it.
+  Order last_barrier_ = 0;  // The last #include, pragma, or declaration that code can find without naming it.
 };
 
 }  // namespace ara::worker

@@ -12,7 +12,7 @@ namespace {
 using server::JobResult;
 using server::JobStatus;
 
-/// Forks for each ForkJob on the way, so it also returns in those forks.
+/// Returns the next job to run. Handles ForkJobs itself, so it also returns in each forked child.
 server::Job next_job(JobRunner& runner) {
   while (true) {
     Received received = receive_job();
@@ -38,7 +38,7 @@ void answer(const JobResult& result) {
   if (!send_frame(parent_descriptor, server::encode(result))) leave();
 }
 
-/// Each job gets exactly one answer: from this process, or from its spare if this one gives up or crashes.
+/// Each job gets exactly one answer: from this process, or from its Standby if this one gives up or crashes.
 [[noreturn]] void serve_edits(JobRunner& runner) {
   for (bool is_being_edited = false;; is_being_edited = true) {
     std::optional<Standby> standby(std::in_place);

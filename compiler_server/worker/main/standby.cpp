@@ -112,7 +112,7 @@ void let_patch_pass() { job_comes_within(40); }
 void release_free_memory() { malloc_trim(0); }
 
 Standby::Standby() {
-  std::signal(SIGCHLD, SIG_IGN);  // A dismissed copy needs no waiting for.
+  std::signal(SIGCHLD, SIG_IGN);  // So that a killed copy leaves no zombie.
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()) != 0 || (copy_ = fork()) < 0) {
     throw std::system_error(errno, std::generic_category(), "cannot fork a spare worker");

@@ -12,18 +12,18 @@ namespace ara::worker {
 
 class Standby {
  public:
-  /// Forks. Returns at once in the original. Returns in the copy only when the original has ended without
-  /// dismissing it.
+  /// Forks. Returns at once in the parent. Returns in the copy only if the parent exits without destroying
+  /// this object.
   Standby();
-  /// Dismisses the copy.
+  /// Parent only: kills the copy.
   ~Standby();
   Standby(const Standby&) = delete;
   Standby& operator=(const Standby&) = delete;
 
   bool has_taken_over() const { return copy_ == 0; }
-  /// In the original: ends it, and leaves the copy a last word.
+  /// Parent only: sends the reason to the copy, then exits so that the copy takes over.
   [[noreturn]] void hand_over(const std::string& why) const;
-  /// In the copy: that word, which is empty after a crash.
+  /// Copy only: the reason passed to hand_over(). Empty if the parent crashed.
   const std::string& why() const { return why_; }
 
  private:
@@ -40,33 +40,33 @@ struct Received {
 /// Ends the process if the server has gone.
 Received receive_job();
 
-/// Forks a worker of its own, in a process group of its own, that takes its jobs from the socket. True in
-/// that.
+/// Forks an independent worker, in its own process group, that takes jobs from `socket`. Returns true in the
+/// child.
 bool fork_worker(Descriptor socket);
 
-/// A fork has to map Clang's code again, page by page as it first runs. This maps it all at once.
+/// After a fork, Clang's code is faulted in again page by page as it runs. This maps it all at once.
 void map_code();
 
-/// Waits a moment, or until the next job. Replacing the spare keeps two processors busy, and the patch that
-/// has just left needs them to reach the player.
+/// Waits briefly, or until the next job. Replacing the Standby keeps two processors busy, which would delay
+/// the patch that is on its way to the player.
 void let_patch_pass();
 
-/// Gives back what a compile has freed, which makes each fork faster.
+/// Returns freed heap memory to the OS, which makes each fork faster.
 void release_free_memory();
 
-/// Ends this process at once, without the time that freeing a parse would take.
+/// Exits at once, without the slow destruction of the AST.
 [[noreturn]] void leave();
 
-/// After a fork, the first write to each page copies it. This pays that now, for the free memory that the
-/// next edit will be given.
+/// After a fork, the first write to each page copies it. This triggers those copies in advance, for the free
+/// heap memory that the next edit will allocate.
 void own_free_memory();
-/// The same for the memory in use, which doubles it. Stops when a job comes.
+/// Like own_free_memory(), but for all writable memory, which doubles memory use. Stops when a job arrives.
 void own_all_memory();
 
-/// Whether the server has sent one that has yet to be received.
+/// Whether the server has sent a job that has not been received yet.
 bool job_is_waiting();
 
-/// A long compile would not notice that the server has gone.
+/// Has the kernel kill this process when the server exits, which a long compile would not notice.
 void end_with_server();
 
 }  // namespace ara::worker

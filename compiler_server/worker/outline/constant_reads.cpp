@@ -11,7 +11,8 @@ using namespace clang;
 
 namespace {
 
-/// Such a function can tell whether it is evaluated as a constant, and a new value can decide that.
+/// Whether `code` calls a constexpr function. Such a function can tell whether it is constant-evaluated, and
+/// a constant's new value can change whether it is.
 bool calls_constexpr(const Stmt* code) {
   const auto* call = dyn_cast_or_null<CallExpr>(code);
   const auto* construction = dyn_cast_or_null<CXXConstructExpr>(code);
@@ -21,14 +22,16 @@ bool calls_constexpr(const Stmt* code) {
   return (callee && callee->isConstexpr()) || (code && llvm::any_of(code->children(), calls_constexpr));
 }
 
-/// Many warnings depend on a value, as that of a division by zero does.
+/// Under -Werror a constant's value can decide whether code compiles: many warnings, such as division by
+/// zero, depend on values.
 bool has_warnings_as_errors(const DiagnosticOptions& options) {
   return options.PedanticErrors || std::ranges::any_of(options.Warnings, [](const std::string& name) {
            return name.starts_with("error");
          });
 }
 
-/// Visits only what is left to run time. Whatever it passes over counts as depending on the constants in it.
+/// Rewrites reads of constants, visiting only code that is evaluated at run time. Any code that it skips
+/// counts as depending on the values of its constants.
 class Rewriter {
  public:
   Rewriter(TranslationUnit& tu, const FunctionDecl* function)
@@ -71,7 +74,7 @@ class Rewriter {
     return value->isEvaluatable(context_, Expr::SE_AllowSideEffects);
   }
 
-  /// Whether a constant may narrow there depends on its value.
+  /// Whether a list element is implicitly converted. If so, a constant's value decides whether that narrows.
   static bool could_narrow(const Expr* element) {
     if (const auto* temporary = dyn_cast<MaterializeTemporaryExpr>(element))
       element = temporary->getSubExpr();
@@ -116,14 +119,15 @@ class Rewriter {
     }
   }
 
-  /// An inline function has to be the same code in every file, so it cannot read one file's own variable.
+  /// Whether the constant can be read at run time. An inline function must be the same code in every file, so
+  /// it cannot read a variable with internal linkage.
   bool can_wait(const DeclRefExpr* reference) const {
     const ValueDecl* decl = reference->getDecl();
     return log_.in_project(decl) && is_numeric_constant(decl) &&
            (decl->isExternallyVisible() || !function_->isInlined());
   }
 
-  /// Clang folds no read through a volatile.
+  /// Turns the read into a volatile one, which Clang does not constant-fold.
   bool rewrite(ImplicitCastExpr* read) {
     auto* reference = dyn_cast<DeclRefExpr>(read->getSubExpr()->IgnoreParens());
     if (!reference || !can_wait(reference)) return false;
@@ -157,7 +161,7 @@ bool is_numeric_constant(const Decl* decl) {
 }
 
 std::vector<Key> read_constants_at_run_time(TranslationUnit& tu, FunctionDecl* function, TokenSpan body) {
-  // The constants in a constructor decide whether the world's objects are made again.
+  // Leave constructors alone: the values of their constants decide whether the world's objects are rebuilt.
   if (function->isTemplated() || isa<CXXConstructorDecl>(function)) return {};
   if (has_warnings_as_errors(tu.compiler().getDiagnosticOpts())) return {};
   Rewriter rewriter(tu, function);

@@ -9,8 +9,8 @@ namespace ara::worker {
 /// A constant of a built-in type, defined outside any function or template.
 bool is_numeric_constant(const clang::Decl* decl);
 
-/// Rewrites each use of the project's numeric constants that neither the meaning of the body nor its validity
-/// depends on. Returns, sorted, the name keys of those that the body has no other use of.
+/// Rewrites each use of the project's numeric constants into a load, unless the body's meaning or validity
+/// depends on the value. Returns the sorted name keys of the constants whose every use was rewritten.
 std::vector<Key> read_constants_at_run_time(TranslationUnit& tu, clang::FunctionDecl* function,
                                             TokenSpan body);
 

@@ -64,7 +64,8 @@ class Lister {
     }
   }
 
-  /// Objects are made from the body of a constructor or a coroutine, so that counts as part of it.
+  /// Records the `construction` hash of a constructor or a coroutine, whose body determines the objects it
+  /// makes.
   void add_body(const FunctionDecl* function) {
     const auto* constructor = dyn_cast<CXXConstructorDecl>(function);
     if (is_coroutine(function)) {
@@ -148,7 +149,7 @@ class Lister {
   }
 
   void describe_enum(const EnumDecl* enumeration, Declaration& type) {
-    // Enumerators with no enum's name to go by are plain constants.
+    // The enumerators of an unnamed enum are plain constants.
     type.implicit |= !enumeration->hasNameForLinkage();
     type.shape = enumeration->isFixed() ? hash_of(prints_.spelling(enumeration->getIntegerType())) : 0;
     if (type.implicit) {
@@ -189,7 +190,7 @@ void list_declarations(TranslationUnit& tu, Fingerprints& prints, const Outliner
       }
     }
   }
-  // By index: reading the precompiled header can add to the list.
+  // Loop by index: reading the precompiled header can append to `types`.
   for (std::size_t i = 0; i < tu.types.size(); ++i) {
     const TagDecl* type = tu.types[i];
     auto own = facts.find(outliner.node_at(type->getLocation()));

@@ -8,11 +8,11 @@ namespace ara::worker {
 /// The facts of the nodes that are being described, each under its node's id.
 using FreshFacts = std::map<NodeId, Facts>;
 
-/// Adds what the nodes in `facts` declare to them.
+/// Fills in the `declarations` of each entry in `facts`.
 void list_declarations(TranslationUnit& tu, Fingerprints& prints, const Outliner& outliner,
                        FreshFacts& facts);
 
-/// The types and coroutines, among these declarations, that the project's templates have made.
+/// Lists the types and coroutines among `decls` that are instantiated from the project's templates.
 Declarations list_instances(TranslationUnit& tu, Fingerprints& prints,
                             llvm::ArrayRef<const clang::Decl*> decls);
 

@@ -5,7 +5,8 @@ using namespace clang;
 
 namespace {
 
-/// A lambda's members other than its call operator do not depend on its body.
+/// If `decl` is a member of a lambda other than its call operator, returns the lambda's class. Such members
+/// do not depend on the lambda's body.
 const CXXRecordDecl* closure_of_helper(const Decl* decl) {
   const auto* method = dyn_cast<CXXMethodDecl>(decl);
   const CXXRecordDecl* closure = method ? method->getParent() : nullptr;
@@ -38,7 +39,7 @@ class PositionFinder : public ConstDynamicRecursiveASTVisitor {
     return true;
   }
 
-  // A default takes the position of the code that leaves it out.
+  // A default argument or member initializer takes the source position of the code that uses it.
   bool TraverseCXXDefaultArgExpr(const CXXDefaultArgExpr* argument) override {
     return traverse_default(argument->getUsedLocation(), argument->getExpr());
   }
@@ -176,8 +177,7 @@ void Dependencies::add_tag(const TagDecl* tag, Closures closures, Found& found) 
   Found& own = entry->second;
   const auto* record = dyn_cast<CXXRecordDecl>(tag);
   if (is_new && record && record->isLambda() && !record->isGenericLambda() && closures == Closures::called) {
-    // Its name covers its text, so all that a caller can depend on besides is the types that it holds and
-    // passes.
+    // The lambda's mangled name covers its text, so a caller depends only on its capture types and signature.
     own.in_project = tu_.log().in_project(record);
     for (const FieldDecl* capture : record->fields()) add_type(capture->getType(), closures, own);
     add_type(record->getLambdaCallOperator()->getType(), closures, own);

@@ -6,11 +6,11 @@
 
 namespace ara::worker {
 
-/// The standard library and Ara's headers only call the lambdas that they are given. Other templates may
-/// evaluate one at compile time.
+/// True for the standard library and Ara's headers, which only call the lambdas that they are given. Other
+/// templates may evaluate a lambda at compile time.
 bool only_calls_closures(const clang::Decl* decl);
 
-/// Good until the next edit.
+/// Caches its results, so an instance is valid only until the next edit.
 class Dependencies {
  public:
   Dependencies(TranslationUnit& tu, const Outliner& outliner) : tu_(tu), outliner_(outliner) {}
@@ -23,7 +23,7 @@ class Dependencies {
   std::vector<NodeId> positional(llvm::ArrayRef<const clang::Decl*> decls) const;
 
  private:
-  /// How much a template can know of a lambda among its arguments.
+  /// What a template may do with a lambda among its arguments: only call it, or evaluate it at compile time.
   enum class Closures : std::uint8_t { called, evaluated };
 
   struct Found {

@@ -11,7 +11,8 @@ namespace {
 
 Hash word_of(const NamedDecl* decl) { return hash_of(decl->getName()); }
 
-/// The name of the outermost class or enum around a type, or its own. All code that has the type leads to it.
+/// The key of the outermost class or enum around a type, or the type's own. All code that uses the type
+/// depends on this key, directly or indirectly.
 std::optional<Key> key_of(const TagDecl* tag) {
   while (const auto* outer = dyn_cast<TagDecl>(tag->getDeclContext())) tag = outer;
   if (tag->getIdentifier()) return name_key(word_of(tag));
@@ -55,7 +56,7 @@ class TypeKeys {
   PreprocessorLog& log_;
 };
 
-/// The constructors by which a value of another type can become a parameter of this one.
+/// The converting constructors that can turn an argument of another type into `parameter`.
 std::vector<const CXXConstructorDecl*> conversions_to(PreprocessorLog& log, QualType parameter) {
   const CXXRecordDecl* record = parameter.getNonReferenceType()->getAsCXXRecordDecl();
   if (record && !record->hasDefinition()) {
@@ -75,7 +76,8 @@ std::vector<const CXXConstructorDecl*> conversions_to(PreprocessorLog& log, Qual
   return found;
 }
 
-/// The types of which every call that does not name the function has one. Empty if no list would be complete.
+/// Returns types such that every call that does not name the function (an operator, say) involves at least
+/// one of them. Empty if there is no such list.
 std::vector<Key> operands_of(PreprocessorLog& log, const FunctionDecl* function) {
   TypeKeys convertible(log);
   bool from_anything = false;
@@ -96,7 +98,8 @@ std::vector<Key> operands_of(PreprocessorLog& log, const FunctionDecl* function)
   return from_anything ? std::vector<Key>() : convertible.keys;
 }
 
-/// Whether the language, or a library in the precompiled header, may look the name up.
+/// Whether the name may be looked up where the outline cannot see it: by the language (`begin` in a
+/// range-for), or by a library in the PCH.
 bool is_looked_up_unseen(const IdentifierInfo* name) {
   return name->isFromAST() || name->isStr("begin") || name->isStr("end") || name->isStr("get") ||
          name->getName().starts_with("await_") || name->getName().ends_with("_suspend") ||
@@ -117,7 +120,7 @@ void describe_member(PreprocessorLog& log, const NamedDecl* member, Node& node) 
   const auto* variable = dyn_cast<VarDecl>(member);
   if ((function && function->getTemplateSpecializationKind() == TSK_ExplicitSpecialization) ||
       (variable && variable->getTemplateSpecializationKind() == TSK_ExplicitSpecialization)) {
-    // It takes the place and the linker name of what its class would instantiate.
+    // The specialization replaces the member that its class would instantiate, under the same mangled name.
     return llvm::append_range(node.provides, owner.keys);
   }
   // Where a virtual function is defined decides where its class's vtable is.

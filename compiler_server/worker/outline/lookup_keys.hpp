@@ -11,7 +11,7 @@ void describe_lookup(PreprocessorLog& log, const clang::Decl* decl, Node& node);
 /// Whether a member can come, go or change with no effect on code that does not name it.
 bool is_separate_member(const clang::Decl* member);
 
-/// `using namespace game` means the same whatever is declared in `game`.
+/// True for `using namespace game`, which means the same whatever is declared in `game`.
 bool names_only_a_namespace(const clang::Decl* decl);
 
 }  // namespace ara::worker

@@ -10,8 +10,8 @@ using namespace clang;
 
 namespace {
 
-// The source's own sections are cut before about one declaration in this many, chosen by content, so that an
-// edit changes only a small one.
+// The source file's sections are also split before about one in this many declarations, chosen by content
+// hash, so that an edit changes only a small section.
 constexpr NodeId declarations_per_section = 16;
 
 template <class Keys>
@@ -39,7 +39,7 @@ Decl* without_template(Decl* decl) {
   return pattern && pattern->getTemplatedDecl() ? pattern->getTemplatedDecl() : decl;
 }
 
-/// As opposed to an instantiation, or a `struct Name` that only stands inside another declaration.
+/// False for an implicit declaration, an instantiation, or a `struct Name` inside another declaration.
 bool is_written(const Decl* decl) {
   if (const auto* tag = dyn_cast<TagDecl>(decl); tag && !tag->isThisDeclarationADefinition() &&
                                                  !tag->isFreeStanding() &&
@@ -62,13 +62,13 @@ SectionPtr seal(Section section) {
   return std::make_shared<const Section>(std::move(section));
 }
 
-/// A node in the making. Its tokens are its span less those of its children.
+/// A node under construction. Its tokens are those in its span that are not in a child's.
 struct Outliner::Part {
   Node node;
   TokenSpan tokens;
   llvm::SmallVector<Decl*, 1> declarations;
   std::vector<Part> children;
-  Hash extra = 0;  // What it means beside its tokens.
+  Hash extra = 0;  // Hashed into the id with the tokens: a member's access and class, or a body's index.
 };
 
 void Outliner::index_new_tokens() {
@@ -89,7 +89,7 @@ std::optional<std::size_t> Outliner::index_of(SourceLocation location) const {
   return found == indexes_.end() ? std::nullopt : std::optional<std::size_t>(found->second);
 }
 
-/// The next token of a kind that is not inside brackets opened on the way; failing that, the last.
+/// The index of the next token of `kind`, skipping nested brackets. The last token if there is none.
 std::size_t Outliner::find(std::size_t from, tok::TokenKind kind) const {
   int depth = 0;
   for (std::size_t i = from; i < log_.tokens.size(); ++i) {
@@ -133,7 +133,7 @@ void Outliner::add_all(ArrayRef<Decl*> decls) {
       if (*next > last) break;
       group.push_back(decls[i]);
     }
-    // Attributes and the like come before where Clang says that it begins.
+    // Attributes and the like come before Clang's begin location, so extend the span backwards.
     std::size_t first = begin;
     while (first > next_token_ && section_of(first - 1) == section_of(begin) &&
            !llvm::is_contained({tok::semi, tok::unknown}, log_.tokens[first - 1].kind))
@@ -187,7 +187,8 @@ void Outliner::add_scope(Decl* scope) {
   if (last && items.back().last_token == *last) items.back().context = scope->getLexicalDeclContext();
 }
 
-/// Those that leave no declaration behind, such as a function's explicit instantiation.
+/// Makes nodes of the tokens before `end` that produced no declaration, such as a function's explicit
+/// instantiation.
 void Outliner::add_stray_tokens(std::size_t end) {
   while (next_token_ < end) {
     if (llvm::is_contained({tok::semi, tok::unknown}, log_.tokens[next_token_].kind)) {
@@ -206,7 +207,7 @@ void Outliner::add_stray_tokens(std::size_t end) {
 void Outliner::add_item(ArrayRef<Decl*> decls, TokenSpan tokens) {
   Part part{.tokens = tokens};
   items.push_back({tokens.last, decls.front()->getLexicalDeclContext()});
-  // `extern "C" int f();` has no braces for anything else to go between.
+  // `extern "C" int f();` has no braces, so whatever follows is in the enclosing scope.
   if (const auto* linkage = dyn_cast<LinkageSpecDecl>(items.back().context); linkage && !linkage->hasBraces())
     items.back().context = linkage->getLexicalDeclContext();
   for (Decl* decl : decls) {

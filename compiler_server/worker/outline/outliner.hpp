@@ -1,4 +1,4 @@
-// Cuts the project's tokens into the nodes of an outline, and knows which node each declaration stands in.
+// Splits the project's tokens into the nodes of an outline, and maps each declaration to its node.
 #pragma once
 
 #include "compiler_server/worker/frontend/translation_unit.hpp"
@@ -8,7 +8,7 @@ namespace ara::worker {
 /// A top-level declaration, or the brace that opens or closes a namespace.
 struct Item {
   std::size_t last_token = 0;
-  const clang::DeclContext* context = nullptr;  // Of whatever comes next.
+  const clang::DeclContext* context = nullptr;  // The scope that is open after this item.
   std::vector<std::pair<clang::FunctionDecl*, TokenSpan>> bodies;
 };
 
@@ -16,23 +16,24 @@ class Outliner {
  public:
   explicit Outliner(TranslationUnit& tu) : tu_(tu), log_(tu.log()) {}
 
-  /// Takes in all that the session has parsed since the last call.
+  /// Outlines everything that the translation unit has parsed since the last call.
   void extend();
-  /// After extend(). The last section is left out while the file goes on.
+  /// Call after extend(). Omits the last section, which may still grow, unless the file has ended.
   std::vector<SectionPtr> sections(bool file_has_ended);
 
-  // For text that is parsed after the end of the file. Its tokens are the log's last, from `first_token` on.
-  // These return the nodes, for the caller to put into its outline.
+  // For text that the body route parses after the end of the file. Its tokens run from `first_token` to the
+  // end of the log. Both return the new nodes, for the caller to put into its outline.
   std::vector<Node> add_insertion(llvm::ArrayRef<clang::Decl*> parsed, std::size_t first_token);
   Node replace_body(clang::FunctionDecl* function, std::size_t first_token);
 
-  /// 0 outside the project.
+  /// The node that contains the token at `location`; 0 outside the project.
   NodeId node_at(clang::SourceLocation location) const;
-  /// Of a function's definition, or of one instantiated from it. 0 if its body is no node of its own.
+  /// The body node of a function definition, or of the template that it was instantiated from. 0 if the body
+  /// is not a separate node.
   NodeId body_of(const clang::FunctionDecl* definition) const;
-  /// What a node declares. A body has its function.
+  /// The declarations in a node. For a body node, its function.
   llvm::ArrayRef<clang::Decl*> declarations_of(NodeId node) const;
-  /// Where a node that is no member, body or directive begins.
+  /// Where a top-level node begins. Invalid for a member, a body or a directive.
   clang::SourceLocation start_of(NodeId node) const { return starts_.lookup(node); }
   std::vector<NodeId> skipped_bodies() const;
   std::vector<NodeId> all_nodes() const;
@@ -42,7 +43,7 @@ class Outliner {
     clang::FunctionDecl* function = nullptr;
     TokenSpan tokens;
   };
-  // These two are for the caller to take.
+  // Output queues: the caller takes their contents.
   std::vector<Item> items;
   std::vector<ParsedBody> parsed_bodies;
 
@@ -52,7 +53,7 @@ class Outliner {
   struct Part;
   struct Body {
     NodeId node = 0;
-    Hash turn = 0;  // Among its parent's bodies.
+    Hash turn = 0;  // Index among the parent node's bodies.
     TokenSpan tokens;
   };
 
@@ -78,14 +79,16 @@ class Outliner {
   PreprocessorLog& log_;
   std::size_t next_token_ = 0;
   std::size_t next_written_ = 0;
-  llvm::DenseMap<clang::SourceLocation, std::uint32_t> indexes_;  // Without skipped bodies.
-  std::vector<NodeId> owners_;                                    // By token.
-  llvm::DenseSet<std::size_t> declared_names_;                    // Tokens that are no lookup.
-  llvm::DenseMap<clang::SourceLocation, Body> bodies_;            // By their function's name.
+  /// Location to token index. Omits the tokens inside skipped bodies.
+  llvm::DenseMap<clang::SourceLocation, std::uint32_t> indexes_;
+  std::vector<NodeId> owners_;                  // The node of each token.
+  llvm::DenseSet<std::size_t> declared_names_;  // Tokens that declare a name, rather than look one up.
+  llvm::DenseMap<clang::SourceLocation, Body> bodies_;  // Keyed by the location of the function's name.
   llvm::DenseMap<NodeId, llvm::SmallVector<clang::Decl*, 1>> declarations_;
   llvm::DenseMap<NodeId, clang::SourceLocation> starts_;
   llvm::DenseMap<Hash, std::uint32_t> occurrences_;
-  std::map<std::size_t, std::vector<LoggedNode>> unbuilt_;  // By the log's section.
+  /// Nodes not yet in a Section, keyed by LoggedSection index.
+  std::map<std::size_t, std::vector<LoggedNode>> unbuilt_;
   std::set<std::size_t> entangled_;
   std::vector<SectionPtr> built_;
   std::size_t next_section_ = 0;

@@ -106,7 +106,7 @@ void DataTypes::add_with_role(const CXXRecordDecl* record, TypeRole role) {
     return tu_.error(place, name + " needs a default constructor: Ara makes new values from its defaults");
   }
 
-  // Entered before its fields are, which may lead back to it.
+  // Register the type before its fields, which may refer back to it.
   schema::Type& described = schema_.types[name] = {.name = name, .kind = TypeKind::record, .role = role};
   try {
     describe(type, described, place);
@@ -263,7 +263,8 @@ void DataTypes::add_fields(const CXXRecordDecl* record, std::uint64_t bit_offset
     if (base.isVirtual()) throw NotData{owner.name + " has a virtual base"};
     const CXXRecordDecl* parent = base.getType()->getAsCXXRecordDecl();
     if (owner.role != TypeRole::behaviour) {
-      // A library base is data only if it is so field by field: else its insides would be taken apart.
+      // Flatten a base only if it is a plain record. Any other, such as a std::vector, becomes one field, so
+      // that its internals are not taken apart.
       auto found = schema_.types.find(add(base.getType(), record->getLocation()));
       if (found != schema_.types.end() && found->second.kind != TypeKind::record && !parent->isEmpty()) {
         const schema::Type& inherited = found->second;

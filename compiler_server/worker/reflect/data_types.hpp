@@ -1,4 +1,4 @@
-// Describes C++ types as data that the runtime can migrate and save, and says why one is not.
+// Describes C++ types in the schema, so that the runtime can migrate and save them, or says why it cannot.
 #pragma once
 
 #include "compiler_server/worker/identity/fingerprints.hpp"
@@ -10,7 +10,7 @@ class ThunkMaker {
  public:
   ThunkMaker(TranslationUnit& tu, Fingerprints& prints) : tu_(tu), prints_(prints) {}
 
-  /// The thunk's linker name. `cause` is where a failure is reported.
+  /// Returns the thunk's linker name. A failure is reported at `cause`.
   std::string make(llvm::StringRef thunk, clang::QualType type, clang::SourceLocation cause);
   std::string keep(clang::FunctionDecl* function);
 
@@ -31,7 +31,7 @@ class DataTypes {
 
   struct NotData {
     std::string why;
-    const clang::FieldDecl* field = nullptr;  // The innermost of the project's on the way to the cause.
+    const clang::FieldDecl* field = nullptr;  // The innermost project field on the path to the cause.
   };
   /// Adds a type and all that it is made of, and returns its key. A type with a role is left to the node that
   /// defines it. Throws NotData.
@@ -57,7 +57,7 @@ class DataTypes {
 std::string doc_of(const clang::Decl* decl);
 std::vector<std::string> former_names_of(const clang::Decl* decl);
 TypeRole role_of(const clang::CXXRecordDecl* record);
-/// Neither a template nor local to a function, as a type with a role has to be.
+/// Whether the class is neither a template nor local to a function. A type with a role must be neither.
 bool is_at_top(const clang::CXXRecordDecl* record);
 
 }  // namespace ara::worker

@@ -175,7 +175,7 @@ class Reflector {
     try {
       std::string name = types_.add(type, place, what);
       const CXXRecordDecl* record = type->getAsCXXRecordDecl();
-      if (!found_.schema.types.contains(name)) return name;  // It has a role, and so these thunks.
+      if (!found_.schema.types.contains(name)) return name;  // A type with a role already has these thunks.
       schema::Thunks& thunks = found_.schema.types.at(name).thunks;
       if (record && record->hasDefaultConstructor())
         thunks.construct = thunks_.make("construct", type, place);
