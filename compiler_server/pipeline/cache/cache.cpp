@@ -67,7 +67,7 @@ void Cache::trim(std::uint64_t bytes) const {
   for (const auto& [time, file] : newest_first) {
     const std::uintmax_t size = fs::file_size(file, error);
     if (!error) total += size;
-    // A precompiled header is refused once the text that it was made from has gone.
+    // Clang rejects a PCH whose source is missing, so keep x.pch.hpp as long as x.pch exists.
     const bool is_needed =
         file.extension() == ".hpp" && fs::exists(fs::path(file).replace_extension(), error);
     if (total > bytes && !is_needed) fs::remove(file, error);

@@ -1,5 +1,5 @@
-// Compiled code under .ara/cache, named by what it was made from. A missing or damaged unit is a miss; Clang
-// checks a precompiled header itself.
+// Stores compiled code under .ara/cache, by a cache key that hashes its inputs. A missing or damaged unit is
+// a cache miss. Clang validates a precompiled header (PCH) itself.
 #pragma once
 
 #include "compiler_server/jobs/unit.hpp"
@@ -30,16 +30,16 @@ class Cache {
   void store(Hash key, const CachedUnit& unit);
   void store(Hash key, const Optimized& optimized);
 
-  /// The place for a file that someone else reads and writes.
+  /// The path of a cache entry that the caller reads and writes itself, such as a PCH.
   std::string path(Hash key, std::string_view extension) const;
-  /// Whether the file is there. If so, it counts as just used.
+  /// Whether the file exists. If so, marks it as recently used, for trim().
   static bool use(const std::string& path);
-  /// False, and a problem, if it cannot be written.
+  /// Returns false if the file cannot be written. take_problem() then gives the reason.
   bool write(const std::string& path, std::string_view bytes);
 
-  /// Deletes what was used longest ago, until the rest fits.
+  /// Deletes the least recently used files until the cache fits in `bytes`.
   void trim(std::uint64_t bytes) const;
-  /// Why the cache could not be written: once, for the user.
+  /// The first write failure, as a message for the user. It is returned only once.
   std::optional<std::string> take_problem();
 
  private:

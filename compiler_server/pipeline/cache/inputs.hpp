@@ -1,4 +1,4 @@
-// Whether what a unit was compiled from still stands.
+// Checks whether a translation unit's flags and input files have changed since it was compiled.
 #pragma once
 
 #include "compiler_server/jobs/job.hpp"
@@ -6,19 +6,19 @@
 
 namespace ara::server {
 
-/// For one of the module's sources; `unit` is left for the caller.
+/// The setup for one of the module's sources. The caller must fill in CompileSetup::unit.
 CompileSetup setup_for(const Project& project, const Module& module, const std::string& source);
-/// Of all in the setup that decides what the compiler makes of a file.
+/// Hashes the parts of the setup that affect the compiler's output.
 Hash setup_hash(const CompileSetup& setup);
 
 std::vector<std::string> changed_inputs(Workspace& workspace, const Inputs& inputs);
-/// Asks the disk: nobody watches these.
+/// Whether the unit's headers from outside the project are unchanged. Reads the disk: they are unwatched.
 bool outside_inputs_stand(const Unit& unit);
 
 /// The file names, without folders, that the unit's #include and __has_include looked for.
 std::set<std::string> names_looked_for(const Unit& unit, const std::string& source);
-/// Of what could change the unit although its inputs stay: other files of those names, which might now be
-/// found first, and the module that each input belongs to.
+/// Hashes the unit's "surroundings": what can change its meaning with no edit to its inputs. These are other
+/// files with the names that it includes, which could shadow its headers, and the module of each input.
 Hash surroundings_of(Workspace& workspace, const Project& project, const Unit& unit,
                      const std::string& source);
 

@@ -17,7 +17,7 @@ bool is_header_name(std::string_view operand) {
                                 (operand.front() == '"' && operand.back() == '"'));
 }
 
-/// As opposed to a macro that configures the headers after it, such as _GNU_SOURCE.
+/// Tells an include guard from a macro that configures later headers, such as _GNU_SOURCE.
 bool looks_like_guard(std::string_view macro) {
   while (macro.ends_with('_')) macro.remove_suffix(1);
   return std::ranges::any_of(std::array{"_H", "_HH", "_HPP", "_HXX", "_h", "_hpp", "_INCLUDED"},
@@ -37,7 +37,7 @@ class Scan {
     }
   }
 
-  /// True if the file held nothing else, so that the scan can go on after it.
+  /// Collects the file's leading includes. True if it has nothing else, so its includer's scan can go on.
   bool read(const std::string& path) {
     if (!seen_.insert(path).second) return true;
     const auto [list, is_whole_file] = leading_directives(workspace_.contents(path).text);

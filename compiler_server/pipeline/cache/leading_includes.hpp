@@ -15,12 +15,12 @@ std::vector<std::string> leading_includes(Workspace& workspace, const std::strin
 
 /// The directives that a source begins with. Sources that have the same can share a checkpoint.
 struct Preamble {
-  /// A place after an #include, and outside any #if, at which a parse can stop and go on.
+  /// A point after an #include, outside any #if, where a checkpoint can stop and a fork can resume parsing.
   struct Cut {
     std::size_t in_directives = 0;
     std::size_t in_source = 0;
   };
-  std::string directives;  // Without what stands between them.
+  std::string directives;  // Without the comments and blank lines between them.
   std::vector<Cut> cuts;   // Up to the last header that is not a standard one.
 };
 Preamble preamble_of(const std::string& source);

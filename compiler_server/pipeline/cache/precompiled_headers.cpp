@@ -8,7 +8,7 @@
 namespace ara::server {
 namespace {
 
-/// Another server, such as that of `ara check`, may be building the same one.
+/// A per-process path, since another server, such as that of `ara check`, may be building the same PCH.
 std::string unfinished(const std::string& header) { return header + "." + process_tag(); }
 
 }  // namespace

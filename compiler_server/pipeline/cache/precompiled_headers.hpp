@@ -1,4 +1,4 @@
-// Which precompiled headers exist, and which are worth building. Runs no job itself.
+// Tracks which precompiled headers (PCHs) exist, and which are worth building. Runs no job itself.
 #pragma once
 
 #include <set>
@@ -13,22 +13,22 @@ class PrecompiledHeaders {
  public:
   PrecompiledHeaders(Workspace& workspace, Cache& cache) : workspace_(workspace), cache_(cache) {}
 
-  /// What the source's would hold: its leading includes, and after them the `hoistable` ones.
+  /// The contents of the source's ideal PCH: its leading includes, then the `hoistable` ones.
   Precompiled wanted_for(const CompileSetup& setup, const std::vector<std::string>& hoistable);
-  /// The one that holds most of that. Empty if there is none.
+  /// The longest prefix of `wanted` for which a PCH exists. Empty if there is none.
   Precompiled best_for(const CompileSetup& setup, Precompiled wanted) const;
-  /// Whether its leading includes still mean what the source's do. The worker checks the others.
+  /// Whether the PCH's leading includes still match the source's. The worker checks the hoisted ones.
   bool still_fits(const CompileSetup& setup, const Precompiled& precompiled);
-  /// Empty for no includes.
+  /// The path of the PCH for these includes. Empty if there are no includes.
   std::string path_of(const CompileSetup& setup, const std::vector<std::string>& includes) const;
 
-  /// Its path, unless it exists or has failed.
+  /// The path of the wanted PCH if it needs building. None if it exists, is empty, or has failed before.
   std::optional<std::string> missing_for(const CompileSetup& setup, const Precompiled& wanted) const;
-  /// The job that builds it. Follow it with finish().
+  /// The job that builds the wanted PCH. Call finish() when the job ends.
   PrecompileJob job_for(const CompileSetup& setup, const Precompiled& wanted);
-  /// What is not usable is not tried again.
+  /// Moves a newly built PCH into place. If it is not `usable`, it is deleted and not built again.
   void finish(const std::string& header, bool usable);
-  /// It is out of date or damaged.
+  /// Deletes a PCH that is out of date or damaged.
   void discard(const std::string& header);
 
  private:

@@ -139,7 +139,8 @@ class Exporter {
       append(diagnostics_, check_scene(shipment_.schema, shipped, shipment_.settings.scene));
   }
 
-  /// An asset can lie outside assets/, but then only its name in quotes can tell that it is one.
+  /// Ships each project file whose path appears in quotes in `path`. This is the only way to find assets
+  /// outside assets/.
   void add_files_named_in(const std::string& path) {
     std::istringstream text(workspace_.contents(path).text);
     for (std::string piece; std::getline(text, piece, '"');) {

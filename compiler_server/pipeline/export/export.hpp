@@ -11,12 +11,12 @@ namespace ara::server {
 struct ExportRequest {
   std::string root;
   std::string output;
-  bool object = false;  // Make an object for an engine to link, and no executable.
+  bool object = false;  // Make an object file for an engine to link, instead of an executable.
   std::vector<std::string> include_dirs;
   std::vector<std::string> defines;
 };
 
-/// With an error among the diagnostics, nothing has been written.
+/// If the returned diagnostics include an error, nothing was written.
 std::vector<Diagnostic> export_project(const ExportRequest& request);
 
 }  // namespace ara::server

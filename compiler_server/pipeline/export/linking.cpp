@@ -20,7 +20,7 @@ Arguments library_flags(const Project& project) {
   Arguments flags{"-Wl,--start-group"};
   for (const Module& module : project.modules) {
     for (const NativeLibrary& library : module.libraries) {
-      // By name, so that the program does not look for it at this machine's path.
+      // Link by name, so that the executable does not record this machine's path to the library.
       append(flags,
              {"-L" + std::string(parent_of(library.file)), "-l:" + std::string(file_name(library.file))});
     }
@@ -37,7 +37,7 @@ Arguments own_shared_libraries(const Project& project) {
   return files;
 }
 
-/// Under each of its names, since the one that the loader will ask for may be another, such as libx.so.1.
+/// Copies the library under each of its names, since the loader may ask for libx.so.1 rather than libx.so.
 void copy_library(const fs::path& library, const fs::path& folder) {
   std::error_code error;
   if (fs::equivalent(library.parent_path(), folder, error)) return;

@@ -1,16 +1,16 @@
-// The last step of an export. Its functions throw std::runtime_error, with the linker's words.
+// Links an export. These functions throw std::runtime_error, with the linker's output.
 #pragma once
 
 #include "compiler_server/project/model/project.hpp"
 
 namespace ara::server {
 
-/// Puts beside it copies of the shared libraries that the system does not provide.
+/// Links the game, and copies the shared libraries that the system does not provide next to the executable.
 void link_executable(const Project& project, const Toolchain& toolchain,
                      const std::vector<std::string>& objects, const std::string& output);
 
-/// For an engine's own link: one object, and in OUTPUT.rsp the flags for the modules' libraries. Leaves the
-/// files alone if they are right already.
+/// Writes one object file for an engine to link, and OUTPUT.rsp with the linker flags for the modules'
+/// libraries. A file whose contents would not change is not rewritten.
 void link_object(const Project& project, const Toolchain& toolchain, const std::vector<std::string>& objects,
                  const std::string& output);
 

@@ -37,7 +37,7 @@ std::set<std::string> symbols_of(const Schema& schema) {
   return names;
 }
 
-/// Each call adds what an expression needs to the declarations, and returns the expression.
+/// Each `_of` method returns a C++ expression, and adds the declarations that it needs to text().
 class SymbolDeclarations {
  public:
   explicit SymbolDeclarations(std::string folder) : folder_(std::move(folder)) {}
@@ -101,7 +101,7 @@ std::string write_table(const Shipment& shipment, const std::string& folder) {
           << declare.span_of("ShippedSymbol", symbols) << ", " << declare.span_of("ShippedExport", exports)
           << ", " << declare.span_of("ShippedFile", files);
 
-  // The tables are constants that the linker fills in, so they stand before any initializer runs.
+  // The tables are constants that the linker fills in, so they are valid before any static initializer runs.
   const std::string source = folder + "/table.cpp";
   write_file_atomically(source, "#include <ara/detail/shipped_program.hpp>\n" + declare.text() +
                                     "const ara::detail::ShippedProgram& ara::detail::shipped_program() {\n"

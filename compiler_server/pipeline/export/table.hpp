@@ -12,11 +12,11 @@ struct Shipment {
   Settings settings;
   Schema schema;
   std::vector<ExportedFunction> exports;
-  std::map<std::string, std::string> files;  // The name that code loads, and the file.
+  std::map<std::string, std::string> files;  // From the name that code loads to the file's path.
 };
 
-/// Fills `folder` with the source and the data that it takes in, and returns the source's path. Compile it
-/// with the folder on the include path. The same shipment gives the same bytes.
+/// Writes the source, and the data files that it embeds, into `folder`. Returns the source's path. Compile it
+/// with `folder` on the include path. The output is deterministic.
 std::string write_table(const Shipment& shipment, const std::string& folder);
 
 }  // namespace ara::server

@@ -5,10 +5,10 @@
 namespace ara::server {
 namespace {
 
-/// Tells apart the declarations and macros that text with these keys would find in the sections before it.
+/// Hashes the declarations and macros that looking up `keys` would find in the sections `before`.
 Hash context_of(std::span<const SectionPtr> before, const std::vector<Key>& keys) {
-  Hash sum = 0;                          // Headers that are included in another order still give the same.
-  std::set<std::string_view> libraries;  // A precompiled one has no section of its own.
+  Hash sum = 0;                          // A sum, so that the order of includes does not matter.
+  std::set<std::string_view> libraries;  // A precompiled library has no section of its own.
   for (const SectionPtr& section : before) {
     if (section->includes.starts_with('<')) libraries.insert(section->includes);
     if (section->providers.empty()) continue;
@@ -39,7 +39,7 @@ bool uses_macro(const Section& section, std::string_view name) {
   return std::ranges::binary_search(section.macro_uses, macro_key(hash_of(name)));
 }
 
-/// Whether the edited text shares something with its includer that no name stands for.
+/// Whether the edited text depends on its includer in a way that no key tracks, such as through __COUNTER__.
 bool is_tied_to_includer(const Outline& before, const Outline& after,
                          const std::vector<std::size_t>& edited) {
   const auto edit_uses = [&](std::string_view macro) {
@@ -80,7 +80,7 @@ void HeaderEdits::learn(const Unit& unit, const Outline& after, const Inputs& re
   }
   if (!edits_a_header || after.environment != unit.outline.environment) return;
 
-  // The two outlines are paired for as long as they have the same includes, and the source has the same text.
+  // Pair old and new sections until the includes differ, or the text of the source file itself does.
   Hasher identity;
   std::set<std::string> paired;
   std::set<std::string> changed_so_far;
@@ -96,7 +96,7 @@ void HeaderEdits::learn(const Unit& unit, const Outline& after, const Inputs& re
       successor.context = context_of(std::span(after.sections).first(end), successor.keys);
     }
     identity.add(was.id).add(is->id);
-    // A header that is included twice may have become two things.
+    // A header that is included twice may have two different new versions. If so, learn nothing.
     auto [entry, is_new] = succession.successors.emplace(was.id, std::move(successor));
     if (!is_new && entry->second.section->id != is->id) return;
     if (!has_same_nodes(was, *is)) changed_so_far.insert(was.file);
@@ -175,7 +175,7 @@ bool HeaderEdits::reaches_own_code(const Unit& unit, const Rebuild& rebuild,
   const auto is_internal = [&](SymbolId id) { return unit.symbols.at(id)->internal; };
   if (std::ranges::any_of(rebuild.stale, is_internal)) return true;
 
-  // Only a parse shows what a macro does to text that the first parse has not seen.
+  // A changed macro may affect text that the learnt parse did not cover. Only parsing this unit shows how.
   return !impact.macros.empty() && std::ranges::any_of(unit.outline.sections, [&](const SectionPtr& section) {
     if (section->is_header() && succession.successors.contains(section->id)) return false;
     return std::ranges::any_of(impact.macros, [&](Key macro) {

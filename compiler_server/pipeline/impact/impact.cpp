@@ -38,7 +38,8 @@ std::vector<Edit> edits_in(const OutlineDiff& difference) {
   return edits;
 }
 
-/// A constant that has only a new value has the same name and type, and the same unchanged nodes before it.
+/// Finds the constants that changed in more than their value. For a value-only change, the name, the type and
+/// the number of unchanged nodes before the constant must all be the same.
 std::unordered_set<Hash> redeclared_constants(const std::vector<PlacedNode>& before,
                                               const std::vector<PlacedNode>& after,
                                               const OutlineDiff& difference) {
@@ -73,7 +74,7 @@ class Spread {
 
   Spread(const Outline& outline, Goal goal) : outline_(outline), goal_(goal) {}
 
-  /// Stops a constant's new value short of the bodies that read it at run time.
+  /// When only a constant's value changes, do not mark the bodies that load it at run time as affected.
   void spare_readers(const Unit& unit, const OutlineDiff& difference) {
     unit_ = &unit;
     difference_ = &difference;
@@ -87,7 +88,7 @@ class Spread {
     if (reached.emplace(placed.node->id, placed.section).second) pass_on(placed);
   }
 
-  /// What a node means for the others. It need not be in the outline any more.
+  /// Queues the keys through which this node affects other nodes. The node may be one that was removed.
   void pass_on(PlacedNode placed) {
     const Node& node = *placed.node;
     if (node.affects_all && !affects_all) affects_all = &node;
@@ -154,7 +155,8 @@ class Spread {
            std::ranges::binary_search(facts->second->reads, constant.provides.front());
   }
 
-  /// Many classes have a member of the same name. Only code that can have this one's class can mean it.
+  /// Follows a member or a constant to only some users of its name. Many classes have a member of the same
+  /// name, so a user counts only if it can have an object of this member's class.
   void follow_selectively(const Node& node) {
     const bool is_member = node.kind == NodeKind::member && !node.operands.empty();
     if (is_member && keys_.contains(node.operands.front())) return;
@@ -186,7 +188,7 @@ class Spread {
   Goal goal_;
   std::unordered_set<Key> keys_;
   std::vector<Key> open_;
-  std::vector<const Node*> selective_;  // Those that not every user of their name depends on.
+  std::vector<const Node*> selective_;  // Nodes that affect only some of the users of their name.
   const Unit* unit_ = nullptr;
   const OutlineDiff* difference_ = nullptr;
   std::unordered_map<Key, std::unordered_map<NodeId, const Section*>> holders_;

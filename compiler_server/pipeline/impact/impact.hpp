@@ -13,17 +13,17 @@ struct PlacedNode {
   const Node* node = nullptr;
 };
 
-/// It points into both outlines.
+/// The nodes that differ between two outlines. It points into both, so they must outlive it.
 struct OutlineDiff {
-  std::vector<PlacedNode> removed;  // A node that has changed places with others is in both.
+  std::vector<PlacedNode> removed;  // A reordered node is in both `removed` and `added`.
   std::vector<PlacedNode> added;
   std::vector<PlacedNode> redocumented;
   std::vector<PlacedNode> shifted;  // The same tokens, on other lines or columns.
-  /// Node::constant of those of which more than the value has changed.
+  /// The Node::constant of each numeric constant that changed in more than its value.
   std::unordered_set<Hash> redeclared_constants;
   std::vector<Edit> edits;
 
-  /// Whether more than bodies differ outside the project's headers.
+  /// Whether anything but function bodies has changed outside the project's headers.
   bool redeclares_in_source() const;
 };
 
@@ -34,10 +34,10 @@ struct Impact {
   std::unordered_set<NodeId> removed;
   std::unordered_map<NodeId, const Section*> affected;  // New nodes, and those that may mean something else.
   std::unordered_map<NodeId, const Section*> redescribed;  // Only their reflected doc comments may differ.
-  std::vector<Key> macros;                                 // That may expand to something else.
+  std::vector<Key> macros;                                 // The macros whose expansion may have changed.
 };
 
-/// `unit` is as it was before.
+/// `unit` is the translation unit before the edit.
 Impact impact_of(const OutlineDiff& difference, const Unit& unit, const Outline& after);
 
 }  // namespace ara::server

@@ -20,8 +20,8 @@ std::uint32_t references_to(const Unit& unit, SymbolId id) {
   return found == unit.references.end() ? 0 : found->second;
 }
 
-/// Finds the symbols that a unit has after an edit: those that its roots lead to. It looks only at the part
-/// of the unit that the edited code used to lead to.
+/// Finds the symbols that a unit has after an edit: those reachable from its roots. Visits only the symbols
+/// that were reachable from the edited code.
 class Reviser {
  public:
   Reviser(const Unit& unit, const Rebuild& rebuild, const Replacements& replacements)
@@ -99,7 +99,7 @@ class Reviser {
     return after && (*after)->root == before.root && std::ranges::includes((*after)->uses, before.uses);
   }
 
-  /// Finds the symbols that the edit replaces, and those that may go with them.
+  /// Marks as "doubtful" the symbols that the edit replaces, and those that may then be unreachable.
   void find_doubtful() {
     std::vector<SymbolId> open;
     const auto doubt = [&](SymbolId id) {
@@ -125,7 +125,7 @@ class Reviser {
     }
   }
 
-  /// As it is, with all that it uses and that is not doubtful.
+  /// Whether the symbol is kept unchanged, along with every non-doubtful symbol that it uses.
   bool stays(SymbolId id) const { return !doubtful_.contains(id) && unit_.symbols.contains(id); }
 
   std::vector<SymbolId> roots() const {
@@ -144,7 +144,7 @@ class Reviser {
     return ids;
   }
 
-  /// Whether the file no longer defines it. If it is still used, another file has to.
+  /// Whether the edit removed the symbol's definition. If it is still used, another file must define it.
   bool has_gone(const Symbol& symbol) const {
     const auto is_removed = [&](NodeId node) { return rebuild_.impact.removed.contains(node); };
     return rebuild_.whole ||
@@ -152,7 +152,8 @@ class Reviser {
             symbol.kind != SymbolKind::per_thread && std::ranges::any_of(symbol.depends, is_removed));
   }
 
-  /// False, with nothing added, if it leads to a symbol that is out of date and has no new version.
+  /// Adds all that `root` reaches to `reached_`. Returns false, and adds nothing, if it reaches a stale
+  /// symbol that has no new version.
   bool walk(SymbolId root) {
     added_.clear();
     for (open_ = {{root, nullptr}}; !open_.empty();) {
@@ -166,7 +167,7 @@ class Reviser {
         for (SymbolId each : added_) reached_.erase(each);
         return false;
       }
-      if (!symbol) continue;  // Another file's.
+      if (!symbol) continue;  // Another file defines it.
       reached_.emplace(id, symbol);
       added_.push_back(id);
       for (SymbolId used : (*symbol)->uses) open_.emplace_back(used, lender);
@@ -174,7 +175,8 @@ class Reviser {
     return true;
   }
 
-  /// The game may hold an address after the code that took it has gone, so its target has to follow edits.
+  /// The game may keep a function pointer after the code that took the address is removed. Hold such
+  /// functions, so that later edits still update them.
   void hold_lost_addresses() {
     auto hold = [&](SymbolId id, const Symbol& before) {
       const SymbolPtr* const* after = reached_.contains(id) ? &reached_.at(id) : nullptr;
@@ -196,7 +198,7 @@ class Reviser {
   UnitChange change_;
   std::unordered_set<NodeId> outdated_facts_;
   bool loses_a_need_ = false;
-  /// With how many of the references to each come from these, or from outdated facts.
+  /// Each doubtful symbol, with the number of references to it from doubtful symbols and outdated facts.
   std::unordered_map<SymbolId, std::uint32_t> doubtful_;
   std::unordered_map<SymbolId, const SymbolPtr*> reached_;
   std::vector<std::pair<SymbolId, const Unit*>> open_;
@@ -237,7 +239,7 @@ void add_ways_to_stale(const Unit& unit, Rebuild& rebuild) {
   for (SymbolId id : rebuild.stale) {
     for (SymbolId used : unit.symbols.at(id)->uses) users.emplace(used, id);
   }
-  // Most often only stale code uses them, as with a lambda, and the rest of the unit needs no search.
+  // Usually only stale code uses the wanted symbols, as with a lambda. That saves searching the whole unit.
   const bool is_enclosed =
       std::ranges::all_of(wanted, [&](SymbolId id) { return users.count(id) == references_to(unit, id); });
   users.clear();
@@ -253,7 +255,7 @@ void add_ways_to_stale(const Unit& unit, Rebuild& rebuild) {
   for (std::vector<SymbolId> open(wanted.begin(), wanted.end()); !open.empty();) {
     const SymbolId id = open.back();
     open.pop_back();
-    // Its name still means the same if no more than its body has changed.
+    // An instantiation can be requested by its old name if nothing but its body has changed.
     if (const Symbol& stale = *unit.symbols.at(id);
         !stale.instantiation.empty() && stale.depends.size() > 1 && !stale.internal &&
         std::ranges::none_of(std::span(stale.depends).subspan(1), has_changed)) {

@@ -1,4 +1,4 @@
-// What an edit makes out of date in one unit, and the unit as it is once that has been generated again.
+// Works out what an edit makes out of date in one translation unit, and merges in the regenerated code.
 #pragma once
 
 #include <functional>
@@ -11,52 +11,54 @@
 namespace ara::server {
 
 struct Rebuild {
-  Outline outline;  // The new one.
+  Outline outline;  // The outline after the edit.
   Impact impact;
   std::vector<Edit> edits;
-  std::unordered_set<NodeId> fresh;        // To describe and generate.
-  std::unordered_set<SymbolId> stale;      // Of the unit's symbols.
-  Instantiations named;                    // Stale ones that are generated without a caller.
-  std::unordered_set<SymbolId> delegated;  // Stale ones that another unit generates.
+  std::unordered_set<NodeId> fresh;        // The nodes to describe and generate.
+  std::unordered_set<SymbolId> stale;      // The unit's symbols that are out of date.
+  Instantiations named;                    // Stale instantiations to generate by name, without a caller.
+  std::unordered_set<SymbolId> delegated;  // Stale symbols that another unit generates.
   HeldSymbols held;
-  /// The versions of stale symbols that any unit has, by code().
+  /// Other units' versions of the stale symbols, by Symbol::code(), so that their machine code can be reused.
   std::unordered_map<Hash, SymbolPtr> compiled;
   bool whole = false;
 
   bool generates(SymbolId id) const { return stale.contains(id) && !delegated.contains(id); }
 };
 
-/// Its impact says if only a whole parse will do.
+/// If the edit needs a whole parse, the result's `impact.whole_because` gives the reason.
 Rebuild plan_rebuild(const Unit& unit, Outline after, const OutlineDiff& difference);
-/// Every symbol is stale. `outline` is left for the caller.
+/// Marks every symbol stale. The caller must fill in `outline`.
 Rebuild plan_whole_rebuild(const Unit& unit, HeldSymbols held);
 
-/// An instantiation is only generated if it is named, or by code that uses it. This names it where it can,
-/// and else makes such code stale too, up to the anchors.
+/// Makes sure that each stale template instantiation gets generated, which happens only if it is requested by
+/// name or used by generated code. Adds it to `named` if possible. Otherwise marks its users stale too, up to
+/// symbols that can be generated alone (Symbol::anchor).
 void add_ways_to_stale(const Unit& unit, Rebuild& rebuild);
-/// Fills in `delegated` with the instantiations that every unit has alike, and that `is_taken` accepts.
+/// Leaves instantiations to other units: adds to `rebuild.delegated` each stale one that is identical in all
+/// units and that `is_taken` accepts.
 void delegate(const Unit& unit, Rebuild& rebuild, const SymbolIndex& index,
               const std::function<bool(SymbolId)>& is_taken);
-/// Fills in `compiled`.
+/// The job that carries out the rebuild. Also fills in `rebuild.compiled`.
 GenerateJob job_for(const Unit& unit, Rebuild& rebuild, const SymbolIndex& index);
-/// Sorted: the skip keys of the bodies whose code the unit has, less those of `needed`.
+/// The sorted skip keys of the bodies that need no parse: those with code in the unit and not in `needed`.
 std::vector<Hash> skippable_bodies(const Unit& unit, const Outline& outline,
                                    const std::unordered_set<NodeId>& needed);
 
 /// New versions of what is out of date.
 struct Replacements {
   std::unordered_map<SymbolId, SymbolPtr> symbols;
-  /// Null unless another unit has an up-to-date version to share, with all that it uses.
+  /// Gives another unit that has an up-to-date version of the symbol and of all that it uses, or null.
   std::function<const Unit*(SymbolId)> lender;
-  std::vector<FactsPtr> facts;  // Of the fresh nodes that have any.
-  bool complete = false;        // The file itself was parsed, so a definition that is not here has gone.
+  std::vector<FactsPtr> facts;  // For each fresh node that has facts.
+  bool complete = false;        // The file itself was parsed, so a missing definition was deleted.
 };
 
-/// Gives each symbol that came without code that of the version which the worker was told of.
+/// Fills in the machine code that the worker left out because the server already has that version.
 Replacements replacements_from(Generated& generated, const Unit& unit, const Rebuild& rebuild);
 
-/// Fills in the outline, the facts and the symbols. Else gives the name of a symbol that is needed, out of
-/// date, and not replaced.
+/// Returns a change with its outline, facts and symbols filled in. On failure, returns the name of a stale
+/// symbol that is still needed and has no replacement.
 std::variant<UnitChange, std::string> revise(const Unit& unit, const Rebuild& rebuild,
                                              const Replacements& replacements);
 

@@ -1,4 +1,4 @@
-// The distinct versions of the symbols that the units have, each kept once, with their reverse edges.
+// Stores each distinct version of a symbol once for all translation units, and tracks which symbols are used.
 #pragma once
 
 #include "compiler_server/jobs/unit.hpp"
@@ -7,7 +7,7 @@ namespace ara::server {
 
 class SymbolIndex {
  public:
-  /// One more unit has the symbol. Returns the copy that it is to keep.
+  /// Records that one more unit has the symbol. Returns the shared copy, which the unit should keep.
   SymbolPtr acquire(SymbolId id, const SymbolPtr& symbol);
   void release(SymbolId id, const SymbolPtr& symbol);
 
@@ -15,9 +15,9 @@ class SymbolIndex {
   const CompiledSymbol* only_version(SymbolId id) const;
   std::vector<SymbolPtr> versions(SymbolId id) const;
   bool is_used(SymbolId id) const { return users_.contains(id); }
-  /// Whether any code is made of a lambda.
+  /// Whether any symbol is generated from this lambda.
   bool has_code(DeclarationId closure) const { return owned_.contains(closure); }
-  /// Sorted: the functions that nothing of the project has a part in.
+  /// The sorted ids of the library functions that depend on no project code.
   const std::vector<SymbolId>& libraries() const;
 
  private:
@@ -29,7 +29,7 @@ class SymbolIndex {
   void index(SymbolId id, const CompiledSymbol& symbol, int by);
 
   std::unordered_map<SymbolId, std::vector<Version>> versions_;
-  // These count versions.
+  // For each key, the next three maps count the symbol versions that use it, belong to it, or define it.
   std::unordered_map<SymbolId, int> users_;
   std::unordered_map<DeclarationId, int> owned_;
   std::map<SymbolId, int> libraries_;

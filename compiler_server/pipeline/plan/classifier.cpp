@@ -8,7 +8,7 @@
 namespace ara::server {
 namespace {
 
-/// Among reasons for the same level, the one that is nearest to what the user typed is given.
+/// Ranks the reasons for one level. The report gives the one closest to what the user typed.
 enum class Weight : std::uint8_t { none, vague, derived, named, direct };
 
 std::optional<std::string> first_missing(const std::vector<std::string>& names,
@@ -135,8 +135,9 @@ class Classifier {
            });
   }
 
-  /// A lambda can be reached after its function has returned only through a pointer to code that is made of
-  /// it, or through a variable of its type. Whatever took that pointer or has that type has changed with it.
+  /// Whether a lambda can outlive its function's call: through a pointer to its code, or a variable of its
+  /// type. Whatever takes that pointer or has that type changes with the lambda, so only changed symbols are
+  /// searched.
   bool is_stored(DeclarationId closure) const {
     auto made_of_it = [&](SymbolId id) {
       auto target = running_.symbols.find(id);
@@ -154,7 +155,7 @@ class Classifier {
     });
   }
 
-  /// A new return type leaves a function its linker name, so a stored pointer would call it as the old type.
+  /// A linker name omits the return type, so a stored pointer would call the new code as the old type.
   bool is_retyped_function_stored() const {
     return !retyped_functions_.empty() && std::ranges::any_of(running_.symbols, [&](const auto& entry) {
       return std::ranges::any_of(entry.second.symbol.addresses, [&](SymbolId id) {
@@ -165,7 +166,7 @@ class Classifier {
     });
   }
 
-  /// A suspended frame stays in the code that made it, which may call or read what the edit has retyped.
+  /// A suspended coroutine resumes in its old code. True if that code uses something whose type has changed.
   bool strands_a_coroutine() const {
     std::set<DeclarationId> redeclared;
     for (const DeclarationChange& change : difference_.declarations) {
@@ -187,7 +188,7 @@ class Classifier {
     });
   }
 
-  /// As that of an edited lambda does.
+  /// Editing a lambda renames its statics, which is not an addition.
   bool replaces_a_static(const Symbol& added) const {
     return std::ranges::any_of(difference_.symbols, [&](const SymbolChange& change) {
       const Symbol* gone = change.before && !change.after.symbol ? &change.before->symbol : nullptr;
@@ -221,7 +222,7 @@ class Classifier {
       Weight weight = after->declaration == DeclarationId::none ? Weight::derived
                       : edited                                  ? Weight::direct
                                                                 : Weight::named;
-      if (weight <= weight_) return;  // Spares demangling each of many.
+      if (weight <= weight_) return;  // Avoids demangling a name that will not be reported.
       const bool is_retyped =
           after->variable && before->variable && before->variable->type != after->variable->type;
       const char* aspect = is_retyped ? "the type of " : after->variable ? "the value of " : "the body of ";

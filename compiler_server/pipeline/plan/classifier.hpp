@@ -1,4 +1,4 @@
-// Decides an edit's level, and names the declaration that decided it. Touches nothing.
+// Decides an edit's reload level, and names the declaration that decided it. Has no side effects.
 #pragma once
 
 #include "compiler_server/pipeline/plan/difference.hpp"
@@ -8,8 +8,8 @@ namespace ara::server {
 struct Classification {
   Level level = Level::bodies;
   std::string reason;
-  std::set<DeclarationId> changed_types;  // Live objects of these no longer fit the code. Lambdas too.
-  bool code_changed = false;              // Of a symbol that was running.
+  std::set<DeclarationId> changed_types;  // Types and lambdas whose live objects do not match the new code.
+  bool code_changed = false;              // The code of a running symbol has changed.
   bool layout_changed = false;
   bool closure_changed = false;
   bool coroutine_changed = false;

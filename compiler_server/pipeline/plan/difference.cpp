@@ -14,8 +14,8 @@ const typename Map::mapped_type* find_in(const Map& map, const typename Map::key
   return found == map.end() ? nullptr : &found->second;
 }
 
-/// What all files together say of a declaration. One may know only a prototype; two may, wrongly, give one
-/// name to different types, and then an edit to either has to show.
+/// Merges every file's view of a declaration. One file may see only a prototype. Two files may break the ODR
+/// by giving different types one name, and an edit to either must still be detected.
 std::optional<Declaration> merged(const UnitIndex& sources, DeclarationId id) {
   std::optional<Declaration> all;
   std::set<Hash> shapes;
@@ -110,7 +110,7 @@ void compare_files(const UnitIndex& sources, const Touched& touched, const Runni
   }
 }
 
-/// Adds the modules whose own files are as they were, but which a header has changed.
+/// Adds the modules whose own files are unchanged, but whose code was changed by an edited header.
 void find_edited_through_headers(const UnitIndex& sources, Difference& difference) {
   auto note = [&](std::span<const UnitRecord* const> holders) {
     for (const UnitRecord* source : holders) {

@@ -1,4 +1,4 @@
-// How the newest code differs from the running code. Says nothing of what to do about it.
+// Compares the newest code with the running code. Does not decide what to do about the differences.
 #pragma once
 
 #include "compiler_server/pipeline/plan/running.hpp"
@@ -6,7 +6,7 @@
 
 namespace ara::server {
 
-/// The definition that counts, of those that the sources have for a name.
+/// The definition that a linker would pick, when several sources define a symbol.
 struct Chosen {
   const CompiledSymbol* symbol = nullptr;
   const UnitRecord* source = nullptr;
@@ -27,7 +27,7 @@ struct DeclarationChange {
 struct Difference {
   std::vector<SymbolChange> symbols;
   std::vector<DeclarationChange> declarations;
-  std::optional<Schema> schema;  // If it has changed.
+  std::optional<Schema> schema;  // Set only if the schema has changed.
 
   // Paths are absolute.
   std::set<std::string> files;
@@ -38,22 +38,22 @@ struct Difference {
   std::set<std::string> changed_manifests;  // By module; added and removed ones too.
   bool project_manifest = false;
 
-  std::map<NodeId, std::string> edits;         // What the user typed in, by name.
+  std::map<NodeId, std::string> edits;         // The nodes that the user edited, with their names.
   std::vector<std::string> left_to_libraries;  // Functions that are still called, and no longer defined.
-  std::vector<Diagnostic> errors;              // What a linker would refuse.
+  std::vector<Diagnostic> errors;              // Link errors.
 };
 
 Chosen choose(const UnitIndex& sources, SymbolId id);
 Difference compare(const UnitIndex& sources, const Touched& touched, const Running& running);
 
-/// One error for each name, at a function that uses it.
+/// One "undefined symbol" error for each name, located at a function that uses it.
 std::vector<Diagnostic> undefined_errors(const UnitIndex& sources, const std::vector<std::string>& names);
 
 inline bool is_state(const Symbol& symbol) {
   return symbol.kind == SymbolKind::variable || symbol.kind == SymbolKind::per_thread;
 }
 
-/// Not one of the compiler's or a library's own.
+/// Whether the user declared the variable, as opposed to the compiler or a library.
 inline bool is_users_variable(const Symbol& symbol) {
   return is_state(symbol) && !symbol.variable->name.empty();
 }

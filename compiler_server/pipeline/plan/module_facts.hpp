@@ -1,4 +1,4 @@
-// What a module's manifest means for a reload.
+// The parts of a module's manifest that affect a reload.
 #pragma once
 
 #include <map>
@@ -15,7 +15,7 @@ struct ModuleFacts {
   bool hot = false;  // As its manifest says.
   std::vector<std::string> depends;
   Hash manifest = 0;
-  std::map<std::string, Hash> libraries;  // The shared object to load, and a hash of what it was made from.
+  std::map<std::string, Hash> libraries;  // Each shared object to load, with a hash of its original file.
   std::vector<std::string> load_order;    // The keys of `libraries`.
   bool operator==(const ModuleFacts&) const = default;
   ARA_FIELDS(name, hot, depends, manifest, libraries, load_order)

@@ -89,7 +89,8 @@ class PatchBuilder {
     if (options.swap) at_least_swap("and the player could not link it alone");
   }
 
-  /// A module that has a pointer to such a value is reset, and so swaps, which moves its behaviours in turn.
+  /// A module with a pointer to a value that moves is reset. That swaps the module, which moves its
+  /// behaviours too, so repeat until no more modules are added.
   void follow_moved_values() {
     const std::optional<Schema>& next = difference_.schema ? difference_.schema : running_.schema;
     for (std::size_t swapping = SIZE_MAX; next && swapping != report_.modules.size(); list_modules()) {
@@ -160,7 +161,7 @@ class PatchBuilder {
                   [&](const std::string& name) { return defined_.contains(symbol_id(name)); });
   }
 
-  /// New code that calls a function which nothing defines must not find the code that it once had.
+  /// A call from new code to a function that nothing defines must trap, not run the function's old code.
   void trap_dropped(const std::vector<SymbolId>& uses) {
     for (SymbolId id : uses) {
       auto dropped = running_.dropped.find(id);
@@ -170,7 +171,7 @@ class PatchBuilder {
     }
   }
 
-  /// An object that outlives its class's layout, in a library's hands, must fault rather than run on.
+  /// A library may still hold an object with its class's old layout. Using it must fault, not run on.
   void retire_old_layouts() {
     for (SymbolId id : running_.vtables) {
       if (!edit_.changed_types.contains(running_.symbols.at(id).symbol.declaration)) continue;
@@ -196,7 +197,7 @@ class PatchBuilder {
     }
   }
 
-  /// The function that it has become by gaining or losing `static`, if any.
+  /// The same function under its new linker name, if the edit added or removed `static`. Otherwise null.
   const Symbol* with_other_linkage(const Symbol& function) const {
     auto was = running_.declarations.find(function.declaration);
     if (was == running_.declarations.end()) return nullptr;
@@ -215,8 +216,8 @@ class PatchBuilder {
     for (SymbolId id : variables_.ended) {
       const RunningSymbol& running = running_.symbols.at(id);
       const VariableFacts& facts = *running.symbol.variable;
-      // Beside variables that stay, such a destructor may undo what the new value's constructor has just
-      // done.
+      // If the module is not reset, run a user-written destructor before the new value's constructor. Run
+      // afterwards, it could undo that constructor's changes to the variables that stay.
       bool first = facts.own_destructor && variables_.fresh.contains(id) &&
                    !variables_.reset_modules.contains(running.module);
       (first ? patch_.destroyed_first : patch_.destroyed).push_back(running.symbol.name);

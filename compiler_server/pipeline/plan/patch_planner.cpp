@@ -9,9 +9,9 @@
 namespace ara::server {
 namespace {
 
-// Unit numbers stand in symbol names, so they are kept short.
+// Unit numbers appear in symbol names, so they are kept short.
 constexpr Hash unit_number_range = 1'000'000'000;
-// The journal is begun again from the whole state once it has grown by this much.
+// Once the journal has grown by this many bytes, it is replaced by one entry that holds the whole state.
 constexpr std::size_t longest_journal = std::size_t{32} << 20;
 
 }  // namespace
@@ -21,13 +21,14 @@ struct PatchPlanner::State {
   UnitIndex sources;
   Running running;
   std::map<std::string, Hash> numbers;
-  std::map<Hash, Hash> removed_numbers;  // By the content of the file that had each.
+  std::map<Hash, Hash> removed_numbers;  // The numbers of removed files, by content hash, to detect renames.
 
-  Hash offered = 0;  // The journal entry of the last plan, and the count of changes that it covers.
+  // Hash of the last plan's journal entry. `offered_changes` is the change count that it covers.
+  Hash offered = 0;
   std::uint64_t offered_changes = 0;
   std::size_t journal_bytes = 0;
 
-  /// After an entry from an earlier server, all that it names has to be compared with what compiles now.
+  /// Marks everything in an earlier server's journal entry for comparison with the newly compiled code.
   void touch(const Running& added) {
     std::uint64_t now = ++sources.changes;
     for (const auto& [id, symbol] : added.symbols) sources.touched.symbols[id] = now;

@@ -1,5 +1,5 @@
-// The newest code that compiled, beside the code that the player has confirmed. Their difference is the
-// next patch. Needs no compiler, player or file.
+// Keeps the newest code that compiled and the code that the player has confirmed, and plans the next patch
+// from their difference. Needs no compiler, player or file.
 #pragma once
 
 #include <memory>
@@ -29,26 +29,26 @@ class PatchPlanner {
   void replace(const std::string& source, const std::string& module, Hash number, Unit unit);
   void remove(const std::string& source);
 
-  /// What the game may point to in the source's code, also if an earlier server compiled that.
+  /// The source's symbols that the game may still point to, including those that an earlier server compiled.
   HeldSymbols held(const std::string& source) const;
-  /// Null if none has the symbol.
+  /// Any unit that has the symbol, or null.
   const Unit* unit_with(SymbolId id) const;
   const SymbolIndex& symbols() const;
-  /// The outline's sections, from those that a worker has sent and those that it knew the server to have.
+  /// Assembles a survey's outline from the sections that the worker sent and those already in the server.
   std::vector<SectionPtr> take_sections(Survey& survey);
 
-  /// Offers the result of an OptimizeJob on the unit as it now is. The next plan carries it.
+  /// Records the result of an OptimizeJob on the unit's current version. The next plan includes it.
   void offer_optimized(const std::string& source, std::shared_ptr<CodeObject> object,
                        std::vector<std::string> functions);
   bool is_optimized(const std::string& source) const;
-  /// Whether the manifest says so, or the module has been edited since it loaded.
+  /// Whether the manifest marks the module as hot, or the module has been edited since it loaded.
   bool is_hot(const std::string& module) const;
   bool is_loaded() const;
 
   Plan plan(const PlanOptions& options);
-  /// Records an applied patch. A new server calls it with each earlier entry, in order, before all else.
+  /// Records an applied patch. A restarted server must first call this with each journal entry, in order.
   void confirm(std::string_view journal);
-  /// The errors for the names in a Verdict, each at a place that uses the name.
+  /// An error for each undefined name in a Verdict, located at a use of the name.
   std::vector<Diagnostic> explain_undefined(const std::vector<std::string>& names) const;
 
  private:

@@ -1,4 +1,4 @@
-// What is asked of the planner, and what it gives.
+// The input and output of PatchPlanner::plan().
 #pragma once
 
 #include <string>

@@ -5,7 +5,7 @@
 namespace ara::server {
 namespace {
 
-/// A variable's symbol, and those that follow it, by how their names go on from its own.
+/// A variable with its guard and temporaries, keyed by the suffix that each adds to its linker name.
 using Family = std::map<std::string, SymbolId>;
 
 struct Namesakes {
@@ -17,7 +17,7 @@ const Symbol& symbol_of(const SymbolChange& change) {
   return change.before ? change.before->symbol : *change.after.symbol;
 }
 
-/// All that a user would know the variable by, and that must be the same for its value to stay.
+/// Hashes what must be unchanged for a variable to keep its value under a new linker name.
 Hash identity_of(const Symbol& symbol) {
   const VariableFacts& variable = *symbol.variable;
   return Hasher()
@@ -41,7 +41,7 @@ Family family_of(const SymbolChange& head, const Difference& difference) {
   return family;
 }
 
-/// Namesakes in overloads, blocks or a template's instances are told apart by their order.
+/// Variables of the same name in overloads, blocks or template instantiations are matched by source order.
 void sort_by_place(std::vector<const SymbolChange*>& changes) {
   std::ranges::sort(changes, {}, [](const SymbolChange* change) {
     const Symbol& symbol = symbol_of(*change);
@@ -89,7 +89,7 @@ class Pairing {
   }
 
   bool are_one(const SymbolChange& gone, const SymbolChange& come) const {
-    // If its function is still declared, another owner is another instance of a template.
+    // If the old static's function is still declared, a different owner is another template instantiation.
     if (!plan_.ended.contains(gone.id) &&
         std::ranges::count(symbol_of(come).owners, symbol_of(gone).owners.back()) == 0)
       return false;
@@ -97,13 +97,13 @@ class Pairing {
                               &Family::value_type::first, &Family::value_type::first);
   }
 
-  /// Whether a variable of its name starts afresh in its place.
+  /// Whether a newly initialized variable of the same name replaces the removed one.
   bool is_replaced(const SymbolChange& gone) const {
     return plan_.ended.contains(gone.id) && !successors_.contains(&gone) &&
            new_names_.contains(symbol_of(gone).variable->name);
   }
 
-  /// One static may say that another has been set, so a function keeps all of them or none.
+  /// One static may be a flag that says another is initialized, so a function keeps all its statics or none.
   void keep_functions_whole() {
     std::set<DeclarationId> broken;
     for (const SymbolChange* gone : gone_) {

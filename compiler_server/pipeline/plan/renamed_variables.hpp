@@ -6,7 +6,7 @@
 
 namespace ara::server {
 
-/// Moves each, with its guard and temporaries, out of the plan's ends and beginnings and into `renamed`.
+/// Moves those variables, with guards and temporaries, from `ended`, `forgotten` and `fresh` to `renamed`.
 void pair_renamed_variables(const Difference& difference, VariablePlan& plan);
 
 }  // namespace ara::server

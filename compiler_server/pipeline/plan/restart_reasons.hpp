@@ -1,4 +1,4 @@
-// The changes that no running player can take.
+// Detects the changes that a running player cannot apply, and that need a restart (L4).
 #pragma once
 
 #include "compiler_server/pipeline/plan/running.hpp"
@@ -6,10 +6,10 @@
 
 namespace ara::server {
 
-/// None if the newest code can be applied in the process.
+/// The reason to restart. None if the newest code can be applied to the running process.
 std::optional<std::string> why_restart(const UnitIndex& sources, const Running& running);
 
-/// The unwatched headers of the sources that have been parsed since the running code.
+/// The unwatched headers, with their stamps, of the sources parsed since the last confirmed patch.
 std::map<std::string, Hash> newly_read_outside_inputs(const UnitIndex& sources, const Touched& touched);
 
 }  // namespace ara::server

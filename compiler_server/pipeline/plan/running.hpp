@@ -1,4 +1,4 @@
-// The code that the player has confirmed, and the steps by which it got there.
+// The code that the player has confirmed, and the journal entries that build up that state.
 #pragma once
 
 #include <set>
@@ -37,8 +37,9 @@ struct Running {
   Hash project_manifest = 0;
   std::set<std::string> edited_modules;
   std::map<std::string, RunningUnit> units;
-  std::map<std::string, Hash> texts;           // Of the sources and the project's headers.
-  std::map<std::string, Hash> outside_inputs;  // All that any code of this player was built with.
+  std::map<std::string, Hash> texts;  // Content hashes of the sources and the project's headers.
+  /// Every unwatched header that this player's code was built with.
+  std::map<std::string, Hash> outside_inputs;
   // A variable stays here while it is declared, used or not, and a type for as long as objects of it may
   // live.
   std::unordered_map<SymbolId, RunningSymbol> symbols;
@@ -52,18 +53,18 @@ struct Running {
   ARA_FIELDS(loaded, modules, project_manifest, edited_modules, units, texts, outside_inputs, symbols,
              declarations, retired, dropped, optimized, objects, schema)
 
-  // Parts of `symbols` and `declarations`, which spare a plan a pass over the whole program. advance() keeps
-  // them.
+  // Indexes into `symbols` and `declarations`, so that planning need not scan the whole program. advance()
+  // maintains them.
   std::set<SymbolId> variables;
   std::set<SymbolId> vtables;
-  std::set<SymbolId> erasers;     // Those that put something into a std::function or std::any.
-  std::set<DeclarationId> types;  // With all else that has `leads_to` or `bases`.
+  std::set<SymbolId> erasers;     // Symbols that put something into a std::function or std::any.
+  std::set<DeclarationId> types;  // Also any other declaration that has `leads_to` or `bases`.
 };
 
 /// One applied patch: an entry of the journal.
 struct JournalEntry {
   bool from_nothing = false;
-  Running added;  // Its maps and sets are merged in; the rest replaces what was.
+  Running added;  // Its maps and sets are merged into the state. Other fields replace the old values.
   std::vector<std::string> removed_units;
   std::vector<SymbolId> removed_symbols;
   std::vector<DeclarationId> removed_declarations;

@@ -6,7 +6,7 @@
 namespace ara::server {
 namespace {
 
-/// The same type, seen from two files, differs in the names of any thunks that are internal to each.
+/// Strips what differs when two files describe the same type, such as the names of their internal thunks.
 schema::Type without_code(schema::Type type) {
   type.thunks = {};
   for (schema::Field& field : type.fields) {
@@ -45,20 +45,21 @@ Schema merge_schemas(const std::vector<const Facts*>& parts, std::vector<Diagnos
       if (is_new) continue;
       const Location first_place = place_of(first, name);
       const Location place = place_of(part, name);
-      // A header's node can differ from file to file only in what macros make of it.
+      // Macros can make one definition in a header a different node in each file, so compare locations too.
       const bool elsewhere = first->node != part->node && first_place != place;
       if ((elsewhere || (known->second != type && without_code(known->second) != without_code(type))) &&
           reported.insert(name).second) {
         errors.push_back(clash("types", name, first_place, place));
       }
       schema::Thunks& thunks =
-          known->second.thunks;  // Only a file that passes the type to a command has these.
+          // Only a file that passes the type to a command has its construct and destroy thunks.
+          known->second.thunks;
       if (thunks.construct.empty()) thunks.construct = type.thunks.construct;
       if (thunks.destroy.empty()) thunks.destroy = type.thunks.destroy;
     }
     for (const schema::Function& function : part->schema.functions) {
       if (!symbols.insert(function.symbol).second) continue;  // Inline, in a header.
-      // Commands have no running order, so moving one is no reflected change.
+      // Commands have no execution order. Sort them by name, so that moving one does not change the schema.
       bool command = function.role == FunctionRole::command;
       ordered.emplace(std::tuple(function.role, function.order, command ? function.name : ""), &function);
       if (!command) continue;

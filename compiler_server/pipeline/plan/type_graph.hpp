@@ -1,4 +1,4 @@
-// Which types could hold an object of which others.
+// Finds the types that can contain, or point to, an object of a given type.
 #pragma once
 
 #include "compiler_server/pipeline/plan/running.hpp"

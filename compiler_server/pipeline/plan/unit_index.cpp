@@ -57,7 +57,7 @@ void update_known(Unit& unit, const UnitChange& change) {
 
 }  // namespace
 
-/// A null symbol removes it.
+/// A null `symbol` removes `id` from the source.
 void UnitIndex::set_symbol(UnitRecord& source, SymbolId id, const SymbolPtr& symbol) {
   touched.symbols[id] = changes;
   SymbolPtr& own = source.unit.symbols[id];
@@ -82,7 +82,7 @@ void UnitIndex::set_symbol(UnitRecord& source, SymbolId id, const SymbolPtr& sym
   if (definers_[id].empty()) definers_.erase(id);
 }
 
-/// Null facts remove them.
+/// A null `facts` removes the node's facts from the source.
 void UnitIndex::set_facts(UnitRecord& source, NodeId node, const FactsPtr& facts) {
   auto note = [&](const Facts& changed, bool present) {
     for (const auto& [id, declaration] : changed.declarations) {
@@ -118,7 +118,7 @@ void UnitIndex::set_facts(UnitRecord& source, NodeId node, const FactsPtr& facts
 
 void UnitIndex::set_instances(UnitRecord& source, Declarations instances, bool replace) {
   for (const auto& [id, instance] : instances) {
-    // A whole parse that only confirms this file's view leaves a newer one alone.
+    // If a whole parse finds this file's instance unchanged, keep any newer version from another file.
     auto before = source.unit.instances.find(id);
     if (replace && before != source.unit.instances.end() && before->second == instance) continue;
     instances_[id] = instance;
@@ -259,7 +259,8 @@ std::vector<const Declaration*> UnitIndex::declarations(DeclarationId id) const 
   if (auto declaring = declaring_.find(id); declaring != declaring_.end()) {
     for (Hash facts : declaring->second) found.push_back(&facts_.at(facts).facts->declarations.at(id));
   } else if (auto instance = instances_.find(id); instance != instances_.end()) {
-    // A type stays, as objects of it may. A template's lambda ends with its code.
+    // An instantiated type stays declared, since objects of it may live on. A template's lambda is removed
+    // with its code.
     if (instance->second.kind != DeclarationKind::closure || symbols_.has_code(id))
       found.push_back(&instance->second);
   }

@@ -16,11 +16,11 @@ struct UnitRecord {
   Unit unit;
   std::shared_ptr<CodeObject> optimized;
   std::vector<std::string> optimized_functions;
-  bool optimized_is_behind = false;  // It is still right, but lacks new functions or has old lines.
+  bool optimized_is_behind = false;  // `optimized` is valid, but lacks new functions or has old line numbers.
   mutable std::optional<std::vector<const Facts*>> reflected;  // In the file's order. Found on demand.
 };
 
-/// What may differ from the running program, each with the count of changes at which it was last touched.
+/// What may differ from the running program. Each number is UnitIndex::changes as of the last touch.
 struct Touched {
   std::unordered_map<SymbolId, std::uint64_t> symbols;
   std::unordered_map<DeclarationId, std::uint64_t> declarations;
@@ -33,8 +33,8 @@ struct Touched {
   std::map<std::string, Text> texts;
   std::map<std::string, std::uint64_t> outside_readers;  // The sources that have read unwatched headers anew.
   std::vector<std::pair<LineShift, std::uint64_t>> line_shifts;
-  std::map<NodeId, std::pair<std::string, std::uint64_t>> edits;  // Each with its name.
-  std::uint64_t clock_reader = 0;  // A source that uses __TIME__ or the like. 0 if none.
+  std::map<NodeId, std::pair<std::string, std::uint64_t>> edits;  // Each edited node, with its name.
+  std::uint64_t clock_reader = 0;  // When a source that uses __TIME__ or the like was parsed. 0 if none.
   std::uint64_t schema = 0;        // 0 if untouched.
 };
 
@@ -44,24 +44,24 @@ class UnitIndex {
   void replace(const std::string& path, const std::string& module, Hash number, Unit unit);
   void remove(const std::string& path);
 
-  /// Whether a linker would meet the first before the second.
+  /// Whether `first` comes before `second` in link order.
   bool precedes(const UnitRecord& first, const UnitRecord& second) const;
   std::vector<const UnitRecord*> in_order() const;
   std::size_t rank_of(const std::string& module) const;
   std::span<const UnitRecord* const> definers(SymbolId id) const;
-  /// What each node that declares it says of it.
+  /// Each version of the declaration, one for each node that declares it.
   std::vector<const Declaration*> declarations(DeclarationId id) const;
   std::vector<const UnitRecord*> declarers(DeclarationId id) const;
-  /// Each node that has a schema, once, in module and file order.
+  /// The facts of each node that has a schema, without duplicates, in module and file order.
   std::vector<const Facts*> reflected() const;
   const SymbolIndex& symbols() const { return symbols_; }
 
   /// The one copy of a section that all outlines share.
   SectionPtr intern(Section section);
-  /// Null unless some outline has it.
+  /// The section with this id, or null if no outline has it.
   SectionPtr section(Hash id) const;
 
-  /// Forgets what was touched up to a count of changes.
+  /// Clears the entries of `touched` that date from change number `count` or earlier.
   void settle(std::uint64_t count);
 
   std::vector<ModuleFacts> modules;  // In dependency order.
@@ -83,10 +83,11 @@ class UnitIndex {
 
   SymbolIndex symbols_;
   std::unordered_map<SymbolId, std::vector<const UnitRecord*>> definers_;
-  std::unordered_map<Hash, SharedFacts> facts_;  // By id, as are the lists in the next two.
+  /// By Facts::id. `declaring_` and `reflected_` hold these ids.
+  std::unordered_map<Hash, SharedFacts> facts_;
   std::unordered_map<DeclarationId, std::vector<Hash>> declaring_;
   std::unordered_set<Hash> reflected_;
-  std::unordered_map<DeclarationId, Declaration> instances_;  // The newest of each.
+  std::unordered_map<DeclarationId, Declaration> instances_;  // The newest version of each.
   std::unordered_map<Hash, std::weak_ptr<const Section>> sections_;
   std::size_t sections_after_sweep_ = 0;
 };

@@ -42,8 +42,9 @@ class VariablePlanner {
     }
   }
 
-  /// A module's variables depend on each other in ways that no type shows, such as a flag that says that a
-  /// pointer has been set. So they start again together or not at all.
+  /// Resets each module that has a variable which could reach a changed type or a moved value. Its variables
+  /// can depend on each other in ways that no type shows, such as a flag that says a pointer is set, so they
+  /// are all reset together.
   void follow_types(const Classification& edit, const std::set<DeclarationId>& dangling) {
     std::set<DeclarationId> seeds = dangling;
     seeds.insert(edit.changed_types.begin(), edit.changed_types.end());
@@ -58,7 +59,7 @@ class VariablePlanner {
       const RunningSymbol& running = running_.symbols.at(id);
       if (!is_state(running.symbol)) continue;
       const VariableFacts& variable = *running.symbol.variable;
-      if (variable.name.empty() && leads_into(variable, named)) restart(id);  // A library's own.
+      if (variable.name.empty() && leads_into(variable, named)) restart(id);  // A library's variable.
       if (!variable.name.empty() && leads_into(variable, at_risk)) plan.reset_modules.insert(running.module);
     }
     for (std::size_t done = 0; done != plan.reset_modules.size(); follow_registrars()) {
@@ -70,7 +71,8 @@ class VariablePlanner {
     }
   }
 
-  /// A constant that another file defines is no part of an initializer's text, but its code reads it.
+  /// Resets the variables whose initializers read a changed `extern const`. Its value is defined in another
+  /// file, so it is not in the initializer's hash.
   void follow_constants() {
     std::set<SymbolId> changed;
     for (const SymbolChange& change : difference_.symbols) {
@@ -118,7 +120,8 @@ class VariablePlanner {
     return found == running_.symbols.end() ? nullptr : &found->second.symbol;
   }
 
-  /// An initializer that entered something in another module's table has to run again when that starts again.
+  /// An initializer may register something in another module's table. If that table is reset, reset the
+  /// initializer's module too, so that it registers again.
   void follow_registrars() {
     std::unordered_multimap<SymbolId, SymbolId> users;
     for (const auto& [id, running] : running_.symbols) {

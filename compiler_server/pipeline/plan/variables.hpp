@@ -6,11 +6,11 @@
 namespace ara::server {
 
 struct VariablePlan {
-  std::set<SymbolId> fresh;      // To initialize: new ones, and those that start again.
-  std::set<SymbolId> ended;      // Running ones whose values end: those that start again, and removed ones.
-  std::set<SymbolId> forgotten;  // Statics that their function has lost. They last until the game stops.
+  std::set<SymbolId> fresh;      // Variables to initialize: new ones, and those being reset.
+  std::set<SymbolId> ended;      // Running variables to destroy: those being reset, and removed ones.
+  std::set<SymbolId> forgotten;  // Statics deleted from their function. They live until the game stops.
   std::map<SymbolId, SymbolId> renamed;  // The same variable, from its old linker name to its new one.
-  std::vector<std::string> replaced;  // By the user's name: those that start again under a new linker name.
+  std::vector<std::string> replaced;  // Source names of the variables that are reset under a new linker name.
   std::set<std::string> reset_modules;
 };
 

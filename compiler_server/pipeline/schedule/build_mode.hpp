@@ -1,4 +1,4 @@
-// The two circumstances that change how the whole project is built.
+// The two settings that change how the whole project is built.
 #pragma once
 
 namespace ara::server {

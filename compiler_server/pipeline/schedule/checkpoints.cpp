@@ -10,11 +10,11 @@
 namespace ara::server {
 namespace {
 
-/// So many have forks ready, and are kept whatever the memory limit.
+/// This many of the most recently used checkpoints keep forks ready, and are exempt from the memory limit.
 constexpr std::size_t hot_checkpoints = 4;
 constexpr std::size_t most_forks_ahead = 4;
-/// So many have a fork that has copied their memory, which spares an edit a few hundred page faults. The next
-/// edit most likely needs the last one's checkpoint, or its root.
+/// This many checkpoints keep a fork that has already copied their pages, which saves an edit a few hundred
+/// page faults. The next edit most likely needs the previous edit's checkpoint, or its root.
 constexpr std::size_t unshared_checkpoints = 2;
 constexpr std::array<std::string_view, 4> search_path_flags = {"-I", "-isystem", "-iquote", "-idirafter"};
 
@@ -72,7 +72,8 @@ void Checkpoints::note_use(const CompileSetup& setup, const Unit& unit) {
   use.version += use.all.add(*unit.library_use);
 }
 
-/// A fork does the loading, and takes the root's place if that goes well. True while it is at work.
+/// Preloads the library declarations that the project uses. A fork does the loading, and replaces the root if
+/// it succeeds. Returns true while the fork is working.
 bool Checkpoints::preload(Hash root, Checkpoint& checkpoint) {
   const Use& use = uses_[root];
   if (checkpoint.preloaded == use.version) return false;
@@ -84,7 +85,7 @@ bool Checkpoints::preload(Hash root, Checkpoint& checkpoint) {
     checkpoint.worker = std::move(loaded->worker);
     checkpoint.forks = std::move(loaded->forks);
     checkpoint.has_unshared_fork = loaded->has_unshared_fork;
-    // Those below it lack only a little, unless it had nothing.
+    // Rebuild the root's descendants only after its first preload. Later preloads add little.
     if (checkpoint.preloaded == 0) forget_if([&](const Checkpoint& each) { return each.root == root; });
   }
   all_.erase(key);
@@ -140,7 +141,7 @@ void Checkpoints::build(Hash key, Checkpoint start, const Job& job, Need need) {
 
 void Checkpoints::finish(Checkpoint& checkpoint, JobOutcome outcome) {
   JobResult* result = std::get_if<JobResult>(&outcome);
-  // Only a change that has been admitted counts, and find() compares with those.
+  // The inputs are compared with the workspace, here and in find(), so only admitted changes count.
   if (result) checkpoint.inputs = std::move(result->survey.inputs);
   if (result && result->status == JobStatus::done && changed_inputs(workspace_, checkpoint.inputs).empty()) {
     checkpoint.state = Checkpoint::State::ready;

@@ -15,11 +15,11 @@ struct Checkpoint {
 
   State state = State::building;
   std::unique_ptr<WorkerProcess> worker;
-  std::deque<std::unique_ptr<WorkerProcess>> forks;  // Made ahead of their jobs.
-  Hash root = 0;                                     // The key of the one above it. 0 for a root.
-  std::size_t preloaded = 0;       // Of a root: the version of the libraries' use that it has loaded.
-  bool has_unshared_fork = false;  // The first of `forks`.
-  bool is_awaited = false;         // By an edit, while it is built.
+  std::deque<std::unique_ptr<WorkerProcess>> forks;  // Forked in advance, and waiting for jobs.
+  Hash root = 0;                                     // The key of this checkpoint's root. 0 if it is a root.
+  std::size_t preloaded = 0;                         // Roots only: the Use::version that it has preloaded.
+  bool has_unshared_fork = false;                    // forks.front() has its own copy of the shared pages.
+  bool is_awaited = false;                           // An edit is waiting for it to be built.
   Inputs inputs;
   std::vector<SectionPtr> sections;
   std::vector<Diagnostic> warnings;
@@ -30,32 +30,32 @@ struct Checkpoint {
 
 class Checkpoints {
  public:
-  /// `on_built` comes whenever one has become ready or has failed.
+  /// `on_built` is called whenever a checkpoint becomes ready or fails.
   Checkpoints(Workspace& workspace, PatchPlanner& planner, WorkerPool& workers,
               std::function<void()> on_built)
       : workspace_(workspace), planner_(planner), workers_(workers), on_built_(std::move(on_built)) {}
 
   struct Start {
     Checkpoint* checkpoint = nullptr;  // Null if the precompiled header cannot be used.
-    std::size_t preamble_size = 0;     // The bytes of the source that it stands for.
+    std::size_t preamble_size = 0;     // How many bytes of the source the checkpoint covers.
   };
   enum class Need : std::uint8_t { now, idle };
-  /// Where a parse of the source should begin. None while that is being built, which this starts.
+  /// The checkpoint to parse the source from. If it is not ready, starts building it and returns none.
   std::optional<Start> start_for(const CompileSetup& setup, const Unit& unit, Need need);
-  /// Notes what the unit uses of its libraries, for its root to load when there is time.
+  /// Records the library declarations that the unit uses, so that its root can preload them in idle time.
   void note_use(const CompileSetup& setup, const Unit& unit);
-  /// How many are being built for an edit; or for `idle`, at all.
+  /// Counts the checkpoints being built: for Need::now those that an edit awaits, for Need::idle all of them.
   std::size_t building(Need need) const;
 
-  /// Ends those that have read the header, or may have.
+  /// Ends the checkpoints that have read the header, or may have.
   void header_changed(const std::string& path);
-  /// An #include may now find another file.
+  /// Ends all checkpoints but the working roots. Call this when an #include may find a different file.
   void forget_headers();
   void forget_all();
 
-  /// Forks those that were used last, ahead of the next edit.
+  /// Forks the most recently used checkpoints, ahead of the next edit.
   void fork_ahead();
-  /// Ends the one that was used longest ago, unless it is among the last few. False if none.
+  /// Ends the least recently used checkpoint, but always keeps a few. False if it ended none.
   bool evict_one();
 
  private:

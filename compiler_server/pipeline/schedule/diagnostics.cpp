@@ -10,7 +10,7 @@ namespace {
 constexpr std::size_t large_module_lines = 5000;
 constexpr std::size_t too_large_module_lines = 8000;
 
-/// A mistake in a header comes from every source that includes it. Its notes go with it.
+/// Appends `more`, skipping duplicates and their notes: every includer reports the same error in a header.
 void add_new(std::vector<Diagnostic>& all, const std::vector<Diagnostic>& more) {
   const auto earlier = static_cast<std::ptrdiff_t>(all.size());
   bool repeated = false;

@@ -7,17 +7,17 @@ namespace ara::server {
 
 /// A read-only view of what has been built.
 struct BuildView {
-  Workspace& workspace;  // It reads files on demand.
+  Workspace& workspace;  // Not const, because it reads files on demand.
   const Project& project;
   const PatchPlanner& planner;
   const FileStates& sources;
 };
 
-/// Those of every source that fails, and ARA0925 where another module's change is what broke it.
+/// The errors of every failing source, plus ARA0925 where a change to another module broke the source.
 std::vector<Diagnostic> compile_errors(const BuildView& build);
-/// Those of the compiles that the player has yet to take.
+/// The warnings from the compiles that the player has not confirmed yet.
 std::vector<Diagnostic> new_warnings(const BuildView& build);
-/// ARA0902 or ARA0903, if the module is that large.
+/// ARA0902 or ARA0903, if the module has too many lines.
 std::optional<Diagnostic> size_finding(const BuildView& build, const Module& module);
 
 Diagnostic edit_failed_note(bool game_is_running);

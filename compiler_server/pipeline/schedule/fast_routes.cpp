@@ -1,5 +1,5 @@
-// The routes that spare a source a whole parse. A first job surveys the edit, and a second generates what it
-// affects.
+// The fast routes (body and partial), which avoid a whole parse. Each takes two jobs: the first gives the new
+// outline, and the second generates the code that the edit affects.
 
 #include <algorithm>
 #include <utility>
@@ -21,7 +21,8 @@ void Jobs::parse_part(FileState& source, const Checkpoints::Start& start, std::s
   SurveyJob job{.setup = setup_with(source, unit.precompiled),
                 .text = uses_.workspace.contents(source.path()).text,
                 .preamble_size = start.preamble_size};
-  // What the headers' edit reaches is known. What the file's own edit reaches shows only in its new outline.
+  // The bodies that a header edit affects are known already. Those that the file's own edit affects are known
+  // only once it has a new outline.
   std::unordered_set<NodeId> needed = retry.needed;
   if (source.projection) {
     add_ways_to_stale(unit, source.projection->rebuild);
@@ -50,7 +51,7 @@ bool Jobs::follow(FileState& source, const Rebuild& rebuild) {
   return true;
 }
 
-// If the text has changed again meanwhile, the source is among the stale ones already.
+// If the file was saved again during the job, the source is already in the stale queue.
 void Jobs::finish_shortcut(FileState& source, Task task, JobOutcome outcome) {
   if (task.worker) task.worker->use_cores(Cores::all);
   JobResult* result = std::get_if<JobResult>(&outcome);
@@ -94,11 +95,11 @@ void Jobs::generate(FileState& source, Task task, JobResult surveyed) {
   const bool skipped_too_much =
       std::ranges::any_of(survey.skipped, [&](NodeId body) { return rebuild.fresh.contains(body); });
   if (rebuild.impact.whole_because.empty() && !skipped_too_much) {
-    // A new declaration in the source itself may give an instantiation a meaning of its own.
+    // Do not delegate if the source's own declarations changed: an instantiation may differ in this file.
     if (source.projection && !difference.redeclares_in_source() && !source.retry.delegation_failed) {
       delegate(unit, rebuild, uses_.planner.symbols(),
                [&](SymbolId id) { return uses_.header_edits.lender_of(id) || is_being_generated(id); });
-      // All other includers wait for the same file as this one does, so that file gets a core to itself.
+      // The other includers all wait for the file that generates the shared code, so leave it a free core.
       if (!is_edit && awaits_delegated(rebuild)) task.worker->use_cores(Cores::all_but_one);
     }
     const GenerateJob job = job_for(unit, rebuild, uses_.planner.symbols());
@@ -106,7 +107,7 @@ void Jobs::generate(FileState& source, Task task, JobResult surveyed) {
     if (!is_edit) uses_.sources.mark_handled(source);
     return run(source, std::move(task), job);
   }
-  // The resident has taken the edit, and so is no longer at the unit's text.
+  // A resident that has parsed the edit does not match the planner's unit, so it cannot be kept.
   uses_.workers.retire(std::move(is_edit ? source.resident : task.worker));
   if (is_edit || !rebuild.impact.whole_because.empty() || source.retry.outline)
     return give_up(source, task,

@@ -114,8 +114,8 @@ void FileStates::note_built(FileState& source) {
   follow_outside_inputs(unit);
 }
 
-// Nobody watches these headers. But once one source has seen a change, all must, or their layouts could
-// differ.
+// Headers outside the project are unwatched. Once one source has seen such a header change, every source that
+// read it must be recompiled, or they could disagree on a type's layout.
 void FileStates::follow_outside_inputs(const Unit& newest) {
   bool changed = false;
   for (const auto& [path, stamp] : newest.outside_inputs) {
@@ -129,7 +129,7 @@ void FileStates::follow_outside_inputs(const Unit& newest) {
   }
 }
 
-// A checkpoint or a precompiled header may hide the change from the parse itself.
+// A parse may not notice the change itself, since a checkpoint or a PCH can hold the old header.
 bool FileStates::check_outside_inputs(const FileState& source) {
   Unit now;
   for (const auto& [path, stamp] : planner_.unit(source.path())->outside_inputs) {
@@ -188,7 +188,8 @@ void FileStates::make_stale(FileState& source) {
   enqueue(source, Queue::stale);
   source.retry = source.is_built() ? RetryState() : RetryState{Route::whole, std::move(source.retry.why)};
   source.projection.reset();
-  // A precompiled header does not depend on the project's files, and an edit's result must never be lost.
+  // Let two kinds of task finish. A PCH does not depend on the project's files, and dropping an EditJob's
+  // result would leave the resident out of step with the planner.
   if (source.task && source.task->kind != TaskKind::precompile && source.task->kind != TaskKind::edit)
     source.task.reset();
 }

@@ -14,22 +14,23 @@ enum class TaskKind : std::uint8_t { precompile, whole, partial, edit, optimize 
 
 struct Task {
   TaskKind kind = TaskKind::whole;
-  bool background = false;                // Nobody waits for it, and any save ends it.
+  bool background = false;                // An idle task: nothing waits for it, and a save cancels it.
   std::unique_ptr<WorkerProcess> worker;  // Null for an edit, which the resident runs.
   std::string header;                     // The precompiled header that it builds or uses.
-  Precompiled precompiled;                // What that holds.
-  std::string why;                        // No faster route served.
-  std::vector<SectionPtr> sections;       // That the worker's checkpoint has, and so does not send.
+  Precompiled precompiled;                // The includes in `header`.
+  std::string why;                        // Why no faster route was possible.
+  std::vector<SectionPtr> sections;       // Sections that the worker's checkpoint has, and so does not send.
   Instant began = Clock::now();
 
-  // From the first job of an edit, for the second.
+  // A fast route's first job leaves these for its second job.
   Survey survey;
   std::vector<Diagnostic> warnings;
   std::optional<Rebuild> rebuild;
-  std::optional<JobResult> result;  // Of the second, while other sources generate what it has delegated.
+  /// The second job's result, held until other sources have generated the code that it delegated.
+  std::optional<JobResult> result;
 };
 
-/// What has gone wrong on the way to compiling the source's present text. A save clears it.
+/// The failed attempts to compile the source's current text, so that a retry avoids them. A save clears this.
 struct RetryState {
   /// Rules out the routes that are faster than `route`.
   void fall_back(Route route, std::string reason) {
@@ -39,18 +40,18 @@ struct RetryState {
   }
 
   Route fastest = Route::body;
-  std::string why;                    // Why no faster route serves.
-  std::optional<Outline> outline;     // From a partial parse that skipped bodies which turned out
-  std::unordered_set<NodeId> needed;  // to be affected: these.
+  std::string why;                    // Why the faster routes are ruled out.
+  std::optional<Outline> outline;     // From a partial parse that skipped bodies which the edit affects.
+  std::unordered_set<NodeId> needed;  // The nodes that the retry must not skip.
   std::string whole_because;
-  std::string suspect_header;  // A parse with it was declined or crashed.
-  bool has_waited = false;     // For other sources to generate what it shares with them.
+  std::string suspect_header;  // A PCH with which a parse was declined or crashed.
+  bool has_waited = false;     // It has waited once for other sources to generate shared code.
   bool delegation_failed = false;
-  bool misordered = false;  // So none of its includes is hoisted.
+  bool misordered = false;  // Hoisting its includes failed, so none is hoisted.
   bool worker_lost = false;
 };
 
-/// What a source is waiting for. It is in one of these at a time.
+/// What a source is waiting for. A source is in one queue at a time.
 enum class Queue : std::uint8_t {
   none,
   stale,             // For the scheduler to look at it.
@@ -68,11 +69,12 @@ struct FileState {
   RetryState retry;
   Hash surroundings = 0;
   std::vector<Diagnostic> warnings;
-  std::vector<Diagnostic> errors;        // With their notes and warnings. Empty unless it is failing.
-  std::optional<Projection> projection;  // While only headers have changed, and it has yet to follow them.
+  std::vector<Diagnostic> errors;  // With their notes and warnings. Empty unless it is failing.
+  /// The predicted effect of a header edit, until the source has been updated for it.
+  std::optional<Projection> projection;
   Instant edited;
-  Instant compiled;                         // For an edit, to it or to a header.
-  std::unique_ptr<WorkerProcess> resident;  // Always at the same text as PatchPlanner's unit.
+  Instant compiled;                         // When a fast route last compiled it.
+  std::unique_ptr<WorkerProcess> resident;  // Has always parsed the same text as PatchPlanner's unit.
   std::optional<Task> task;
 
   const std::string& path() const { return setup.source; }
@@ -81,7 +83,7 @@ struct FileState {
   bool has_resident() const { return resident && resident->is_alive(); }
 };
 
-/// The order in which sources deserve attention.
+/// Orders sources by priority: most recently edited first.
 inline bool edited_later(const FileState* a, const FileState* b) {
   return std::tie(b->edited, b->compiled, a->path()) < std::tie(a->edited, a->compiled, b->path());
 }
@@ -102,19 +104,19 @@ class FileStates {
   Effect file_changed(const std::string& path, Admitted admitted);
   /// Whether any compile has read the file.
   bool uses(const std::string& path) const { return readers_.contains(path); }
-  /// Whether a source is also another's header.
+  /// Whether another source #includes this one.
   bool is_included(const std::string& source) const { return readers_.at(source).size() > 1; }
 
   /// Records what a compile of the source has read. Returns the files that none had read before.
   std::vector<std::string> note_inputs(const FileState& source, const Inputs& inputs);
-  /// Records the surroundings in which the source's unit has just been built.
+  /// Call this after the source's unit is built. Records its surroundings: see surroundings_of().
   void note_built(FileState& source);
   void fail(FileState& source, std::vector<Diagnostic> diagnostics);
   void clear_failure(FileState& source);
-  /// The next compile of it is a whole parse.
+  /// Forces the source's next compile to be a whole parse.
   void start_afresh(FileState& source, std::string why);
-  /// Starts afresh each source that has read an unwatched header of this one's which has changed. True if
-  /// any.
+  /// Checks whether any of this source's unwatched headers has changed. If so, calls start_afresh() on each
+  /// source that read the old version, and returns true.
   bool check_outside_inputs(const FileState& source);
   /// Whether some source has failed inside one of these headers.
   bool has_error_in(const std::vector<std::string>& headers) const;
@@ -124,20 +126,20 @@ class FileStates {
   void mark_handled(FileState& source);
   /// Moves every source of that queue to the stale one.
   void release(Queue queue);
-  /// Not for Queue::none.
+  /// The sources in a queue, which must not be Queue::none.
   const std::set<FileState*>& in(Queue queue) const { return queues_.at(static_cast<std::size_t>(queue)); }
 
   std::map<std::string, FileState>& all() { return sources_; }
   const std::map<std::string, FileState>& all() const { return sources_; }
   const std::set<std::string>& failing() const { return failing_; }
-  /// Those whose last compile the player has yet to take.
+  /// The sources whose last compile the player has not confirmed yet.
   std::set<std::string>& unconfirmed() { return unconfirmed_; }
   const std::set<std::string>& unconfirmed() const { return unconfirmed_; }
   std::vector<FileState*> latest_edited_first();
 
  private:
   void retry_failures();
-  /// Ends any compile of it that has become pointless.
+  /// Puts the source in the stale queue, and cancels its task if the result would be out of date.
   void make_stale(FileState& source);
   void follow_outside_inputs(const Unit& newest);
   void drop_unlisted();
@@ -151,11 +153,14 @@ class FileStates {
   std::array<std::set<FileState*>, static_cast<std::size_t>(Queue::held_back) + 1> queues_;
   std::set<std::string> failing_;
   std::set<std::string> unconfirmed_;
-  // These two keep what a source once read: a needless look at a source costs little.
+  // The sources that have read each path, and that have looked for each file name. Entries stay after a
+  // source drops an #include, since checking a source needlessly is cheap.
   std::unordered_map<std::string, std::set<std::string>> readers_;  // By path.
   std::unordered_map<std::string, std::set<std::string>> seekers_;  // By file name.
-  std::unordered_map<std::string, Hash> outside_file_stamps_;  // When each was last seen to be unchanged.
-  std::unordered_map<std::string, Hash> outside_stamps_;       // As the latest compile found each.
+  /// The file_stamp() of each unwatched header when it was last checked.
+  std::unordered_map<std::string, Hash> outside_file_stamps_;
+  /// The outside_stamp() of each unwatched header, as the latest compile saw it.
+  std::unordered_map<std::string, Hash> outside_stamps_;
 };
 
 }  // namespace ara::server

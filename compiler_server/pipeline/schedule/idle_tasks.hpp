@@ -8,10 +8,10 @@ namespace ara::server {
 
 /// What the rest of the server is doing.
 enum class Activity : std::uint8_t {
-  editing,   // A change is on its way to its report.
-  patching,  // The player has a silent patch to answer.
+  editing,   // A change is being compiled or applied.
+  patching,  // A silent patch is waiting for the player's verdict.
   broken,    // The player is not up to date, or takes no silent patches.
-  saving,    // A file is half written, or has only just gone.
+  saving,    // A file is half written, or was deleted a moment ago.
   quiet,
 };
 
@@ -27,7 +27,7 @@ class IdleTasks {
     Jobs& jobs;
   };
   struct Events {
-    std::function<void()> task_started;  // The planner may get other code for the same behaviour.
+    std::function<void()> task_started;  // The task may produce code for a silent patch.
     std::function<void()> all_done;
   };
   IdleTasks(Uses uses, Events events) : uses_(uses), events_(std::move(events)) {}
@@ -38,9 +38,9 @@ class IdleTasks {
   Deadline deadline() const { return deadline_; }
   bool is_running() const;
 
-  /// For an edit: ends the running task, and begins again after a pause.
+  /// Call this on an edit. Cancels the running idle task, and resumes idle work after a pause.
   void postpone(Instant now);
-  /// Ends the running task, and begins again at once.
+  /// Cancels the running idle task, and resumes idle work at once.
   void restart(Instant now);
 
   /// Ends residents and then checkpoints, least recently used first, until all fits in the memory limit.

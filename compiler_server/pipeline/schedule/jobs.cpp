@@ -9,7 +9,7 @@
 namespace ara::server {
 namespace {
 
-// From a checkpoint, the declarations of a smaller source are parsed in a millisecond or two.
+// A smaller source needs no resident: from a checkpoint, its declarations parse in a millisecond or two.
 constexpr std::size_t large_source_bytes = 16 << 10;
 
 Hash environment_of(const CompileSetup& setup, const Precompiled& precompiled) {
@@ -77,7 +77,7 @@ void Jobs::parse_whole(FileState& source, bool background) {
 void Jobs::optimize(FileState& source, bool background) {
   Task task{TaskKind::optimize, background, uses_.workers.take()};
   if (background) task.worker->lower_priority();
-  // With nothing hoisted, it fails wherever a clean build would.
+  // Hoist no includes, so that this compile fails wherever a clean build would.
   const Precompiled leading = best_precompiled(source, uses_.headers.wanted_for(source.setup, {}));
   run(source, std::move(task), optimize_job(setup_with(source, leading), *uses_.planner.unit(source.path())));
 }
@@ -211,7 +211,7 @@ void Jobs::finish_whole(FileState& source, Task task, JobOutcome outcome) {
   }
   auto& result = std::get<JobResult>(outcome);
   Survey& survey = result.survey;
-  // An idle parse that read a newer text must not hide that save from the report that is due for it.
+  // Drop an idle parse that read newer text. Otherwise that save would be reported as unchanged.
   if (task.background && !read_as_before(source, result)) return;
   if (result.status != JobStatus::done && task.background) {
     source.tried.optimize = true;
@@ -306,7 +306,7 @@ bool Jobs::read_as_before(const FileState& source, const JobResult& result) cons
 void Jobs::accept(FileState& source, UnitChange change, std::vector<Diagnostic> warnings, bool background) {
   uses_.planner.update(source.path(), source.setup.module, source.setup.unit, std::move(change));
   uses_.sources.clear_failure(source);
-  // The file compiles without that header, so it was the header that was at fault.
+  // The file compiled without the suspect PCH, so the PCH was at fault.
   if (!source.retry.suspect_header.empty()) uses_.headers.discard(source.retry.suspect_header);
   source.retry = {};
   source.stage = Stage::unchecked;
@@ -323,7 +323,8 @@ void Jobs::watch_inputs(const FileState& source, const Inputs& inputs) {
   for (const std::string& file : uses_.sources.note_inputs(source, inputs)) events_.first_read(file);
 }
 
-// A worker reads the disk, and so may be ahead of the workspace as well as behind it.
+// Whether a worker read the newest version of each input. It reads the disk directly, so its version may be
+// newer or older than the workspace's.
 bool Jobs::read_newest(const Inputs& inputs) {
   for (const std::string& path : changed_inputs(uses_.workspace, inputs)) {
     if (uses_.workspace.refresh(path)) note_file(path, {.contents_changed = true});
@@ -338,7 +339,7 @@ Hash Jobs::optimized_key(const FileState& source) const {
   for (const Inputs* inputs : {&unit.inputs, &unit.outside_inputs}) {
     for (const auto& [path, hash] : *inputs) key.add(path).add(hash);
   }
-  // It refers to symbols by name, and the names of some depend on the edits that led here.
+  // Optimized code refers to symbols by name, and some names depend on the history of edits.
   Hash symbols = 0;
   for (const auto& [id, symbol] : unit.symbols) symbols += static_cast<Hash>(id);
   return key.add(symbols).value();

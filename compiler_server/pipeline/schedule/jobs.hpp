@@ -11,13 +11,15 @@ namespace ara::server {
 
 struct JobEvents {
   std::function<void()> task_ended;
-  std::function<void(const std::string& file)> first_read;  // It should be watched from now on.
+  /// A compile read a new file, which needs watching.
+  std::function<void(const std::string& file)> first_read;
   std::function<void(const std::string& source)> compiled;
-  /// A whole parse refuses code that already runs, as -Werror does for a function that has become unused.
+  /// A whole parse rejects code that is already running, as -Werror does for a newly unused function.
   std::function<void(const std::vector<Diagnostic>&)> late_errors;
 };
 
-/// When a step that is not in the background ends, its source is either failing or stale again.
+/// When a foreground task ends, its source is failing or back in the stale queue. A body edit that succeeds
+/// is the exception: it is not queued again.
 class Jobs {
  public:
   struct Uses {
@@ -45,23 +47,23 @@ class Jobs {
   void edit(FileState& source);
   void optimize(FileState& source, bool background);
 
-  // These need no worker.
-  /// Takes over what other units have made of an edit to its headers. False if they lack something.
+  // The steps from here to store_all_units() need no worker.
+  /// Updates the source for a header edit with code that other units generated. False if some is missing.
   bool follow(FileState& source, const Rebuild& rebuild);
-  /// Ends the tasks that were only waiting for what they had delegated.
+  /// Completes the tasks that were waiting for other sources to generate delegated code, if it is ready.
   void take_waiting_results();
   void load_unit(FileState& source);
-  /// False if the cache has none.
+  /// Loads the source's optimized code from the cache. False on a miss.
   bool load_optimized(FileState& source);
   void store_unit(FileState& source);
   /// Writes every checked unit that the cache lacks.
   void store_all_units();
 
-  /// With the precompiled header that holds those includes.
+  /// The source's setup, using the PCH that holds the includes in `precompiled`.
   CompileSetup setup_with(const FileState& source, const Precompiled& precompiled) const;
-  /// What the best precompiled header for its next whole parse would hold.
+  /// The contents of the ideal PCH for the source's next whole parse.
   Precompiled wanted_header(const FileState& source);
-  /// Whether keeping its worker makes its next edit much faster than a checkpoint would.
+  /// Whether a resident worker would make the source's next edit much faster than a checkpoint would.
   bool deserves_resident(const FileState& source) const;
 
   /// The sources that have a task.

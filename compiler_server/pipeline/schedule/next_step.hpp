@@ -6,12 +6,12 @@
 
 namespace ara::server {
 
-/// What the planner has of the file, from nothing to a result that is safe on disk.
+/// How far the file's build has got, from no result to a result in the cache.
 enum class Stage : std::uint8_t {
-  cache_unread,  // Nothing that can be built on, and the cache has yet to be asked.
-  uncompiled,    // Nothing that can be built on: the file is new, or its flags or surroundings changed.
+  cache_unread,  // No usable unit, and the cache has not been checked yet.
+  uncompiled,    // No usable unit: the file is new, or its flags or surroundings changed.
   unchecked,     // A unit that a fast route has updated.
-  checked,       // A unit from a whole parse, which confirms the fast routes and alone gives some warnings.
+  checked,       // A unit from a whole parse, which verifies the fast routes and gives all warnings.
   cached,        // Checked, and in the cache.
 };
 
@@ -21,7 +21,7 @@ enum class Changed : std::uint8_t { nothing, source, headers, both };
 struct FileSituation {
   Stage stage = Stage::checked;
   Changed changed = Changed::nothing;
-  Route fastest = Route::body;    // The faster routes have been tried on this text, or ruled out.
+  Route fastest = Route::body;    // The fastest route that has not failed or been ruled out for this text.
   bool header_has_error = false;  // Another source has failed inside one of the changed headers.
   bool has_resident = false;
   bool under_debugger = false;
@@ -42,7 +42,7 @@ FileStep next_step(const FileSituation& file);
 /// What remains to be prepared so that the file's next edit is fast.
 enum class Warmup : std::uint8_t {
   needs_pch,      // The best precompiled header for it may be missing.
-  needs_reparse,  // That header exists, but the unit was parsed with another.
+  needs_reparse,  // The best PCH exists, but the unit was parsed with another.
   needs_checkpoint,
   done,
 };
@@ -60,7 +60,7 @@ struct IdleSituation {
   Warmup warmup = Warmup::done;
   IdleAttempts tried;
   Resident resident = Resident::none;
-  bool deserves_resident = false;  // And there is memory for one.
+  bool deserves_resident = false;  // Jobs::deserves_resident(), and there is memory for one.
   bool is_optimized = false;
   bool under_debugger = false;
 };

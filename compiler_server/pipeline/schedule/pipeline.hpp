@@ -13,7 +13,7 @@ struct Pipeline {
   Pipeline(Loop& loop, Workspace& workspace, const Project& project, const Toolchain& toolchain,
            BuildMode mode, const JobEvents& job_events, ReloadEvents reload_events);
 
-  /// Down to the manifest's limit.
+  /// Shrinks the cache to the manifest's size limit.
   void trim_cache() const;
 
   const Project& project;

@@ -5,8 +5,8 @@
 namespace ara::server {
 
 Instant quiet_at(Instant first, Instant latest, std::size_t files) {
-  // Tools that save several files write them within a few milliseconds. A longer run of saves may still go
-  // on.
+  // A tool that saves several files writes them within a few milliseconds, so a short wait is enough. A
+  // longer run of saves may not be over, and gets the full quiet period.
   constexpr std::chrono::milliseconds one_save_span{10};
   constexpr std::size_t one_save_files = 3;
   constexpr std::chrono::milliseconds quiet_after_one_save{30};

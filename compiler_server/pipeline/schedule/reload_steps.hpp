@@ -7,7 +7,7 @@
 
 namespace ara::server {
 
-/// When no more files are expected to join a change whose saves came between `first` and `latest`.
+/// When to stop waiting for more files to join a change whose saves came between `first` and `latest`.
 Instant quiet_at(Instant first, Instant latest, std::size_t files);
 
 enum class Conclusion : std::uint8_t {
@@ -18,7 +18,7 @@ enum class Conclusion : std::uint8_t {
   report_unchanged,  // The code is what already runs.
 };
 
-/// A plan with errors stands for any failed build.
+/// For a build that failed in any way, pass a plan that holds its errors.
 Conclusion conclusion_for(const Plan& plan, bool is_quiet, bool follows_refusal);
 
 /// What to do about a patch that the player could not apply.

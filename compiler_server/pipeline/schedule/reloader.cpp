@@ -98,7 +98,8 @@ void Reloader::end_wait(Instant now) {
   offer(std::move(plan), std::move(change));
 }
 
-/// A link error is only believed of whole parses. True if some source now has to be parsed again.
+/// A fast route could cause a false link error, so confirm it with whole parses, once for each change. True
+/// if some source has to be parsed again.
 bool Reloader::recheck(Change& change) {
   if (std::exchange(change.rechecked, true)) return false;
   for (const std::string& path : uses_.sources.unconfirmed()) {
@@ -147,7 +148,7 @@ void Reloader::complete_report(ReloadReport& report, const Change& change) {
   if (report.level == Level::restart) report.diagnostics.push_back(restarted_note(report.reason));
 }
 
-// Said when it is news or when it costs time, and not at every save.
+// Reports a large module only when the finding is new or the reload is an L3 or L4, not on every save.
 void Reloader::add_size_findings(ReloadReport& report) {
   for (const Module& module : uses_.project.modules) {
     if (std::ranges::count(report.modules, module.name, &ModuleChange::name) == 0) continue;

@@ -1,4 +1,4 @@
-// Sees each change through to its one report: offers the patch and takes the player's verdict, or refuses.
+// Takes each change from save to report: offers its patch and handles the player's verdict, or refuses it.
 #pragma once
 
 #include <variant>
@@ -12,7 +12,7 @@ namespace ara::server {
 
 struct ReloadEvents {
   std::function<void(const FromServer&)> send;
-  std::function<void(RequestId, const ReloadReport&)> reported;  // For each write that waited.
+  std::function<void(RequestId, const ReloadReport&)> reported;  // Answers each waiting agent write.
 };
 
 class Reloader {
@@ -29,24 +29,24 @@ class Reloader {
 
   /// Begins a change, or adds to the one being built. `file` is empty if no text has changed.
   void note_change(Origin origin, const std::string& file, Instant now);
-  /// The change that has begun is reported to this write too.
+  /// Sends the current change's report to this agent write too.
   void add_waiter(RequestId request);
-  /// The planner may have other code for the same behaviour, which would make a silent patch.
+  /// Call this when an idle task may have produced code for a silent patch, such as optimized code.
   void note_idle_task();
 
   /// Call it when nothing is compiling. `errors` are those that keep the project from being built at all.
   void conclude(const std::vector<Diagnostic>& errors, Instant now);
   void take_verdict(Verdict verdict);
-  /// When to call conclude() again. None if that time has passed: then it waits for something else.
+  /// When to call conclude() again. None once that time has passed: the change then awaits another event.
   Deadline deadline(Instant now) const;
 
   bool has_change() const;
-  /// Whether the player has a patch for a change, as opposed to a silent one or none.
+  /// Whether the player is applying a change's patch. A silent patch does not count.
   bool is_applying() const;
   bool has_offer() const { return std::holds_alternative<Offered>(phase_); }
   bool is_up_to_date() const { return uses_.planner.is_loaded() && !refusal_; }
   bool takes_silent_patches() const { return is_up_to_date() && silent_patch_ != SilentPatch::refused; }
-  /// Why the player is not up to date; else what the manifests are warned of.
+  /// The diagnostics of the refusal that keeps the player out of date, or else the manifests' warnings.
   const std::vector<Diagnostic>& diagnostics() const {
     return refusal_ ? *refusal_ : uses_.project.diagnostics;
   }
@@ -62,7 +62,7 @@ class Reloader {
     std::vector<RequestId> waiting;
     PlanOptions options;
     std::vector<Diagnostic> notes;
-    bool rechecked = false;  // By whole parses, after a fast route's code did not link.
+    bool rechecked = false;  // Whole parses were requested, after a fast route's code did not link.
   };
 
   struct Idle {};
@@ -79,7 +79,7 @@ class Reloader {
     std::optional<Change> change;  // None for a silent patch.
     Level level = Level::load;
     std::string journal;
-    std::optional<Change> next;  // Saved meanwhile.
+    std::optional<Change> next;  // A change saved while waiting for the verdict.
   };
 
   enum class SilentPatch : std::uint8_t { none, due, refused };  // A refusal lasts until the next L3.
@@ -102,9 +102,9 @@ class Reloader {
   Uses uses_;
   ReloadEvents events_;
   std::variant<Idle, Compiling, Waiting, Offered> phase_;
-  std::optional<std::vector<Diagnostic>> refusal_;  // The last one. It stands until a patch is applied.
+  std::optional<std::vector<Diagnostic>> refusal_;  // The last refusal, until a patch is applied.
   SilentPatch silent_patch_ = SilentPatch::none;
-  std::map<std::string, Code> size_codes_;  // What each module was last told of its size.
+  std::map<std::string, Code> size_codes_;  // The size diagnostic last reported for each module.
 };
 
 }  // namespace ara::server

@@ -115,7 +115,7 @@ Queue Scheduler::follow_headers(FileState& source, const std::vector<std::string
   return parse_part(source, changed);
 }
 
-/// Whether it has stale code that no other source is generating, or has generated.
+/// Whether the source has stale code that no other source is generating or has generated.
 bool Scheduler::has_code_to_give(const FileState& source) const {
   const std::vector<FileState*> running = uses_.jobs.running();
   return std::ranges::any_of(source.projection->rebuild.stale, [&](SymbolId id) {
@@ -191,7 +191,7 @@ Queue Scheduler::parse_whole(FileState& source) {
   return Queue::none;
 }
 
-// Partial parses are short, and wait for a fork and for the server, so two share a slot.
+// A partial parse takes half a job slot: it is short, and partly spent waiting for a fork and for the server.
 bool Scheduler::has_free_slot() const {
   std::size_t halves = uses_.checkpoints.building(Checkpoints::Need::now);
   for (const FileState* source : uses_.jobs.running())

@@ -41,7 +41,7 @@ class Scheduler {
   bool has_free_slot() const;
 
   Uses uses_;
-  bool had_shared_ = false;  // HeaderEdits::has_shared(), when last asked.
+  bool had_shared_ = false;  // The last value seen of HeaderEdits::has_shared().
 };
 
 }  // namespace ara::server

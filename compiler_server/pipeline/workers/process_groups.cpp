@@ -70,7 +70,8 @@ void ProcessGroups::reap() {
     pid_t ended = 0;
     while ((ended = waitpid(-group, nullptr, WNOHANG)) > 0) {
     }
-    return ended < 0 && killpg(group, 0) != 0;  // A fork is its checkpoint's child for as long as that lives.
+    // waitpid() cannot see a fork while its parent checkpoint lives, so also check that the group is empty.
+    return ended < 0 && killpg(group, 0) != 0;
   });
 }
 
@@ -83,7 +84,8 @@ void send_with_descriptor(int socket, std::string_view bytes, int descriptor) {
   cmsghdr* header = CMSG_FIRSTHDR(&message);
   *header = {.cmsg_len = CMSG_LEN(sizeof descriptor), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
   std::memcpy(CMSG_DATA(header), &descriptor, sizeof descriptor);
-  sendmsg(socket, &message, MSG_NOSIGNAL);  // If it fails, nobody holds the descriptor's other copy.
+  // On failure the descriptor reaches nobody, so its peer sees the socket close.
+  sendmsg(socket, &message, MSG_NOSIGNAL);
 }
 
 void run_only_when_idle(GroupId group) {

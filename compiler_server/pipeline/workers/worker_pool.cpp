@@ -31,7 +31,7 @@ WorkerProcess::WorkerProcess(WorkerPool& pool, SocketPair sockets, const WorkerP
   pool_.workers_.insert(this);
 }
 
-// A fork that has yet to say who it is finds its socket closed when it does.
+// A fork that has not sent its process id cannot be killed here. It finds its socket closed when it sends it.
 WorkerProcess::~WorkerProcess() {
   if (alive_) pool_.groups_.kill(group_);
   pool_.workers_.erase(this);
@@ -87,7 +87,7 @@ void WorkerProcess::check(Usage usage, Instant now) {
   } else if (usage.seconds - seconds_before_job_ > pool_.limits_.seconds) {
     lose(past_limit(std::to_string(static_cast<int>(pool_.limits_.seconds)) + " s", "seconds"));
   } else if (now - last_progress_ > stuck_after) {
-    pool_.ready_.reset();  // Whatever stopped this one may have stopped that too.
+    pool_.ready_.reset();  // Whatever stopped this worker may have stopped the spare too.
     lose({"the compiler stopped answering while it compiled this file", true});
   }
 }
@@ -140,7 +140,7 @@ void WorkerPool::measure_now() {
   const Instant now = Clock::now();
   std::map<GroupId, Usage> usage = measure(wanted);
   for (WorkerProcess* worker : due) {
-    // An earlier check's callback may have ended it.
+    // An earlier check's callback may have destroyed this worker.
     if (workers_.contains(worker)) worker->check(usage[worker->group_], now);
   }
   on_measured_();

@@ -14,7 +14,7 @@ namespace ara::server {
 /// Why a job gave no result.
 struct Loss {
   std::string message;
-  bool worth_retrying = false;  // It may have been no fault of the source.
+  bool worth_retrying = false;  // The failure may not be the source file's fault.
 };
 
 using JobOutcome = std::variant<JobResult, Loss>;
@@ -26,7 +26,8 @@ inline JobResult* result_with(JobStatus status, JobOutcome& outcome) {
 
 class WorkerPool;
 
-/// Destroying it ends its processes, and its job is never answered. That may be done from the job's callback.
+/// One worker. Destroying it kills its processes, and its job's callback is never called. It is safe to
+/// destroy it from that callback.
 class WorkerProcess {
  public:
   /// A new process; or a fork of `original`, which must have no job.
@@ -54,7 +55,7 @@ class WorkerProcess {
   void check(Usage usage, Instant now);
 
   WorkerPool& pool_;
-  GroupId group_ = 0;  // Stays 0 until a fork has said what it is.
+  GroupId group_ = 0;  // For a fork, 0 until it has sent its process id.
   int socket_;         // The pipe owns it.
   Pipe pipe_;
   bool alive_ = true;
@@ -69,25 +70,25 @@ class WorkerProcess {
 /// Must outlive its workers.
 class WorkerPool {
  public:
-  /// `on_measured` comes twice a second while there is work, and once after it.
+  /// `on_measured` is called twice a second while jobs run, and once after the last job.
   WorkerPool(Loop& loop, std::string program, std::function<void()> on_measured);
 
   void set_limits(const CompilerLimits& limits) { limits_ = limits; }
   std::size_t job_limit() const { return static_cast<std::size_t>(limits_.jobs); }
   std::uint64_t memory_limit() const { return static_cast<std::uint64_t>(limits_.memory_mb) << 20; }
-  /// Of the server and all workers, as last measured.
+  /// The memory use of the server and all workers, as last measured.
   std::uint64_t memory() const;
 
-  /// One that has had no job yet.
+  /// Returns a worker that has not run a job yet.
   std::unique_ptr<WorkerProcess> take();
-  /// Keeps a worker that is no longer needed until end_retired(): its end would slow the edit down.
+  /// Keeps an unneeded worker alive until end_retired(), since killing it would slow down the current edit.
   void retire(std::unique_ptr<WorkerProcess> worker) {
     if (worker) retired_.push_back(std::move(worker));
   }
   void end_retired() { retired_.clear(); }
-  /// Starts the next one now, so that a save need not wait for Clang's libraries to load.
+  /// Starts a spare worker for take(), so that a save need not wait for Clang's libraries to load.
   void keep_one_ready();
-  /// Measuring takes several milliseconds, which an edit should not wait for. It is put off only once.
+  /// Delays the next measurement, at most once, so that an edit need not wait the milliseconds that it takes.
   void postpone_measuring();
 
  private:
@@ -105,7 +106,7 @@ class WorkerPool {
   std::uint64_t own_memory_ = 0;
   Timer timer_;
   enum class Measuring : std::uint8_t { idle, due, postponed } measuring_ = Measuring::idle;
-  // Last: a worker leaves `workers_` and `groups_` when it goes.
+  // Declared last: a worker's destructor uses `workers_` and `groups_`.
   std::unique_ptr<WorkerProcess> ready_;
   std::vector<std::unique_ptr<WorkerProcess>> retired_;
 };

@@ -63,7 +63,7 @@ void CompileServer::handle(Verdict verdict) {
 void CompileServer::handle(const ReadRequest& request) { agent_edits_.read(request); }
 
 void CompileServer::handle(const WriteRequest& request) {
-  advance();  // Earlier saves first, or they would seem to come later and absorb this.
+  advance();  // Take pending saves first, or they would seem newer than this write and absorb it.
   agent_edits_.write(request);
 }
 
@@ -77,7 +77,7 @@ void CompileServer::advance() {
   const Instant now = Clock::now();
   take_saves(now);
   if (!pipeline_.reloader.has_change()) take_batch(agent_edits_.queue().take_due(now), Origin::agent, now);
-  if (!pipeline_.planner.is_loaded()) assets_.builder().advance();  // The first load waits for them.
+  if (!pipeline_.planner.is_loaded()) assets_.builder().advance();  // The first load waits for assets.
   if (!pipeline_.reloader.is_applying() && !is_code_unsettled()) build();
   assets_.builder().advance();
   if (std::exchange(status_is_stale_, false)) send_status();
@@ -103,7 +103,7 @@ void CompileServer::take_batch(const Batch& batch, Origin origin, Instant now) {
   for (const RequestId request : batch.waiting) pipeline_.reloader.add_waiter(request);
 }
 
-// True if it bears on the code.
+// Passes a file change to the workspace, the build and the assets. True if it affects code.
 bool CompileServer::admit(const FileChange& change, Origin origin, Instant now) {
   const Admitted admitted = workspace_.admit(change);
   libraries_.forget(change.path);
@@ -147,7 +147,7 @@ void CompileServer::reload_project() {
     assets_.builder().set_rules(project_.manifest.asset_rules);
   }
   for (const std::string& file : project_.library_files) watcher_.watch_file(file);
-  // What the watcher has only now been told of is no news, but must be known before anything is compiled.
+  // Newly watched files are not edits, but the workspace must list them before anything is compiled.
   for (const FileChange& change : watcher_.take_newly_watched()) workspace_.admit(change);
   send_status();
   if (has_errors(project_.diagnostics)) return;
@@ -169,14 +169,14 @@ void CompileServer::build() {
   }
   if (pipeline_.idle_tasks.is_running() || (first_load && assets_.builder().is_busy())) return;
 
-  // Where nobody can mend it, an asset that cannot be built fails the load.
+  // In a one-time build nobody can fix a broken asset, so it fails the load.
   const bool assets_decide = !pipeline_.mode.expects_edits && !has_errors(project_.diagnostics);
   pipeline_.reloader.conclude(assets_decide ? assets_.builder().errors() : project_.diagnostics,
                               Clock::now());
   if (!has_errors(project_.diagnostics))
-    pipeline_.scheduler.advance();  // It may have asked for whole parses.
+    pipeline_.scheduler.advance();  // conclude() may have asked for whole parses.
   if (!first_load || !pipeline_.reloader.has_offer()) return;
-  pipeline_.jobs.store_all_units();  // Now, because a short session never gets to its idle tasks.
+  pipeline_.jobs.store_all_units();  // A short session never reaches the idle task that does this.
   pipeline_.trim_cache();
 }
 
@@ -218,7 +218,7 @@ bool CompileServer::is_code_unsettled() const {
 }
 
 bool CompileServer::is_settled() const {
-  // Any file that has gone may have been an asset.
+  // Wait for unconfirmed deletions too, since any missing file may be an asset.
   return !pipeline_.reloader.has_change() && agent_edits_.queue().empty() && !assets_.builder().is_busy() &&
          !watcher_.any_missing(
              [this](const std::string& path) { return !is_scratch_name(file_name(path)) || is_code(path); });

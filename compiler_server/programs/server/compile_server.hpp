@@ -1,5 +1,5 @@
-// The compile server of one project. Every event, whether a message, a save, a result or a time, ends in
-// advance(), which does whatever has become possible.
+// The compile server of one project. Every event (a message, a save, a job's result or a timer) ends in a
+// call to advance(), which does whatever work has become possible.
 #pragma once
 
 #include "compiler_server/pipeline/schedule/pipeline.hpp"
@@ -16,7 +16,7 @@ class CompileServer {
   CompileServer(Loop& loop, const Start& start, Send send);
 
   void receive(ToServer message);
-  /// Leaves what has been compiled in the cache, for the next start.
+  /// Writes the compiled units to the cache, for the next start.
   void prepare_to_exit();
 
  private:
@@ -62,7 +62,7 @@ class CompileServer {
 
   bool project_is_stale_ = true;
   bool status_is_stale_ = true;
-  std::optional<Settings> settings_;  // These two: as last sent.
+  std::optional<Settings> settings_;  // settings_ and status_ are the values last sent.
   std::optional<std::vector<ModuleStatus>> status_;
   std::vector<RequestId> syncs_;
 };

@@ -1,5 +1,5 @@
-// ara-server. With no arguments it serves the supervisor on its parent descriptor. For `ara export` it is run
-// as
+// The ara-server program. With no arguments it serves the supervisor, over the socket that it inherits.
+// `ara export` runs it as:
 //   ara-server --export ROOT -o FILE [--object] [--include DIR]... [--define NAME=VALUE]...
 #include <csignal>
 #include <iostream>
@@ -28,7 +28,7 @@ void serve() {
   };
   const auto stop = [&] { loop.stop(); };
   supervisor = std::make_unique<Pipe>(loop, Descriptor(parent_descriptor), receive, stop);
-  // Workers are out of reach of a signal to this process group, so they have to be ended from here.
+  // Workers have their own process groups and miss these signals, so exit cleanly in order to kill them.
   const SignalWatch interrupted(loop, SIGINT, stop);
   const SignalWatch terminated(loop, SIGTERM, stop);
   const SignalWatch hung_up(loop, SIGHUP, stop);
@@ -36,7 +36,7 @@ void serve() {
   if (server) server->prepare_to_exit();
 }
 
-// Only `ara` writes these words, and it has checked them.
+// Only `ara` passes these arguments, and it has validated them.
 ExportRequest export_request(const std::vector<std::string>& words) {
   ExportRequest request;
   for (std::size_t i = 0; i < words.size(); ++i) {

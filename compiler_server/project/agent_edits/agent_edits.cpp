@@ -35,7 +35,7 @@ void AgentEdits::write(const WriteRequest& request) {
     return;
   }
 
-  // The watcher is not asked again until this returns, so the claims are in time.
+  // The watcher is not polled until this returns, so it is safe to claim the files after writing them.
   Batch batch;
   for (const PlannedWrite& write : writes) {
     reply.hashes.push_back(write.after ? hash_text(*write.after) : "");

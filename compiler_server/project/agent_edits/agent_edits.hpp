@@ -1,4 +1,4 @@
-// Serves the `read` and `write` actions. A write reaches the disk at once, and the build in a batch.
+// Serves an agent's `read` and `write` actions. A write goes to disk at once, and is built later in a batch.
 #pragma once
 
 #include <functional>
@@ -19,7 +19,7 @@ class AgentEdits {
   void read(const ReadRequest& request) const;
   void write(const WriteRequest& request);
 
-  /// Whether a change that the watcher saw is only one of these writes.
+  /// Whether a change that the watcher saw was caused by an agent's write.
   bool is_echo(const FileChange& change);
   /// The writes that have yet to be built.
   EditQueue& queue() { return queue_; }
@@ -28,7 +28,7 @@ class AgentEdits {
   /// Answers a write that has waited for its reload.
   void report(RequestId request, const ReloadReport& report);
   bool has_asset_writes() const { return !asset_writes_.empty(); }
-  /// Call it once everything has settled, as for `sync`.
+  /// Answers the writes that changed no code. Call this once all builds have finished, as for `sync`.
   void answer_asset_writes();
 
  private:

@@ -32,7 +32,7 @@ std::string allowed_places(const Project& project) {
   return places + "assets/" + (project.manifest.scene.empty() ? "" : ", " + project.manifest.scene);
 }
 
-/// The file that the path really leads to.
+/// Resolves symbolic links in the path. Throws if an agent may not access the file.
 std::string checked_path(const Project& project, const std::string& path) {
   const std::string named = resolve(project.root, path);
   if (path.starts_with('/') || path.find('\0') != std::string::npos || !is_allowed(project, named)) {
@@ -80,7 +80,7 @@ std::string replaced(std::string text, const FileEdit& edit) {
   return text.replace(at, old.size(), fresh);
 }
 
-/// `read` shows U+FFFD for each byte that is not UTF-8, and writing that back would lose the letter.
+/// `read` shows U+FFFD for each byte that is not UTF-8. Writing that back would lose the original character.
 bool would_lose_letters(const std::string& before, const std::string& after) {
   const auto encoded = [&](Json::error_handler_t on_error) {
     return Json(before).dump(-1, ' ', false, on_error);
@@ -144,7 +144,8 @@ std::vector<PlannedWrite> plan_writes(const Project& project, const std::vector<
 }
 
 void perform_writes(const std::vector<PlannedWrite>& writes) {
-  std::list<StagedFile> staged;  // First, so that a full disk stops the edit before any of it shows.
+  // Stage every file first, so that a full disk stops the edit before any file changes.
+  std::list<StagedFile> staged;
   for (const PlannedWrite& write : writes) {
     if (write.after) staged.emplace_back(write.path, *write.after);
   }

@@ -9,7 +9,7 @@ namespace ara::server {
 
 inline constexpr std::size_t agent_file_limit = std::size_t{16} << 20;
 
-/// As `read` gives it and `write` takes it.
+/// The content hash, in the form that `read` returns and `write` accepts.
 std::string hash_text(std::string_view contents);
 
 std::string read_for_agent(const Project& project, const std::string& path);
@@ -20,9 +20,9 @@ struct PlannedWrite {
   std::optional<std::string> after;   // Empty to delete it.
 };
 
-/// One for each edit, in order. Checks them all, and changes nothing.
+/// Validates all the edits, and returns one write for each, in order. Changes no file.
 std::vector<PlannedWrite> plan_writes(const Project& project, const std::vector<FileEdit>& edits);
-/// If one fails, puts back those before it.
+/// If a write fails, the earlier writes are rolled back.
 void perform_writes(const std::vector<PlannedWrite>& writes);
 
 }  // namespace ara::server

@@ -1,5 +1,5 @@
-// Decides when an edit may be built: a save at once, an agent's edits in batches that give way to saves.
-// Touches no file, and is told the time.
+// Decides when an edit may be built. A save is built at once. An agent's edits are batched, and saves take
+// priority. Does no file I/O, and takes the time as an argument.
 #pragma once
 
 #include <cstdint>
@@ -25,15 +25,15 @@ class EditQueue {
  public:
   static constexpr std::chrono::milliseconds batch_period{150};
 
-  /// Says that the file is about to hold these contents (0 if it is about to go), by Ara's own hand.
+  /// Records that Ara itself wrote the file, with this content hash (0 for a deletion).
   void claim(const std::string& path, Hash contents) { claims_[path] = contents; }
   bool is_claimed(const std::string& path) const { return claims_.contains(path); }
-  /// Whether a change that the watcher saw is only the echo of a claim. If not, the claim ends.
+  /// Whether a change that the watcher saw is just the claimed write. If not, the claim is dropped.
   bool is_echo(const std::string& path, Hash contents);
 
-  /// Joins the batches of the modules that it touches, and starts their wait again.
+  /// Merges the edit with the batches of the modules that it touches, and restarts their wait.
   void add(Batch edit, Instant now);
-  /// For a save to `module`: takes the edits that it absorbs.
+  /// Takes the waiting edits to `module`, so that they are built together with a save to that module.
   Batch absorb(const std::string& module);
   /// Takes the batches whose wait is over. Call it only when no save is being built.
   Batch take_due(Instant now);

@@ -118,7 +118,7 @@ void AssetBuilder::remove_targets(const std::string& path) {
     targets_.erase(name);
   }
   if (names.empty()) return;
-  // The input may only have moved, to where it could not make that name until now.
+  // Retry the inputs that clashed: the name is free again, and the removed input may just have moved.
   for (const auto& [other, clash] : std::exchange(clashes_, {})) {
     const std::string file = resolve(workspace_.root(), other);
     if (workspace_.files().contains(file)) add_targets(file);
@@ -130,7 +130,7 @@ void AssetBuilder::remove_targets(const std::string& path) {
   }
 }
 
-// The game looks among the built assets first, so one that is left over would hide a file of its name.
+// The game looks among the built assets first, so a leftover output would hide a file of the same name.
 void AssetBuilder::remove_unmade_outputs() const {
   std::vector<std::string> names;
   std::error_code error;
@@ -172,7 +172,7 @@ Hash AssetBuilder::cache_key_of(const Target& target) const {
   return cache_key.value();
 }
 
-// It covers the output too, so one that is damaged is built again.
+// The stamp hashes the output too, so that a damaged output is rebuilt.
 std::string AssetBuilder::stamp_for(const std::string& name, Hash cache_key) const {
   const std::string output = output_of(name);
   std::error_code error;

@@ -13,8 +13,8 @@ namespace ara::server {
 
 class AssetBuilder {
  public:
-  /// `on_result` comes for each output at first, and then whenever it changes, fails or loses its input.
-  /// `on_progress` comes after each command.
+  /// `on_result` is called once for each output, and again whenever it changes, fails or loses its input.
+  /// `on_progress` is called after each command.
   AssetBuilder(Loop& loop, const Workspace& workspace, std::function<void(AssetChanged)> on_result,
                std::function<void()> on_progress);
 
@@ -26,13 +26,13 @@ class AssetBuilder {
   /// Starts the next command, if none runs.
   void advance();
   bool is_busy() const { return run_ || !stale_.empty(); }
-  /// Of the rules that failed when they last ran, or that make one name twice.
+  /// The errors of the rules whose last run failed, and of inputs that would make the same output.
   std::vector<Diagnostic> errors() const;
 
  private:
   struct Target {
     AssetRule rule;
-    std::string input;  // From the root.
+    std::string input;  // Relative to the project's root.
     bool announced = false;
     std::vector<Diagnostic> errors;
   };
@@ -65,7 +65,7 @@ class AssetBuilder {
   bool has_rules_ = false;
   std::vector<AssetRule> rules_;
   std::map<std::string, Target> targets_;      // By the name that code loads.
-  std::map<std::string, Diagnostic> clashes_;  // By the input that came second.
+  std::map<std::string, Diagnostic> clashes_;  // Two inputs with one output, keyed by the second input.
   std::set<std::string> stale_;
   std::unique_ptr<Run> run_;
   Timer time_limit_;

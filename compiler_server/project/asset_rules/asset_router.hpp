@@ -8,14 +8,14 @@ namespace ara::server {
 
 class AssetRouter {
  public:
-  /// `is_for_player` says whether the player should hear of a file. `on_progress` comes after each rule's
+  /// `is_for_player` says whether to tell the player about a file. `on_progress` is called after each
   /// command.
   AssetRouter(Loop& loop, const Workspace& workspace, std::function<void(const FromServer&)> send,
               std::function<bool(const std::string& path)> is_for_player, std::function<void()> on_progress);
 
   void set_scene(std::string scene) { scene_ = std::move(scene); }
   void file_changed(const FileChange& change);
-  /// For a restarted server: passes on the files that were saved in the time when nobody watched.
+  /// For a restarted server: passes on the files that were saved while no server was watching.
   void catch_up(Clock::duration unwatched);
 
   AssetBuilder& builder() { return builder_; }

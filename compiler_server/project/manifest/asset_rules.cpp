@@ -22,7 +22,7 @@ Placeholders placeholders_for(const std::string& input) {
           {"{dir}", path.has_parent_path() ? path.parent_path() : "."}};
 }
 
-/// In one pass, so that a file may have braces in its name.
+/// Expands the placeholders in one pass, so that braces in a file's name are not expanded again.
 std::string filled_in(std::string_view pattern, const Placeholders& values) {
   std::string text;
   while (!pattern.empty()) {

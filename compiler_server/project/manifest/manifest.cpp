@@ -54,7 +54,7 @@ class TomlFile {
   std::vector<Diagnostic>& diagnostics_;
 };
 
-/// Reads one table, which may be absent. The keys that it was never asked for are the unknown ones.
+/// Reads one table, which may be absent. name_unknown_keys() reports every key that was never asked for.
 class TomlTable {
  public:
   TomlTable(TomlFile& document, const toml::table* table, std::string title)

@@ -11,7 +11,7 @@ namespace ara::server {
 
 inline constexpr std::size_t manifest_size_limit = std::size_t{1} << 20;
 
-/// A value that a later check may have to point at.
+/// A manifest value with its location, for later diagnostics.
 struct Setting {
   std::string text;
   Location where;
@@ -27,13 +27,13 @@ struct AssetRule {
   bool operator==(const AssetRule&) const = default;
 };
 
-/// How many this process may run on.
+/// The number of processors that this process may run on.
 int usable_processors();
 
-/// What the compile server and its workers may use.
+/// Resource limits for the compile server and its workers.
 struct CompilerLimits {
-  double memory_mb = 2048;  // All of them together.
-  double seconds = 60;      // Of processor time, for one compile.
+  double memory_mb = 2048;  // For the server and all workers together.
+  double seconds = 60;      // CPU time for one compile.
   double jobs = usable_processors();
   double cache_mb = 1024;
 };

@@ -14,7 +14,7 @@ using Words = std::vector<std::string>;
 
 constexpr std::array<std::string_view, 5> folder_options = {"-I", "-L", "-isystem", "-iquote", "-idirafter"};
 
-/// A manifest's flags with every folder absolute, and joined to its option.
+/// Makes each folder in the flags absolute, and joins it to its option: `-I inc` becomes `-I/game/inc`.
 std::vector<Setting> with_absolute_folders(const std::vector<Setting>& flags, const std::string& folder) {
   std::vector<Setting> result;
   for (std::size_t i = 0; i < flags.size(); ++i) {
@@ -50,7 +50,7 @@ class OwnSettings {
   OwnSettings(Project& project, Module& module, NativeLibraries& libraries)
       : project_(project), module_(module), libraries_(libraries) {}
 
-  /// Its own -L folders.
+  /// The module's own -L folders.
   const Words& library_folders() const { return library_folders_; }
 
   /// Fills in the module's libraries, and returns its flags. `given_folders` are its dependencies' -L.
@@ -67,7 +67,7 @@ class OwnSettings {
     }
     Words searched = library_folders_;
     append(searched, given_folders);
-    // A linker is given a library before those that it needs; a loader, after them.
+    // A linker takes a library before its dependencies, but a loader needs the dependencies first.
     std::ranges::reverse(wanted_);
     for (const Setting& library : wanted_)
       attempt("library", library, [&] { add_library(library.text, searched); });
@@ -138,7 +138,7 @@ class OwnSettings {
 
 Words base_arguments(const Toolchain& toolchain) {
   Words arguments{toolchain.compiler, "-std=c++20"};
-  // Naming /usr/include would put it before the C++ library's folder, whose #include_next needs it after.
+  // -isystem /usr/include would come before the C++ library's folder, and break its #include_next.
   if (toolchain.prefix != "/usr") append(arguments, {"-isystem", toolchain.prefix + "/include"});
   append(arguments, toolchain.engine_flags);
   return arguments;
@@ -161,7 +161,8 @@ void resolve_build_settings(Project& project, const Toolchain& toolchain, Native
     own_flags[module.name] = own.resolve_all(given);
     library_folders[module.name] = own.library_folders();
 
-    // The first folder wins, and the last of any other flag: both must be the module's own.
+    // The module's own settings must override its dependencies'. The compiler prefers the first search folder
+    // but the last of any other flag, so the two are ordered in opposite ways.
     Words folders;
     Words others;
     for (const Module& giver : project.modules) {

@@ -13,7 +13,7 @@ class CapturedOutput {
  public:
   CapturedOutput();
   int descriptor() const { return file_.get(); }
-  /// At most the last 64 KB, without the line end that closes it.
+  /// At most the last 64 KB of output, without trailing white space.
   std::string text() const;
 
  private:

@@ -5,7 +5,7 @@
 
 namespace ara::server {
 
-/// Writes .ara/compile_commands.json, unless it is right already. Throws std::system_error.
+/// Writes .ara/compile_commands.json, unless it is up to date. Throws std::system_error.
 void write_compile_commands(const Project& project);
 
 }  // namespace ara::server

@@ -18,7 +18,7 @@ namespace fs = std::filesystem;
 constexpr std::array<std::string_view, 8> runtime_libraries = {"c",  "m",    "dl",     "pthread",
                                                                "rt", "util", "stdc++", "gcc_s"};
 
-/// pkg-config parts its words by spaces, and puts a backslash before what is special.
+/// pkg-config separates words with spaces, and escapes special characters with a backslash.
 std::vector<std::string> split_words(std::string_view text) {
   std::vector<std::string> words(1);
   for (std::size_t i = 0; i < text.size(); ++i) {
@@ -77,8 +77,8 @@ const NativeLibrary& NativeLibraries::prepare(const std::string& file) {
                  "-Wl,--no-whole-archive", "-o", unfinished});
     fs::rename(unfinished, library.loadable);
   } else if (!is_system_library(file) && bytes.find("$ORIGIN") == std::string::npos) {
-    // Writing over a loaded library crashes its process, so the player gets a copy. One that finds others
-    // by its own folder has to stay where it is.
+    // Overwriting a loaded library crashes the process, so the player loads a copy. A library that finds its
+    // dependencies through $ORIGIN cannot be moved, and is not copied.
     library.loadable = fresh_place_for(library);
     write_file_atomically(library.loadable, bytes);
   }

@@ -14,7 +14,7 @@ namespace ara::server {
 struct NativeLibrary {
   std::string file;      // As found: a shared object, an archive or a linker script.
   std::string loadable;  // A shared object.
-  Hash contents = 0;     // Of `file`.
+  Hash contents = 0;     // Hash of `file`.
 };
 
 struct Package {
@@ -22,7 +22,7 @@ struct Package {
   std::vector<std::string> link_flags;
 };
 
-/// Whether the system's packages provide it, as opposed to the project.
+/// Whether the library comes from a system package, as opposed to the project.
 bool is_system_library(const std::string& file);
 
 class NativeLibraries {

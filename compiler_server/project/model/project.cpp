@@ -24,7 +24,7 @@ void read_project_manifest(Project& project, Workspace& workspace) {
   project.manifest_hash = contents.hash;
   project.manifest_is_good = !has_errors(project.diagnostics);
   for (const Setting& folder : project.manifest.watch) {
-    // An #include may reach it through a symbolic link, or not.
+    // Watch both the real path and the path as written, since an #include may use either.
     const std::string named = resolve(project.root, folder.text);
     project.extra_folders.push_back(real_path(named));
     if (named != project.extra_folders.back()) project.extra_folders.push_back(named);

@@ -17,8 +17,8 @@ struct Module {
   ModuleManifest manifest;
   Hash manifest_hash = 0;
   std::vector<std::string> sources;      // In path order.
-  std::vector<std::string> arguments;    // The compiler first, and no file.
-  std::vector<NativeLibrary> libraries;  // Its own, in the order to load them.
+  std::vector<std::string> arguments;    // The compile command, without the source file.
+  std::vector<NativeLibrary> libraries;  // Not its dependencies'. In load order.
 };
 
 struct Project {
@@ -26,9 +26,9 @@ struct Project {
   ProjectManifest manifest;
   Hash manifest_hash = 0;
   bool manifest_is_good = false;
-  std::vector<std::string> extra_folders;  // To watch.
+  std::vector<std::string> extra_folders;  // The manifest's `watch` folders.
   std::vector<Module> modules;             // Each after those that it depends on.
-  std::set<std::string> library_files;     // Missing ones too.
+  std::set<std::string> library_files;     // Includes library files that are missing.
   std::vector<Diagnostic> diagnostics;     // With an error among them, nothing can be built.
 
   /// The module with the nearest folder above the path, or null.

@@ -9,11 +9,11 @@ namespace ara::server {
 struct Toolchain {
   std::string compiler;  // The clang++ of the LLVM that the workers link.
   std::string worker;
-  std::string prefix;                     // Ara's own: it has include/ara and lib/ara.
+  std::string prefix;                     // Ara's install prefix, with include/ara and lib/ara.
   std::vector<std::string> engine_flags;  // For every module.
 };
 
-/// The one that this program was installed with.
+/// The toolchain that this program was installed with.
 Toolchain installed_toolchain(const std::vector<std::string>& include_dirs,
                               const std::vector<std::string>& defines);
 

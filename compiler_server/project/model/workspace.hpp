@@ -18,8 +18,8 @@ struct Contents {
 };
 
 struct Admitted {
-  bool listing_changed = false;   // The file has come or gone.
-  bool contents_changed = false;  // From what the build had read; false if it had read nothing.
+  bool listing_changed = false;   // The file was created or deleted.
+  bool contents_changed = false;  // It differs from what the build had read. False if it was never read.
 };
 
 class Workspace {
@@ -28,7 +28,7 @@ class Workspace {
   const std::string& root() const { return root_; }
 
   Admitted admit(const FileChange& change);
-  /// Reads the file at the first call. Good until its next change is admitted.
+  /// Reads the file on the first call. The reference is valid until the file is next admitted or refreshed.
   const Contents& contents(const std::string& path);
   /// Reads the file again, if it was read before. True if it has changed.
   bool refresh(const std::string& path);

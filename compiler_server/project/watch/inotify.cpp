@@ -33,7 +33,8 @@ Inotify::Kind kind_of(std::uint32_t mask) {
 // A read lease is granted only while there is no writer. It ends with the descriptor.
 bool may_have_writer(const std::string& path) {
   const Descriptor file(open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
-  fcntl(file.get(), F_SETSIG, SIGURG);  // For a writer that comes meanwhile; unlike SIGIO, it is ignored.
+  // A writer that opens the file during the lease raises a signal. Unlike SIGIO, SIGURG is ignored.
+  fcntl(file.get(), F_SETSIG, SIGURG);
   return fcntl(file.get(), F_SETLEASE, F_RDLCK) != 0;
 }
 

@@ -1,4 +1,4 @@
-// The kernel's notices of what happens in folders. The watcher's only use of the platform.
+// Wraps inotify, which reports changes in folders. This is the watcher's only platform-specific code.
 #pragma once
 
 #include <cstdint>
@@ -16,8 +16,8 @@ class Inotify {
 
   enum class Kind : std::uint8_t {
     created,   // Its writer, if it has one, has yet to close it.
-    modified,  // Likewise. Setting its time counts.
-    closed,    // By a writer.
+    modified,  // The writer may still have it open. Setting the file's time also counts.
+    closed,    // A writer closed the file.
     moved_in,
     removed,      // Deleted, or moved away.
     folder_gone,  // The watched folder itself.
@@ -39,7 +39,7 @@ class Inotify {
   /// Readable while there are notices.
   int descriptor() const { return descriptor_; }
 
-  /// A folder has one watch, by whichever path it is reached.
+  /// The result of add(). Different paths to one folder give the same watch.
   struct Added {
     Watch watch = -1;  // Negative if there is none.
     bool limit_reached = false;

@@ -59,7 +59,8 @@ void Watcher::watch_file(const std::string& path) {
   if (!in_tree(path)) {
     if (single_files_.insert(path).second) watch_way_to(path);
   } else if (const std::string real = real_path(path); real != path && !index_.contains(path)) {
-    links_to_[real].insert(path);  // It lies behind a link to a folder that is watched under its own name.
+    // The path goes through a symbolic link to a folder that is watched under its real name.
+    links_to_[real].insert(path);
     found_file(path);
   }
 }
@@ -140,7 +141,7 @@ void Watcher::handle(const Inotify::Notice& notice) {
   }
   const auto known = folders_.find(notice.watch);
   if (known == folders_.end()) return;
-  const std::set<std::string> folders = known->second;  // Handling can change it.
+  const std::set<std::string> folders = known->second;  // A copy: handling can change the set.
   for (const std::string& folder : folders) {
     if (notice.kind == Inotify::Kind::folder_gone) {
       lost(folder);
@@ -164,7 +165,7 @@ void Watcher::handle(Inotify::Kind kind, const std::string& path) {
     open_[path] = seen_open || may_have_writer(path) ? now_ + stalled_writer : now_;
     missing_.erase(path);
   } else if (kind == Inotify::Kind::created && !is_folder(path) && !is_link(path)) {
-    // A hard link is created whole, and no writer ever closes it. If there is a writer, it says so next.
+    // A new hard link has contents, and gets no close event. If there is a writer, a modify event follows.
     std::error_code error;
     open_[path] = fs::file_size(path, error) > 0 ? now_ : now_ + stalled_writer;
     missing_.erase(path);
@@ -226,7 +227,7 @@ void Watcher::lost(const std::string& path) {
   for (const std::string& file : keys_at(index_, path)) {
     const auto touched = touched_.extract(file);
     if (touched && touched.mapped()) {
-      index_.erase(file);  // It came and went unseen, as an editor's scratch file does.
+      index_.erase(file);  // Created and deleted between two reports, like an editor's temporary file.
     } else {
       missing_.emplace(file, now_ + quiet_period);
     }
@@ -269,7 +270,7 @@ void Watcher::rescan() {
   const auto stamps = index_;
   const auto touched = std::exchange(touched_, {});
   for (const auto& [path, stamp] : index_) missing_.emplace(path, now_ + quiet_period);
-  for (auto& [path, when] : open_) when = now_ + quiet_period;  // Its closing may be among what was lost.
+  for (auto& [path, when] : open_) when = now_ + quiet_period;  // The close event may have been lost.
   scan_all();
   std::erase_if(touched_, [&](const auto& entry) {
     const auto& [path, is_new] = entry;

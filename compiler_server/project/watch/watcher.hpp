@@ -27,7 +27,7 @@ class Watcher {
   /// Watches one file, wherever it lies and whether or not it exists yet.
   void watch_file(const std::string& path);
 
-  /// The files that those two calls have added to the index. changes() will not give them.
+  /// The files that set_extra_folders() and watch_file() added to the index. changes() will not return them.
   std::vector<FileChange> take_newly_watched();
 
   int descriptor() const { return inotify_.descriptor(); }
@@ -37,13 +37,13 @@ class Watcher {
   Deadline deadline() const;
 
   using Filter = std::function<bool(const std::string& path)>;
-  /// Whether such a file has gone, too recently to be believed.
+  /// Whether a matching file vanished within the last `quiet_period`, and so may yet be recreated.
   bool any_missing(const Filter& matters) const;
-  /// Whether such a file is still open for writing.
+  /// Whether a matching file is still open for writing.
   bool any_open(const Filter& matters) const;
 
   std::vector<std::string> files() const;
-  /// What the user should know, once: folders that could not be watched.
+  /// A warning for the user, returned only once, if some folders could not be watched.
   std::vector<std::string> take_problems();
 
  private:
@@ -72,9 +72,10 @@ class Watcher {
   std::map<std::string, Inotify::Watch> watches_;
   std::unordered_map<Inotify::Watch, std::set<std::string>> folders_;
 
-  std::map<std::string, Hash> index_;       // Each file's stamp. A missing file stays until it is believed.
-  std::map<std::string, Instant> missing_;  // When to believe it.
-  std::map<std::string, Instant> open_;     // When to stop waiting for its writer.
+  /// Each file's stamp. A missing file stays until it counts as deleted.
+  std::map<std::string, Hash> index_;
+  std::map<std::string, Instant> missing_;  // When each missing file will count as deleted.
+  std::map<std::string, Instant> open_;     // When to stop waiting for each open file's writer.
   std::map<std::string, bool> touched_;     // Since the last changes(); true if it is new to the index.
   std::set<std::string> removed_;
   Instant now_;
