@@ -2,6 +2,7 @@
 // thing.
 #include <algorithm>
 #include <filesystem>
+#include <iterator>
 #include <map>
 #include <regex>
 #include <sstream>
@@ -49,7 +50,7 @@ std::string objection_to(const std::string& file, const std::string& header) {
 std::multimap<std::string, std::string> find_in_sources(const std::regex& pattern) {
   std::multimap<std::string, std::string> found;
   for (const char* tree : {"runtime", "compiler_server", "host"}) {
-    for (const fs::path file : fs::recursive_directory_iterator(fs::path(ARA_SOURCE_TREE) / tree)) {
+    for (const fs::path& file : fs::recursive_directory_iterator(fs::path(ARA_SOURCE_TREE) / tree)) {
       const std::string path = file.lexically_relative(ARA_SOURCE_TREE);
       if (!path.ends_with("pp") || path.starts_with(tree + std::string("/include/"))) continue;
       std::istringstream text(read_file(file).value());

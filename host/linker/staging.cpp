@@ -299,7 +299,8 @@ class Stager {
     for (const std::string& name : names) {
       const Slot* slot = image_.table.find(name);
       if (slot != nullptr && slot->binding.state == State::defined) {
-        found.push_back({name, at(slot->binding.address), slot->binding.image});
+        found.push_back(
+            {display_name(name), name.starts_with("_ZZ"), at(slot->binding.address), slot->binding.image});
       }
     }
     return found;

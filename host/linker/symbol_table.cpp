@@ -1,5 +1,7 @@
 #include "host/linker/symbol_table.hpp"
 
+#include <llvm/Demangle/Demangle.h>
+
 #include "host/process/image/machine_code.hpp"
 #include "host/process/image/thread_storage.hpp"
 
@@ -48,6 +50,13 @@ void SymbolTable::write_page_of_stubs() {
     write_stub(space_.stubs, space_.cells.take(cells_size, cells_size));
   }
   space_.stubs.seal();
+}
+
+std::string display_name(std::string_view symbol) {
+  if (symbol.starts_with(thread_local_prefix)) symbol.remove_prefix(thread_local_prefix.size());
+  // A suffix after a dot only tells apart symbols that have the same C++ name. The C++ runtime's demangler
+  // would not do here: it does not know Clang's newer manglings.
+  return llvm::demangle(symbol.substr(0, symbol.find('.', 1)));
 }
 
 }  // namespace ara::host

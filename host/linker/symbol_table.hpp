@@ -71,4 +71,7 @@ class SymbolTable {
   std::unordered_map<std::string_view, Slot*> by_name_;
 };
 
+/// A linker name as the user would write it.
+std::string display_name(std::string_view symbol);
+
 }  // namespace ara::host

@@ -1,8 +1,8 @@
 // A patch that is linked into memory but not yet running. `swaps.flip()` puts it into effect.
 #pragma once
 
+#include <cstring>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "host/process/image/swaps.hpp"
@@ -10,11 +10,12 @@
 namespace ara::host {
 
 struct Variable {
-  std::string name;
+  std::string name;  // As the user would write it.
+  bool is_local_static = false;
   void* address = nullptr;
   AddressRange image;  // Its bytes as compiled, before any initializer ran.
 
-  void restore_image() const;
+  void restore_image() const { std::memcpy(address, at(image.begin), image.end - image.begin); }
 };
 
 using Initializer = void (*)();
@@ -28,8 +29,5 @@ struct StagedPatch {
   std::vector<Variable> destroyed_first;
   std::vector<void*> defined_variables;
 };
-
-/// A linker name as the user would write it.
-std::string display_name(std::string_view symbol);
 
 }  // namespace ara::host

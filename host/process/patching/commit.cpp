@@ -115,7 +115,7 @@ void Commit::roll_back() {
 void Commit::revive(const Destructor& ended) {
   const Variable& variable = *std::ranges::find(staged_.destroyed_first, ended.variable, &Variable::address);
   // A static local is initialized again by its function's next call, once its guard is cleared.
-  const bool lazy = variable.name.starts_with("_ZZ") && ended.guard != nullptr;
+  const bool lazy = variable.is_local_static && ended.guard != nullptr;
   bool alive = lazy || ended.initializer != nullptr;
   if (alive) {
     variable.restore_image();
@@ -124,7 +124,7 @@ void Commit::revive(const Destructor& ended) {
   }
   verdict_.report.diagnostics.push_back(
       {.severity = Severity::warning,
-       .message = display_name(variable.name) + " had already been destroyed, and " +
+       .message = variable.name + " had already been destroyed, and " +
                   (alive ? "starts again from its previous initializer"
                          : "could not be initialized again: do not use it until a reload is applied")});
 }

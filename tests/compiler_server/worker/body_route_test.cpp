@@ -4,6 +4,7 @@
 #include "compiler_server/pipeline/impact/rebuild.hpp"
 #include "compiler_server/pipeline/plan/patch_planner.hpp"
 #include "runtime/base/ipc/channel.hpp"
+#include "runtime/base/ipc/spawn.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/game.hpp"
 
@@ -14,7 +15,6 @@ namespace {
 
 const std::string sample = R"(#include <algorithm>
 #include <string>
-#include "runtime/base/ipc/spawn.hpp"
 #define GAIN 2
 struct Late;
 extern Late* late;
