@@ -1,6 +1,8 @@
 // Which edits a resident worker compiles alone, and which it must leave to a parse.
 #include <sys/wait.h>
 
+#include <array>
+
 #include "compiler_server/pipeline/impact/rebuild.hpp"
 #include "compiler_server/pipeline/plan/patch_planner.hpp"
 #include "runtime/base/ipc/channel.hpp"
@@ -102,7 +104,7 @@ using Edits = std::vector<std::pair<std::string, std::string>>;
 
 }  // namespace
 
-TEST_CASE("the fast path takes free, member and virtual bodies, and additions") {
+TEST_CASE("the body route takes free, member and virtual bodies, and additions") {
   Resident worker;
   for (const auto& [mark, text] :
        Edits{{"free", "5 +"},
@@ -119,29 +121,31 @@ TEST_CASE("the fast path takes free, member and virtual bodies, and additions") 
   }
 }
 
-TEST_CASE("the fast path declines what it cannot prove, and is whole afterwards") {
+TEST_CASE("the body route declines what it cannot prove, and is whole afterwards") {
   Resident worker;
-  for (const auto& [mark, text] : Edits{{"free", "pick(5) +"},
-                                        {"free", "GAIN +"},
-                                        {"free", "late->x +"},
-                                        {"free", "missing +"},
-                                        {"constexpr", "1 +"},
-                                        {"template", "x +"},
-                                        {"constructor", "ammo = 1;"},
-                                        {"inside", "[] { static int n; return n; }() +"},
-                                        {"gap", "int twice(int) { return 0; }"},
-                                        {"statement", "static_assert(sizeof(int) == 1);"}}) {
+  for (const auto& [mark, text, why] : std::vector<std::array<std::string, 3>>{
+           {"free", "pick(5) +", "pick is declared further down"},
+           {"free", "GAIN +", "GAIN is declared further down"},
+           {"free", "late->x +", "Late is defined further down"},
+           {"free", "missing +", "the body has an error"},
+           {"constexpr", "1 +", "a declaration has changed"},
+           {"template", "x +", "a declaration has changed"},
+           {"constructor", "ammo = 1;", "a declaration has changed"},
+           {"inside", "[] { static int n; return n; }() +",
+            "an inline function has a static or a type of its own"},
+           {"gap", "int twice(int) { return 0; }", "twice is declared further down"},
+           {"statement", "static_assert(sizeof(int) == 1);", "the body has an error"}}) {
     INFO(text);
     JobResult result = worker.insert(mark, text);
     CHECK(result.status == JobStatus::declined);
-    WARN(result.why_declined);
+    CHECK(result.why_declined == why);
   }
   JobResult result = worker.insert("free", "5 +");
   REQUIRE(result.generated.symbols.size() == 1);
   CHECK(result.generated.symbols[0].name == "_Z13free_functionv");
 }
 
-TEST_CASE("the fast path keeps its place in the file through edits that move what follows") {
+TEST_CASE("the body route keeps its place in the file through edits that move what follows") {
   Resident worker;
   const JobResult moved = worker.insert("inside", "1 +\n\n");
   REQUIRE(moved.survey.line_shifts.size() == 1);
@@ -153,7 +157,7 @@ TEST_CASE("the fast path keeps its place in the file through edits that move wha
   CHECK(worker.insert("outside", "R\"(").status == JobStatus::declined);
 }
 
-TEST_CASE("the fast path compiles a library function once") {
+TEST_CASE("the body route compiles a library function once") {
   Resident worker;
   const std::string use = "{ std::string text(3, 'a'); std::reverse(text.begin(), text.end()); }";
   CHECK(worker.insert("statement", use).generated.symbols.size() > 1);

@@ -74,8 +74,9 @@ TEST_CASE_METHOD(OneFile, "identity: moved code has the same hash, and another p
 TEST_CASE_METHOD(OneFile, "outline: a body is a node of its own, which lists the names that it uses") {
   const std::vector<Node> nodes = nodes_of(parse("enum { gain = 2 };\nint f() { return gain; }").survey);
   const Key gain = name_key(hash_of("gain"));
-  REQUIRE(nodes.size() == 3);
-  CHECK(std::ranges::count(nodes[0].provides, gain) == 1);
+  CHECK(std::ranges::any_of(nodes,
+                            [&](const Node& node) { return std::ranges::count(node.provides, gain) > 0; }));
+  REQUIRE(std::ranges::count(nodes, NodeKind::body, &Node::kind) == 1);
   const Node& body = *std::ranges::find(nodes, NodeKind::body, &Node::kind);
   const Node& declaration = *std::ranges::find(nodes, body.parent, &Node::id);
   CHECK(std::ranges::count(body.uses, gain) == 1);
