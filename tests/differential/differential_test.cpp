@@ -4,7 +4,7 @@
 //   ARA_DIFFERENTIAL_SEED     chooses other edits
 //   ARA_DIFFERENTIAL_EDITS    how many
 //   ARA_DIFFERENTIAL_SKIP     how many of them to make before the game starts, to reach a failure sooner
-//   ARA_DIFFERENTIAL_REST     how many between two rests, in which Ara checks its shortcuts and optimizes
+//   ARA_DIFFERENTIAL_REST     how many between two rests, in which Ara checks its fast routes and optimizes
 //   ARA_DIFFERENTIAL_PATTERN  uses only the patterns that have this text in their name
 #include <iostream>
 

@@ -1,6 +1,6 @@
 // The twin that is edited while it plays. Beside `probe`, its module must define `bool is_optimized()`.
 //
-// Every method fails the test if Ara reports that an idle parse had to correct a shortcut.
+// Every method fails the test if Ara reports that an idle parse had to correct a fast route.
 #pragma once
 
 #include <map>

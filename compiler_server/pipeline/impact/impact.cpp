@@ -75,7 +75,7 @@ class Spread {
   Spread(const Outline& outline, Goal goal) : outline_(outline), goal_(goal) {}
 
   /// When only a constant's value changes, do not mark the bodies that load it at run time as affected.
-  void spare_readers(const Unit& unit, const OutlineDiff& difference) {
+  void skip_readers(const Unit& unit, const OutlineDiff& difference) {
     unit_ = &unit;
     difference_ = &difference;
   }
@@ -246,7 +246,7 @@ Impact impact_of(const OutlineDiff& difference, const Unit& unit, const Outline&
   Impact impact;
   if (unit.outline.environment != after.environment) return {.whole_because = "its library includes changed"};
   Spread changed(after, Spread::Goal::changed);
-  changed.spare_readers(unit, difference);
+  changed.skip_readers(unit, difference);
   for (const PlacedNode& each : difference.removed) {
     if (each.node->kind == NodeKind::library)
       return {.whole_because = "a library include was removed or moved, or a macro changed what it declares"};

@@ -23,7 +23,7 @@ std::set<DeclarationId> pointers_left_dangling(const Running& running, const Sch
   std::set<std::string> moved;
   for (const LayoutPtr& before : Layouts(running.schema->types).with_role()) {
     const bool swaps = std::ranges::count(modules, before->module, &ModuleChange::name) > 0;
-    if (!next.types.contains(before->name) || !keeps_its_place(*before, *after.at(before->name), swaps))
+    if (!next.types.contains(before->name) || !can_stay_in_place(*before, *after.at(before->name), swaps))
       moved.insert(before->name);
   }
   std::set<DeclarationId> pointers;

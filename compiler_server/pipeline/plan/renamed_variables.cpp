@@ -8,7 +8,7 @@ namespace {
 /// A variable with its guard and temporaries, keyed by the suffix that each adds to its linker name.
 using Family = std::map<std::string, SymbolId>;
 
-struct Namesakes {
+struct SameNamed {
   std::vector<const SymbolChange*> gone;
   std::vector<const SymbolChange*> come;
 };
@@ -54,13 +54,13 @@ class Pairing {
   Pairing(const Difference& difference, VariablePlan& plan) : difference_(difference), plan_(plan) {}
 
   void run() {
-    for (auto& [identity, namesakes] : find_namesakes()) {
-      if (namesakes.gone.size() != namesakes.come.size()) continue;
-      sort_by_place(namesakes.gone);
-      sort_by_place(namesakes.come);
-      for (std::size_t i = 0; i < namesakes.gone.size(); ++i) {
-        if (are_one(*namesakes.gone[i], *namesakes.come[i]))
-          successors_[namesakes.gone[i]] = namesakes.come[i];
+    for (auto& [identity, same_named] : group_by_name()) {
+      if (same_named.gone.size() != same_named.come.size()) continue;
+      sort_by_place(same_named.gone);
+      sort_by_place(same_named.come);
+      for (std::size_t i = 0; i < same_named.gone.size(); ++i) {
+        if (are_one(*same_named.gone[i], *same_named.come[i]))
+          successors_[same_named.gone[i]] = same_named.come[i];
       }
     }
     keep_functions_whole();
@@ -71,8 +71,8 @@ class Pairing {
   }
 
  private:
-  std::map<Hash, Namesakes> find_namesakes() {
-    std::map<Hash, Namesakes> by_identity;
+  std::map<Hash, SameNamed> group_by_name() {
+    std::map<Hash, SameNamed> by_identity;
     for (const SymbolChange& change : difference_.symbols) {
       const Symbol& symbol = symbol_of(change);
       if ((change.before && change.after.symbol) || !is_users_variable(symbol)) continue;

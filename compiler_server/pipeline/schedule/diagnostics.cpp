@@ -109,10 +109,10 @@ Diagnostic rebuilt_as_l3_note(const ReloadReport& failed) {
   return {.severity = Severity::note, .code = Code::rebuilt_as_l3, .message = message};
 }
 
-Diagnostic shortcut_corrected_warning(const std::string& difference) {
+Diagnostic fast_route_corrected_warning(const std::string& difference) {
   return {.severity = Severity::warning,
-          .code = Code::shortcut_corrected,
-          .message = "a whole parse disagrees with the shortcut that an earlier edit took (" + difference +
+          .code = Code::fast_route_corrected,
+          .message = "a whole parse disagrees with the fast route that an earlier edit took (" + difference +
                      "). The game now runs what a clean build would. Please report this as a bug in Ara"};
 }
 

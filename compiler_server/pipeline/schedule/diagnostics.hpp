@@ -22,7 +22,7 @@ std::optional<Diagnostic> size_finding(const BuildView& build, const Module& mod
 
 Diagnostic edit_failed_note(bool game_is_running);
 Diagnostic rebuilt_as_l3_note(const ReloadReport& failed);
-Diagnostic shortcut_corrected_warning(const std::string& difference);
+Diagnostic fast_route_corrected_warning(const std::string& difference);
 Diagnostic restarted_note(const std::string& reason);
 
 }  // namespace ara::server

@@ -52,13 +52,13 @@ bool Jobs::follow(FileState& source, const Rebuild& rebuild) {
 }
 
 // If the file was saved again during the job, the source is already in the stale queue.
-void Jobs::finish_shortcut(FileState& source, Task task, JobOutcome outcome) {
+void Jobs::finish_fast_route(FileState& source, Task task, JobOutcome outcome) {
   if (task.worker) task.worker->use_cores(Cores::all);
   JobResult* result = std::get_if<JobResult>(&outcome);
   source.retry.misordered |= result_with(JobStatus::misordered, outcome) != nullptr;
   if (result == nullptr || result->status == JobStatus::declined || result->status == JobStatus::misordered) {
     const std::string why = result != nullptr ? result->why_declined : std::get<Loss>(outcome).message;
-    return give_up(source, task, why.empty() ? "the compiler crashed on the shorter way" : why);
+    return give_up(source, task, why.empty() ? "the compiler crashed on a fast route" : why);
   }
   if (result->status == JobStatus::failed) {
     count(Route::partial, task.why, &result->generated);

@@ -40,7 +40,7 @@ void FileStates::follow_project() {
       if (same_setup) {
         check_surroundings(source);
       } else {
-        source.stage = Stage::cache_unread;
+        source.stage = BuildStage::cache_unread;
         start_afresh(source, is_new ? "the file is new" : "its flags changed");
       }
     }
@@ -195,7 +195,7 @@ void FileStates::make_stale(FileState& source) {
 }
 
 void FileStates::start_afresh(FileState& source, std::string why) {
-  source.stage = std::min(source.stage, Stage::uncompiled);
+  source.stage = std::min(source.stage, BuildStage::uncompiled);
   source.retry.fall_back(Route::whole, std::move(why));
   source.task.reset();
   source.resident.reset();

@@ -43,9 +43,8 @@ struct RetryState {
   std::string why;                    // Why the faster routes are ruled out.
   std::optional<Outline> outline;     // From a partial parse that skipped bodies which the edit affects.
   std::unordered_set<NodeId> needed;  // The nodes that the retry must not skip.
-  std::string whole_because;
-  std::string suspect_header;  // A PCH with which a parse was declined or crashed.
-  bool has_waited = false;     // It has waited once for other sources to generate shared code.
+  std::string suspect_header;         // A PCH with which a parse was declined or crashed.
+  bool has_waited = false;            // It has waited once for other sources to generate shared code.
   bool delegation_failed = false;
   bool misordered = false;  // Hoisting its includes failed, so none is hoisted.
   bool worker_lost = false;
@@ -62,7 +61,7 @@ enum class Queue : std::uint8_t {
 
 struct FileState {
   CompileSetup setup;
-  Stage stage = Stage::cache_unread;
+  BuildStage stage = BuildStage::cache_unread;
   Queue queue = Queue::none;  // Only FileStates changes it.
   Warmup warmup = Warmup::needs_pch;
   IdleAttempts tried;
@@ -79,7 +78,7 @@ struct FileState {
 
   const std::string& path() const { return setup.source; }
   /// Whether the planner has a unit that was made with this setup, in these surroundings.
-  bool is_built() const { return stage >= Stage::unchecked; }
+  bool is_built() const { return stage >= BuildStage::unchecked; }
   bool has_resident() const { return resident && resident->is_alive(); }
 };
 

@@ -83,7 +83,7 @@ void Jobs::optimize(FileState& source, bool background) {
 }
 
 void Jobs::load_unit(FileState& source) {
-  source.stage = Stage::uncompiled;
+  source.stage = BuildStage::uncompiled;
   Workspace& workspace = uses_.workspace;
   std::optional<CachedUnit> cached =
       uses_.cache.load_unit(unit_key(source, workspace.contents(source.path()).hash));
@@ -96,7 +96,7 @@ void Jobs::load_unit(FileState& source) {
     return;
   }
   uses_.planner.replace(source.path(), source.setup.module, source.setup.unit, std::move(cached->unit));
-  source.stage = Stage::cached;
+  source.stage = BuildStage::cached;
   source.warmup = Warmup::needs_pch;
   source.tried = {};
   source.retry = {};
@@ -118,12 +118,12 @@ void Jobs::store_unit(FileState& source) {
   const Unit& unit = *uses_.planner.unit(source.path());
   uses_.cache.store(unit_key(source, unit.inputs.at(source.path())),
                     CachedUnit{unit, source.surroundings, source.warnings});
-  source.stage = Stage::cached;
+  source.stage = BuildStage::cached;
 }
 
 void Jobs::store_all_units() {
   for (auto& [path, source] : uses_.sources.all()) {
-    if (source.stage == Stage::checked) store_unit(source);
+    if (source.stage == BuildStage::checked) store_unit(source);
   }
 }
 
@@ -182,7 +182,7 @@ void Jobs::finish(FileState& source, JobOutcome outcome) {
       break;
     case TaskKind::partial:
     case TaskKind::edit:
-      finish_shortcut(source, std::move(task), std::move(outcome));
+      finish_fast_route(source, std::move(task), std::move(outcome));
       break;
     case TaskKind::optimize:
       finish_optimize(source, std::move(outcome));
@@ -241,7 +241,7 @@ void Jobs::finish_whole(FileState& source, Task task, JobOutcome outcome) {
   change.instances = std::move(result.generated.instances);
   accept(source, std::move(change), std::move(result.diagnostics), task.background);
   if (is_newest && !task.background) uses_.header_edits.share(source.path(), rebuild, replacements);
-  source.stage = Stage::checked;
+  source.stage = BuildStage::checked;
   source.tried.parse = task.background;
   if (task.background) source.warmup = Warmup::needs_checkpoint;
   note_built(source);
@@ -309,7 +309,7 @@ void Jobs::accept(FileState& source, UnitChange change, std::vector<Diagnostic> 
   // The file compiled without the suspect PCH, so the PCH was at fault.
   if (!source.retry.suspect_header.empty()) uses_.headers.discard(source.retry.suspect_header);
   source.retry = {};
-  source.stage = Stage::unchecked;
+  source.stage = BuildStage::unchecked;
   source.warmup = Warmup::needs_pch;
   source.tried = {};
   source.projection.reset();

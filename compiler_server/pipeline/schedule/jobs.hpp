@@ -76,7 +76,7 @@ class Jobs {
   void finish(FileState& source, JobOutcome outcome);
   void finish_whole(FileState& source, Task task, JobOutcome outcome);
   void finish_lost_parse(FileState& source, const Task& task, const Loss& loss);
-  void finish_shortcut(FileState& source, Task task, JobOutcome outcome);
+  void finish_fast_route(FileState& source, Task task, JobOutcome outcome);
   void generate(FileState& source, Task task, JobResult surveyed);
   void take_generated(FileState& source, Task task, JobResult result);
   bool is_being_generated(SymbolId id) const;

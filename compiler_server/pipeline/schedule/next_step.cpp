@@ -3,8 +3,8 @@
 namespace ara::server {
 
 FileStep next_step(const FileSituation& file) {
-  if (file.stage == Stage::cache_unread) return FileStep::read_cache;
-  if (file.stage == Stage::uncompiled) return FileStep::parse_whole;
+  if (file.stage == BuildStage::cache_unread) return FileStep::read_cache;
+  if (file.stage == BuildStage::uncompiled) return FileStep::parse_whole;
   if (file.changed == Changed::nothing) return FileStep::none;
   if (file.header_has_error) return FileStep::hold_back;
   // Only a whole parse keeps every line table exact.
@@ -22,8 +22,8 @@ IdleTask next_idle_task(const IdleSituation& file) {
 
   const bool lacks_resident = file.deserves_resident && file.resident != Resident::alive;
   const bool may_parse = !file.tried.parse || file.resident == Resident::died;
-  if (may_parse && (file.stage == Stage::unchecked || lacks_resident)) return IdleTask::parse_whole;
-  if (file.stage == Stage::checked) return IdleTask::write_cache;
+  if (may_parse && (file.stage == BuildStage::unchecked || lacks_resident)) return IdleTask::parse_whole;
+  if (file.stage == BuildStage::checked) return IdleTask::write_cache;
   if (!file.is_optimized && !file.tried.optimize && !file.under_debugger) return IdleTask::optimize;
   return IdleTask::none;
 }

@@ -7,7 +7,7 @@
 namespace ara::server {
 
 /// How far the file's build has got, from no result to a result in the cache.
-enum class Stage : std::uint8_t {
+enum class BuildStage : std::uint8_t {
   cache_unread,  // No usable unit, and the cache has not been checked yet.
   uncompiled,    // No usable unit: the file is new, or its flags or surroundings changed.
   unchecked,     // A unit that a fast route has updated.
@@ -19,7 +19,7 @@ enum class Stage : std::uint8_t {
 enum class Changed : std::uint8_t { nothing, source, headers, both };
 
 struct FileSituation {
-  Stage stage = Stage::checked;
+  BuildStage stage = BuildStage::checked;
   Changed changed = Changed::nothing;
   Route fastest = Route::body;    // The fastest route that has not failed or been ruled out for this text.
   bool header_has_error = false;  // Another source has failed inside one of the changed headers.
@@ -56,7 +56,7 @@ struct IdleAttempts {
 };
 
 struct IdleSituation {
-  Stage stage = Stage::cached;
+  BuildStage stage = BuildStage::cached;
   Warmup warmup = Warmup::done;
   IdleAttempts tried;
   Resident resident = Resident::none;

@@ -104,7 +104,7 @@ bool Reloader::recheck(Change& change) {
   if (std::exchange(change.rechecked, true)) return false;
   for (const std::string& path : uses_.sources.unconfirmed()) {
     FileState& source = uses_.sources.all().at(path);
-    if (source.stage == Stage::unchecked && source.compiled >= change.began)
+    if (source.stage == BuildStage::unchecked && source.compiled >= change.began)
       uses_.sources.start_afresh(source, "its code did not link");
   }
   return !uses_.sources.in(Queue::stale).empty();
@@ -123,7 +123,7 @@ void Reloader::offer_silent_patch(Instant now) {
   note_change(Origin::save, "", now);
   const ReloadReport& report = plan.patch.report;
   if (plan.errors.empty() && report.level != Level::restart && report.files.empty() && !plan.reads_clock)
-    open_change(Origin::save, now).notes.push_back(shortcut_corrected_warning(report.reason));
+    open_change(Origin::save, now).notes.push_back(fast_route_corrected_warning(report.reason));
 }
 
 void Reloader::offer(Plan plan, std::optional<Change> change) {

@@ -10,9 +10,9 @@ using namespace clang;
 namespace {
 
 /// The order matters: a compound type gets the greatest value among its parts.
-enum class DeclSource : std::uint8_t { standard, unknown, other };
+enum class TypeOrigin : std::uint8_t { standard, unknown, other };
 
-DeclSource origin_of(ArrayRef<TemplateArgument> arguments);
+TypeOrigin origin_of(ArrayRef<TemplateArgument> arguments);
 
 bool is_in_std(const Decl* decl) {
   const NamespaceDecl* outermost = nullptr;
@@ -22,43 +22,43 @@ bool is_in_std(const Decl* decl) {
   return outermost && (outermost->getName() == "std" || outermost->getName() == "__gnu_cxx");
 }
 
-DeclSource origin_of(const TagDecl* tag) {
-  if (!is_in_std(tag)) return DeclSource::other;
+TypeOrigin origin_of(const TagDecl* tag) {
+  if (!is_in_std(tag)) return TypeOrigin::other;
   const auto* instance = dyn_cast<ClassTemplateSpecializationDecl>(tag);
   const TagDecl* pattern = instance ? instance->getSpecializedTemplate()->getTemplatedDecl() : tag;
   if (const CXXRecordDecl* chosen = instance ? instance->getTemplateInstantiationPattern() : nullptr)
     pattern = chosen;
   const bool is_at_hand = tag->getDeclContext()->isFileContext() && pattern->getDefinition() &&
                           pattern->getDefinition()->isFromASTFile();
-  return std::max(is_at_hand ? DeclSource::standard : DeclSource::unknown,
-                  instance ? origin_of(instance->getTemplateArgs().asArray()) : DeclSource::standard);
+  return std::max(is_at_hand ? TypeOrigin::standard : TypeOrigin::unknown,
+                  instance ? origin_of(instance->getTemplateArgs().asArray()) : TypeOrigin::standard);
 }
 
-DeclSource origin_of(QualType qualified) {
+TypeOrigin origin_of(QualType qualified) {
   const clang::Type* type = qualified.getCanonicalType()->getBaseElementTypeUnsafe();
   if (type->isPointerType() || type->isReferenceType()) return origin_of(type->getPointeeType());
   if (const auto* function = dyn_cast<FunctionProtoType>(type)) {
-    DeclSource origin = origin_of(function->getReturnType());
+    TypeOrigin origin = origin_of(function->getReturnType());
     for (QualType parameter : function->param_types()) origin = std::max(origin, origin_of(parameter));
     return origin;
   }
   if (const auto* pattern = dyn_cast<TemplateSpecializationType>(type)) {
     const auto* name = dyn_cast_or_null<ClassTemplateDecl>(pattern->getTemplateName().getAsTemplateDecl());
-    return std::max(name && !is_in_std(name) ? DeclSource::other : DeclSource::unknown,
+    return std::max(name && !is_in_std(name) ? TypeOrigin::other : TypeOrigin::unknown,
                     origin_of(pattern->template_arguments()));
   }
   if (const TagDecl* tag = type->getAsTagDecl()) return origin_of(tag);
-  return type->isBuiltinType() ? DeclSource::standard : DeclSource::unknown;
+  return type->isBuiltinType() ? TypeOrigin::standard : TypeOrigin::unknown;
 }
 
-DeclSource origin_of(ArrayRef<TemplateArgument> arguments) {
-  DeclSource origin = DeclSource::standard;
+TypeOrigin origin_of(ArrayRef<TemplateArgument> arguments) {
+  TypeOrigin origin = TypeOrigin::standard;
   for (const TemplateArgument& argument : arguments) {
     const TemplateArgument::ArgKind kind = argument.getKind();
     origin = std::max(origin, kind == TemplateArgument::Pack       ? origin_of(argument.pack_elements())
                               : kind == TemplateArgument::Type     ? origin_of(argument.getAsType())
                               : kind == TemplateArgument::Integral ? origin_of(argument.getIntegralType())
-                                                                   : DeclSource::unknown);
+                                                                   : TypeOrigin::unknown);
   }
   return origin;
 }
@@ -73,7 +73,7 @@ bool redefines_standard_types(TranslationUnit& tu) {
           isa<CXXMethodDecl>(decl) ? cast<CXXMethodDecl>(decl)->getParent() : decl);
       found |= (type       ? origin_of(type->getTemplateArgs().asArray())
                 : function ? origin_of(function->getType())
-                           : DeclSource::unknown) != DeclSource::other;
+                           : TypeOrigin::unknown) != TypeOrigin::other;
     });
   }
   return found;
@@ -95,7 +95,7 @@ class SizedTypes : public DynamicRecursiveASTVisitor {
 }  // namespace
 
 bool is_standard_type(const ClassTemplateSpecializationDecl* type) {
-  return type->hasDefinition() && origin_of(type) == DeclSource::standard;
+  return type->hasDefinition() && origin_of(type) == TypeOrigin::standard;
 }
 
 std::optional<LibraryUse> library_use(TranslationUnit& tu, std::set<std::string> standard_types) {

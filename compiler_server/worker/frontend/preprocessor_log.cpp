@@ -56,7 +56,7 @@ class PreprocessorLog::Callbacks : public PPCallbacks, public CommentHandler {
                         SourceLocation) override {
     OptionalFileEntryRef entry = sources_.getFileEntryRefForID(file);
     if (reason == LexedFileChangeReason::EnterFile && entry &&
-        log_.origins_.lookup(file) != DeclSource::source)
+        log_.origins_.lookup(file) != FileOrigin::source)
       log_.note_file(*entry, sources_.getBufferData(file));
     log_.enter(file);
   }
@@ -242,9 +242,9 @@ PreprocessorLog::PreprocessorLog(const CompileSetup& setup, Preprocessor& prepro
 void PreprocessorLog::enter(FileID file) {
   const SourceManager& sources = preprocessor_.getSourceManager();
   const SourceLocation start = sources.getLocForStartOfFile(file);
-  const DeclSource origin = origin_of(start);
-  in_library_ = origin == DeclSource::library;
-  open_section(origin == DeclSource::header
+  const FileOrigin origin = origin_of(start);
+  in_library_ = origin == FileOrigin::library;
+  open_section(origin == FileOrigin::header
                    ? normal_path(sources.getBufferName(start), setup_.root)
                    : std::string(in_library_ ? Section::library_file : Section::source_file));
   if (in_library_) library_sections_[file] = sections.size() - 1;
@@ -290,17 +290,17 @@ bool PreprocessorLog::is_watched(std::string_view path) const {
          });
 }
 
-PreprocessorLog::DeclSource PreprocessorLog::origin_of(SourceLocation location) {
+PreprocessorLog::FileOrigin PreprocessorLog::origin_of(SourceLocation location) {
   const SourceManager& sources = preprocessor_.getSourceManager();
-  if (location.isInvalid()) return DeclSource::library;
+  if (location.isInvalid()) return FileOrigin::library;
   // The PCH holds only libraries, and no location in it expands to project text.
-  if (sources.isLoadedSourceLocation(location)) return DeclSource::library;
+  if (sources.isLoadedSourceLocation(location)) return FileOrigin::library;
   location = sources.getExpansionLoc(location);
-  if (sources.isLoadedSourceLocation(location)) return DeclSource::library;
-  auto [entry, is_new] = origins_.try_emplace(sources.getFileID(location), DeclSource::library);
+  if (sources.isLoadedSourceLocation(location)) return FileOrigin::library;
+  auto [entry, is_new] = origins_.try_emplace(sources.getFileID(location), FileOrigin::library);
   if (StringRef name = is_new ? sources.getBufferName(location) : "<"; !name.starts_with("<")) {
     const std::string path = normal_path(name, setup_.root);
-    if (is_watched(path)) entry->second = path == setup_.source ? DeclSource::source : DeclSource::header;
+    if (is_watched(path)) entry->second = path == setup_.source ? FileOrigin::source : FileOrigin::header;
   }
   return entry->second;
 }

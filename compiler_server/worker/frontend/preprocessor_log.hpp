@@ -60,15 +60,15 @@ class PreprocessorLog {
   PreprocessorLog(const CompileSetup& setup, clang::Preprocessor& preprocessor);
 
   /// Marks a buffer that is about to be read as part of the source file. It is not recorded in `inputs`.
-  void note_source(clang::FileID buffer) { origins_[buffer] = DeclSource::source; }
+  void note_source(clang::FileID buffer) { origins_[buffer] = FileOrigin::source; }
   void note_outside_input(const std::string& path);
   /// Adds the names that a library's top-level declaration introduces to its section.
   void note_library_declaration(const clang::Decl* decl);
 
   /// Whether this was written in a watched file, rather than in a library.
-  bool in_project(clang::SourceLocation location) { return origin_of(location) != DeclSource::library; }
+  bool in_project(clang::SourceLocation location) { return origin_of(location) != FileOrigin::library; }
   bool in_project(const clang::Decl* decl) { return in_project(decl->getLocation()); }
-  bool in_source(clang::SourceLocation location) { return origin_of(location) == DeclSource::source; }
+  bool in_source(clang::SourceLocation location) { return origin_of(location) == FileOrigin::source; }
   Location place(clang::SourceLocation location) const;
   std::string module_at(clang::SourceLocation location) const;
 
@@ -91,10 +91,10 @@ class PreprocessorLog {
   bool rereads_source = false;  // An #include or #embed has named the source file itself.
 
  private:
-  enum class DeclSource : std::uint8_t { library, header, source };
+  enum class FileOrigin : std::uint8_t { library, header, source };
   class Callbacks;
 
-  DeclSource origin_of(clang::SourceLocation location);
+  FileOrigin origin_of(clang::SourceLocation location);
   void enter(clang::FileID file);
   void open_section(std::string file);
   void note_library_include(llvm::StringRef name, bool angled, bool in_header);
@@ -104,7 +104,7 @@ class PreprocessorLog {
 
   const CompileSetup& setup_;
   clang::Preprocessor& preprocessor_;
-  llvm::DenseMap<clang::FileID, DeclSource> origins_;
+  llvm::DenseMap<clang::FileID, FileOrigin> origins_;
   llvm::DenseMap<clang::FileID, std::size_t> library_sections_;
   bool in_library_ = false;
   std::vector<std::string> standard_includes_;  // Collected up to the first non-standard library #include.

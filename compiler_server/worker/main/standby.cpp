@@ -115,7 +115,7 @@ Standby::Standby() {
   std::signal(SIGCHLD, SIG_IGN);  // So that a killed copy leaves no zombie.
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()) != 0 || (copy_ = fork()) < 0) {
-    throw std::system_error(errno, std::generic_category(), "cannot fork a spare worker");
+    throw std::system_error(errno, std::generic_category(), "cannot fork a standby worker");
   }
   if (copy_ > 0) {
     close(ends[0]);

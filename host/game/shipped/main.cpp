@@ -16,7 +16,7 @@ namespace {
 
 constexpr int wrong_usage = 2;
 
-struct Arguments {
+struct CommandLine {
   bool headless = false;
   std::optional<std::uint64_t> ticks;
   std::string snapshot;
@@ -56,13 +56,13 @@ class ExportedGame final : public Playable {
   Game& game_;
 };
 
-void run_ticks(Game& game, const Arguments& arguments) {
+void run_ticks(Game& game, const CommandLine& arguments) {
   const std::unique_ptr<Window> window = arguments.headless ? nullptr : open_window();
   ExportedGame playable(game);
   GameLoop(playable, window.get(), nullptr).run(arguments.ticks, interrupted);
 }
 
-int play(const Arguments& arguments) {
+int play(const CommandLine& arguments) {
   bool faulted = false;
   const auto on_fault = [&](const Fault& fault) {
     faulted = true;
@@ -83,7 +83,7 @@ int play(const Arguments& arguments) {
 }  // namespace ara::host
 
 int main(int argc, char** argv) {
-  ara::host::Arguments arguments;
+  ara::host::CommandLine arguments;
   CLI::App app{std::string(ara::detail::shipped_program().name)};
   app.add_flag("--headless", arguments.headless, "Open no window");
   const auto set_ticks = [&](const std::string& count) { arguments.ticks = ara::parse_count(count); };

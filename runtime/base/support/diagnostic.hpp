@@ -21,7 +21,7 @@ enum class Code : std::uint16_t {
   module_large = 902,
   module_too_large = 903,
   rebuilt_as_l3 = 905,
-  shortcut_corrected = 906,
+  fast_route_corrected = 906,
   dependent_broken = 925,
   restarted = 926,
 };

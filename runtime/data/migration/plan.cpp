@@ -211,7 +211,7 @@ bool same_layout(const Layout& from, const Layout& to) {
   return same_layout(from, to, seen);
 }
 
-bool keeps_its_place(const Layout& from, const Layout& to, bool its_module_swaps) {
+bool can_stay_in_place(const Layout& from, const Layout& to, bool its_module_swaps) {
   return same_layout(from, to) && !to.has_transient_field() &&
          !(to.role == TypeRole::behaviour && its_module_swaps);
 }

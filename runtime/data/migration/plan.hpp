@@ -38,7 +38,7 @@ std::optional<std::vector<CopyRun>> plan_copies(const Layout& from, const Layout
 bool same_layout(const Layout& from, const Layout& to);
 
 /// Whether the objects of a component, resource or behaviour type can stay in place through an L3 reload.
-bool keeps_its_place(const Layout& from, const Layout& to, bool its_module_swaps);
+bool can_stay_in_place(const Layout& from, const Layout& to, bool its_module_swaps);
 
 /// Whether a field of type `from` keeps its value when its type becomes `to`. The members of the two types
 /// may still differ.

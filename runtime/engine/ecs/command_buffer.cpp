@@ -14,7 +14,7 @@ void* stored_cell(const Place& place, const ComponentType& type) {
   return column ? column->at(place.row) : nullptr;
 }
 
-void list_kinds(const Place& place, std::vector<ComponentType*>& types) {
+void list_types(const Place& place, std::vector<ComponentType*>& types) {
   types.clear();
   if (place.archetype) types = place.archetype->types;
   if (!place.edit) return;
@@ -56,7 +56,7 @@ void* CommandBuffer::cell(Entity entity, const ComponentType& type) const {
 
 std::vector<ComponentType*> CommandBuffer::types_of(Entity entity) const {
   std::vector<ComponentType*> types;
-  if (alive(entity)) list_kinds(*store_.find(entity), types);
+  if (alive(entity)) list_types(*store_.find(entity), types);
   return types;
 }
 
@@ -117,7 +117,7 @@ void CommandBuffer::apply() {
 
 void CommandBuffer::apply(EntityEdit& edit) {
   Place& place = *store_.find(edit.entity);
-  list_kinds(place, target_types_);
+  list_types(place, target_types_);
   place.edit = nullptr;
   Archetype* source = place.archetype;
   Archetype* target = edit.despawned ? nullptr : &store_.archetype_of(target_types_);

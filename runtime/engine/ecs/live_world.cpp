@@ -80,7 +80,7 @@ void LiveWorld::insert(Entity entity, std::span<Object> objects) {
 }
 
 void LiveWorld::erase(Entity entity, ComponentType& type) {
-  say_goodbye(entity, type);
+  run_on_despawn(entity, type);
   if (!commands_->cell(entity, type)) return;
   retire_behaviour(entity, type);
   commands_->remove(entity, type);
@@ -89,7 +89,7 @@ void LiveWorld::erase(Entity entity, ComponentType& type) {
 }
 
 void LiveWorld::erase(Entity entity) {
-  for (const ComponentType* type : commands_->types_of(entity)) say_goodbye(entity, *type);
+  for (const ComponentType* type : commands_->types_of(entity)) run_on_despawn(entity, *type);
   if (!commands_->alive(entity)) return;
   for (const ComponentType* type : commands_->types_of(entity)) retire_behaviour(entity, *type);
   commands_->despawn(entity);
@@ -97,13 +97,13 @@ void LiveWorld::erase(Entity entity) {
   settle();
 }
 
-void LiveWorld::say_goodbye(Entity entity, const ComponentType& type) {
+void LiveWorld::run_on_despawn(Entity entity, const ComponentType& type) {
   auto* attachment = type.is_behaviour() ? static_cast<Attachment*>(commands_->cell(entity, type)) : nullptr;
   if (!attachment || !attachment->object) return;
   const Attachment::Stage stage = std::exchange(attachment->stage, Attachment::Stage::leaving);
   if (stage == Attachment::Stage::awaits_spawn || stage == Attachment::Stage::leaving) return;
   begin_callback();
-  dismiss(type, attachment->behaviour(*type.layout));
+  call_on_despawn(type, attachment->behaviour(*type.layout));
   --depth_.callbacks;
 }
 

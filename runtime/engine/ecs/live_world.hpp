@@ -25,7 +25,7 @@ class LiveWorld final : public World {
   };
 
   /// Calls the behaviour's on_despawn. The callback must handle any fault itself.
-  std::function<void(const ComponentType&, Behaviour&)> dismiss;
+  std::function<void(const ComponentType&, Behaviour&)> call_on_despawn;
   /// Time, Input and Assets.
   std::unordered_map<detail::TypeKey, void*> built_in_resources;
   bool quit_requested = false;
@@ -87,7 +87,7 @@ class LiveWorld final : public World {
   };
 
   void note_edit(Entity entity);
-  void say_goodbye(Entity entity, const ComponentType& type);
+  void run_on_despawn(Entity entity, const ComponentType& type);
   void retire_behaviour(Entity entity, const ComponentType& type);
 
   std::unique_ptr<Store> store_;

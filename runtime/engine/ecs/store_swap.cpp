@@ -75,14 +75,15 @@ StoreSwap::StoreSwap(Store& store, World& world, const Layouts& layouts,
                      const std::vector<std::string>& modules, std::vector<Hash> changed_types)
     : store_(store), world_(world), changed_types_(std::move(changed_types)) {
   const std::vector<LayoutPtr> declared = layouts.with_role();
-  std::vector<ComponentType*> namesakes;
-  for (const LayoutPtr& layout : declared) namesakes.push_back(&store.type_named(layout->name, layout->role));
+  std::vector<ComponentType*> same_named;
+  for (const LayoutPtr& layout : declared)
+    same_named.push_back(&store.type_named(layout->name, layout->role));
   std::vector<bool> claimed(store.types().size());
-  for (const ComponentType* type : namesakes) claimed[type->index] = true;
+  for (const ComponentType* type : same_named) claimed[type->index] = true;
 
   std::vector<bool> moved(claimed.size());
   for (std::size_t i = 0; i < declared.size(); ++i) {
-    ComponentType& type = type_for(*declared[i], *namesakes[i], claimed);
+    ComponentType& type = type_for(*declared[i], *same_named[i], claimed);
     claimed[type.index] = moved[type.index] = true;
     moves_.push_back({.type = &type, .to = declared[i], .in_place = can_stay(type, *declared[i], modules)});
   }
@@ -106,7 +107,7 @@ ComponentType& StoreSwap::type_for(const Layout& layout, ComponentType& namesake
 
 bool StoreSwap::can_stay(const ComponentType& type, const Layout& to,
                          const std::vector<std::string>& modules) const {
-  if (!type.layout || !keeps_its_place(*type.layout, to, std::ranges::count(modules, to.module) != 0))
+  if (!type.layout || !can_stay_in_place(*type.layout, to, std::ranges::count(modules, to.module) != 0))
     return false;
   const auto must_start_again = [&](const schema::Field& field) {
     return leads_to_any(field, changed_types_);

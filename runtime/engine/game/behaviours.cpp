@@ -8,7 +8,7 @@ using Stage = Attachment::Stage;
 
 Behaviours::Behaviours(LiveWorld& world, Caller& caller, const Time& time)
     : world_(world), caller_(caller), time_(time) {
-  world.dismiss = [this](const ComponentType& type, Behaviour& behaviour) {
+  world.call_on_despawn = [this](const ComponentType& type, Behaviour& behaviour) {
     guarded(type, [&] { behaviour.on_despawn(); });
   };
 }
@@ -17,7 +17,7 @@ void Behaviours::tick(const Layout& layout) {
   for_each(layout, [&](Entity entity, const ComponentType& type) {
     Attachment* attachment = attachment_of(entity, type);
     if (attachment && attachment->stage != Stage::running) {
-      run_on_spawn(*attachment, type);
+      run_on_spawn_or_reload(*attachment, type);
       attachment = attachment_of(entity, type);  // The callback may have moved or detached it.
     }
     if (attachment && attachment->stage == Stage::running) attachment->behaviour(layout).on_tick(time_);
@@ -27,7 +27,7 @@ void Behaviours::tick(const Layout& layout) {
 void Behaviours::reload(const Layout& layout) {
   for_each(layout, [&](Entity entity, const ComponentType& type) {
     Attachment* attachment = attachment_of(entity, type);
-    if (attachment && attachment->stage == Stage::awaits_reload) run_on_spawn(*attachment, type);
+    if (attachment && attachment->stage == Stage::awaits_reload) run_on_spawn_or_reload(*attachment, type);
   });
 }
 
@@ -53,7 +53,7 @@ Attachment* Behaviours::attachment_of(Entity entity, const ComponentType& type) 
   return static_cast<Attachment*>(world_.commands().cell(entity, type));
 }
 
-void Behaviours::run_on_spawn(Attachment& attachment, const ComponentType& type) {
+void Behaviours::run_on_spawn_or_reload(Attachment& attachment, const ComponentType& type) {
   Behaviour& behaviour = attachment.behaviour(*type.layout);
   // Set the stage before the call, so that a callback that faults is not called again.
   if (std::exchange(attachment.stage, Stage::running) == Stage::awaits_spawn) {

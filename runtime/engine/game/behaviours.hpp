@@ -19,7 +19,7 @@ class Behaviours {
  private:
   void for_each(const Layout& layout, const std::function<void(Entity, const ComponentType&)>& visit);
   Attachment* attachment_of(Entity entity, const ComponentType& type) const;
-  void run_on_spawn(Attachment& attachment, const ComponentType& type);
+  void run_on_spawn_or_reload(Attachment& attachment, const ComponentType& type);
   void guarded(const ComponentType& type, const std::function<void()>& work);
 
   LiveWorld& world_;

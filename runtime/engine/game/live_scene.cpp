@@ -28,20 +28,20 @@ void LiveScene::adopt() {
 
 void LiveScene::catch_up(std::string applied) {
   applied_text_ = std::move(applied);
-  update(Voice::on_success);
+  update(Reporting::on_success);
 }
 
-void LiveScene::update() { update(Voice::always); }
+void LiveScene::update() { update(Reporting::always); }
 
 void LiveScene::retry() {
-  if (refused_) update(Voice::on_success);
+  if (refused_) update(Reporting::on_success);
 }
 
-void LiveScene::update(Voice voice) {
+void LiveScene::update(Reporting reporting) {
   SceneReading reading = read();
   if (!reading.valid()) {
     refused_ = true;
-    if (voice == Voice::always) report(false, std::move(reading.diagnostics));
+    if (reporting == Reporting::always) report(false, std::move(reading.diagnostics));
     return;
   }
   if (!refused_ && reading.text == applied_text_) return;

@@ -25,9 +25,9 @@ class LiveScene {
   void retry();
 
  private:
-  enum class Voice : std::uint8_t { always, on_success };
+  enum class Reporting : std::uint8_t { always, on_success };
 
-  void update(Voice voice);
+  void update(Reporting reporting);
   SceneReading read();
   void apply(const Scene& before, const Scene& after);
   void report(bool applied, std::vector<Diagnostic> diagnostics) const;

@@ -7,7 +7,7 @@
 namespace ara {
 namespace {
 
-std::ptrdiff_t count_namesakes(const Schema& schema, const schema::Function& function) {
+std::ptrdiff_t count_same_named(const Schema& schema, const schema::Function& function) {
   return std::ranges::count_if(schema.functions, [&](const schema::Function& other) {
     return other.role == function.role && other.module == function.module && other.name == function.name;
   });
@@ -143,26 +143,26 @@ void Simulation::run_new_startups() {
   for (Routine& routine : bound->routines) {
     const schema::Function& function = routine.function();
     if (function.role == FunctionRole::startup && history.startups &&
-        (!has_run(function) || is_new_namesake(function)))
+        (!has_run(function) || is_new_overload(function)))
       due.push_back(&routine);
   }
   if (!history.startups) history.startups.emplace();
   for (const schema::Function& function : bound->schema.functions) {
     if (function.role != FunctionRole::startup) continue;
     history.startups->emplace(function.module, function.name);
-    Namesakes& namesakes = namesakes_[{function.module, function.name}];
-    namesakes.symbols.insert(function.symbol);
-    namesakes.most = std::max(namesakes.most, count_namesakes(bound->schema, function));
+    SameNamed& same_named = same_named_[{function.module, function.name}];
+    same_named.symbols.insert(function.symbol);
+    same_named.most = std::max(same_named.most, count_same_named(bound->schema, function));
   }
   for (Routine* routine : due) caller.run(routine->function().name, [&] { routine->call(); });
 }
 
 /// File-local startups can share a name, and the history records only names. Such a startup counts as new if
 /// its symbol is new and more startups have that name than ever before.
-bool Simulation::is_new_namesake(const schema::Function& startup) const {
-  const auto known = namesakes_.find({startup.module, startup.name});
-  return known != namesakes_.end() && !known->second.symbols.contains(startup.symbol) &&
-         count_namesakes(bound->schema, startup) > known->second.most;
+bool Simulation::is_new_overload(const schema::Function& startup) const {
+  const auto known = same_named_.find({startup.module, startup.name});
+  return known != same_named_.end() && !known->second.symbols.contains(startup.symbol) &&
+         count_same_named(bound->schema, startup) > known->second.most;
 }
 
 /// Whether the startup has run in this world, including under a former name or in a module it has moved from.

@@ -54,7 +54,7 @@ class Simulation {
 
  private:
   /// Every startup function seen so far that has a given name in a given module.
-  struct Namesakes {
+  struct SameNamed {
     std::set<std::string> symbols;
     std::ptrdiff_t most = 0;  // The most that have existed at the same time.
   };
@@ -62,11 +62,11 @@ class Simulation {
   void run_all(FunctionRole role);
   void run_new_startups();
   bool has_run(const schema::Function& startup) const;
-  bool is_new_namesake(const schema::Function& startup) const;
+  bool is_new_overload(const schema::Function& startup) const;
   void destroy_values();
 
   std::set<std::string> loaded_modules_;
-  std::map<std::pair<std::string, std::string>, Namesakes> namesakes_;  // By module and name.
+  std::map<std::pair<std::string, std::string>, SameNamed> same_named_;  // By module and name.
 };
 
 }  // namespace ara

@@ -55,7 +55,7 @@ class SnapshotReader {
       std::ranges::sort(types);
       world_.next_id = std::max(world_.next_id, id + 1);
     }
-    for (const Json& table : part_of(state_, "order")) read_table(table, unplaced);
+    for (const Json& archetype : part_of(state_, "order")) read_archetype(archetype, unplaced);
     // Entities that "order" does not place, as in a file that a person wrote or edited.
     for (auto& [entity, types] : unplaced) world_.archetypes.push_back({std::move(types), {entity}});
     return std::move(world_);
@@ -76,40 +76,40 @@ class SnapshotReader {
     }
   }
 
-  std::size_t kind_named(const std::string& name, bool resource) {
-    const auto [entry, is_new] = kinds_.try_emplace({name, resource}, world_.types.size());
+  std::size_t type_named(const std::string& name, bool resource) {
+    const auto [entry, is_new] = type_indices_.try_emplace({name, resource}, world_.types.size());
     if (!is_new) return entry->second;
-    SavedWorld::SavedKind& kind = world_.types.emplace_back();
-    kind.name = name;
-    kind.role = resource ? TypeRole::resource : TypeRole::component;
+    SavedWorld::SavedType& type = world_.types.emplace_back();
+    type.name = name;
+    type.role = resource ? TypeRole::resource : TypeRole::component;
     if (const Json* waiting = resource ? nullptr : member(part_of(state_, "awaiting_spawn"), name.c_str())) {
-      kind.role = TypeRole::behaviour;
-      for (const Json& id : *waiting) kind.awaiting_spawn.insert(Entity{read_count(id, "an id")});
+      type.role = TypeRole::behaviour;
+      for (const Json& id : *waiting) type.awaiting_spawn.insert(Entity{read_count(id, "an id")});
     }
     return entry->second;
   }
 
   std::size_t add_value(Entity entity, NamedValue part, bool resource) {
-    const std::size_t index = kind_named(part.layout->name, resource);
-    SavedWorld::SavedKind& kind = world_.types[index];
+    const std::size_t index = type_named(part.layout->name, resource);
+    SavedWorld::SavedType& type = world_.types[index];
     if (part.layout->kind != TypeKind::record)
-      throw std::runtime_error(kind.name + " is not described as a struct");
-    if (!kind.values.layout()) kind.values = Capture(part.layout);
-    if (part.layout != kind.values.layout()) throw std::runtime_error(kind.name + " goes by two names");
-    if (part.layout->role == TypeRole::behaviour) kind.role = TypeRole::behaviour;
-    kind.values.add(entity, std::move(part.value));
+      throw std::runtime_error(type.name + " is not described as a struct");
+    if (!type.values.layout()) type.values = Capture(part.layout);
+    if (part.layout != type.values.layout()) throw std::runtime_error(type.name + " goes by two names");
+    if (part.layout->role == TypeRole::behaviour) type.role = TypeRole::behaviour;
+    type.values.add(entity, std::move(part.value));
     return index;
   }
 
-  void read_table(const Json& json, std::map<Entity, std::vector<std::size_t>>& unplaced) {
+  void read_archetype(const Json& json, std::map<Entity, std::vector<std::size_t>>& unplaced) {
     std::set<std::size_t> types;
-    for (const Json& name : json.at("components")) types.insert(kind_named(name.get<std::string>(), false));
-    SavedWorld::SavedTable& table = world_.archetypes.emplace_back();
-    table.types.assign(types.begin(), types.end());
+    for (const Json& name : json.at("components")) types.insert(type_named(name.get<std::string>(), false));
+    SavedWorld::SavedArchetype& archetype = world_.archetypes.emplace_back();
+    archetype.types.assign(types.begin(), types.end());
     for (const Json& id : json.at("entities")) {
       const auto found = unplaced.find(Entity{read_count(id, "an id")});
-      if (found == unplaced.end() || found->second != table.types) continue;
-      table.entities.push_back(found->first);
+      if (found == unplaced.end() || found->second != archetype.types) continue;
+      archetype.entities.push_back(found->first);
       unplaced.erase(found);
     }
   }
@@ -118,7 +118,7 @@ class SnapshotReader {
   const Json& state_;
   const Layouts& layouts_;
   std::map<std::pair<std::string, bool>, LayoutPtr> known_;
-  std::map<std::pair<std::string, bool>, std::size_t> kinds_;
+  std::map<std::pair<std::string, bool>, std::size_t> type_indices_;
   SavedWorld world_;
 };
 

@@ -35,7 +35,7 @@ SavedWorld save_world(Store& store, const History& history) {
     saved.types.push_back({type.name, type.role, store.capture(type), awaiting_spawn(store, type)});
   }
   for (const Archetype& archetype : store.archetypes()) {
-    SavedWorld::SavedTable& copy = saved.archetypes.emplace_back();
+    SavedWorld::SavedArchetype& copy = saved.archetypes.emplace_back();
     for (const ComponentType* type : archetype.types) copy.types.push_back(type->index);
     copy.entities = archetype.entities;
   }
@@ -45,7 +45,7 @@ SavedWorld save_world(Store& store, const History& history) {
 std::unique_ptr<Store> load_world(SavedWorld saved) {
   auto store = std::make_unique<Store>();
   store->next_id = saved.next_id;
-  for (SavedWorld::SavedKind& type : saved.types)
+  for (SavedWorld::SavedType& type : saved.types)
     store->type_named(type.name, type.role).dormant = std::move(type.values);
   for (const auto& [positions, entities] : saved.archetypes) {
     std::vector<ComponentType*> types;

@@ -23,21 +23,21 @@ struct History {
 };
 
 struct SavedWorld {
-  struct SavedKind {
+  struct SavedType {
     std::string name;
     TypeRole role = TypeRole::component;
     Capture values;
     std::set<Entity> awaiting_spawn;  // Behaviours only: the entities whose on_spawn has not run.
   };
-  struct SavedTable {
+  struct SavedArchetype {
     std::vector<std::size_t> types;  // Indices into SavedWorld::types.
     std::vector<Entity> entities;
   };
 
   History history;
   std::uint64_t next_id = 1;
-  std::vector<SavedKind> types;
-  std::vector<SavedTable>
+  std::vector<SavedType> types;
+  std::vector<SavedArchetype>
       archetypes;  // Includes empty ones, since they decide the iteration order of later entities.
 };
 

@@ -22,9 +22,9 @@ Json value_of(const Capture& values, std::optional<std::size_t> position) {
 
 Json write_resources(const SavedWorld& world) {
   Json resources = Json::object();
-  for (const SavedWorld::SavedKind& kind : world.types) {
-    if (kind.role == TypeRole::resource && !kind.values.entities().empty())
-      resources[kind.name] = value_of(kind.values, 0);
+  for (const SavedWorld::SavedType& type : world.types) {
+    if (type.role == TypeRole::resource && !type.values.entities().empty())
+      resources[type.name] = value_of(type.values, 0);
   }
   return resources;
 }
@@ -33,12 +33,12 @@ Json write_resources(const SavedWorld& world) {
 std::string write_entities(const SavedWorld& world) {
   std::vector<std::pair<Entity, std::string>> lines;
   std::vector<std::size_t> positions(world.types.size());
-  for (const SavedWorld::SavedTable& table : world.archetypes) {
-    for (const Entity entity : table.entities) {
+  for (const SavedWorld::SavedArchetype& archetype : world.archetypes) {
+    for (const Entity entity : archetype.entities) {
       Json components = Json::object();
-      for (const std::size_t index : table.types) {
-        const SavedWorld::SavedKind& kind = world.types[index];
-        components[kind.name] = value_of(kind.values, kind.values.find(entity, positions[index]++));
+      for (const std::size_t index : archetype.types) {
+        const SavedWorld::SavedType& type = world.types[index];
+        components[type.name] = value_of(type.values, type.values.find(entity, positions[index]++));
       }
       lines.emplace_back(entity, to_text(components));
     }
@@ -52,29 +52,29 @@ std::string write_entities(const SavedWorld& world) {
   return text;
 }
 
-Json write_tables(const SavedWorld& world) {
+Json write_archetypes(const SavedWorld& world) {
   Json archetypes = Json::array();
-  for (const SavedWorld::SavedTable& table : world.archetypes) {
+  for (const SavedWorld::SavedArchetype& archetype : world.archetypes) {
     std::set<std::string> names;
-    for (const std::size_t index : table.types) names.insert(world.types[index].name);
-    archetypes.push_back({{"components", names}, {"entities", ids_of(table.entities)}});
+    for (const std::size_t index : archetype.types) names.insert(world.types[index].name);
+    archetypes.push_back({{"components", names}, {"entities", ids_of(archetype.entities)}});
   }
   return archetypes;
 }
 
 Json write_state(const SavedWorld& world) {
-  Json state{{"next_id", world.next_id}, {"order", write_tables(world)}};
+  Json state{{"next_id", world.next_id}, {"order", write_archetypes(world)}};
   if (world.history.startups) state["startups"] = Json::array();
   for (const auto& [module, name] :
        world.history.startups.value_or(decltype(History::startups)::value_type())) {
     state["startups"].push_back(Json::array({module, name}));
   }
   for (const auto& [id, entity] : world.history.scene_ids) state["scene_ids"].push_back({id, entity.id});
-  for (const SavedWorld::SavedKind& kind : world.types) {
-    if (kind.values.entities().empty()) continue;
-    state[kind.role == TypeRole::resource ? "resource_types" : "component_types"][kind.name] =
-        describe_types(*kind.values.layout());
-    if (kind.role == TypeRole::behaviour) state["awaiting_spawn"][kind.name] = ids_of(kind.awaiting_spawn);
+  for (const SavedWorld::SavedType& type : world.types) {
+    if (type.values.entities().empty()) continue;
+    state[type.role == TypeRole::resource ? "resource_types" : "component_types"][type.name] =
+        describe_types(*type.values.layout());
+    if (type.role == TypeRole::behaviour) state["awaiting_spawn"][type.name] = ids_of(type.awaiting_spawn);
   }
   return state;
 }

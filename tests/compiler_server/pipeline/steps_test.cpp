@@ -11,11 +11,11 @@ using namespace std::chrono_literals;
 TEST_CASE("a file takes the fastest route that has not been ruled out") {
   using enum FileStep;
   const auto [file, step] = GENERATE(table<FileSituation, FileStep>({
-      {{.stage = Stage::cache_unread}, read_cache},
-      {{.stage = Stage::uncompiled, .has_resident = true}, parse_whole},
+      {{.stage = BuildStage::cache_unread}, read_cache},
+      {{.stage = BuildStage::uncompiled, .has_resident = true}, parse_whole},
       {{.fastest = Route::whole, .under_debugger = true}, none},
       {{.changed = Changed::source, .has_resident = true}, reparse_bodies},
-      {{.stage = Stage::unchecked, .changed = Changed::source, .has_resident = true}, reparse_bodies},
+      {{.stage = BuildStage::unchecked, .changed = Changed::source, .has_resident = true}, reparse_bodies},
       {{.changed = Changed::source}, parse_part},
       {{.changed = Changed::source, .fastest = Route::partial, .has_resident = true}, parse_part},
       {{.changed = Changed::source, .fastest = Route::whole, .has_resident = true}, parse_whole},
@@ -33,16 +33,16 @@ TEST_CASE("a file takes the fastest route that has not been ruled out") {
 TEST_CASE("idle time warms a file up, checks it, caches it and optimizes it, in that order") {
   using enum IdleTask;
   const auto [file, task] = GENERATE(table<IdleSituation, IdleTask>({
-      {{.stage = Stage::unchecked, .warmup = Warmup::needs_pch}, precompile},
+      {{.stage = BuildStage::unchecked, .warmup = Warmup::needs_pch}, precompile},
       {{.warmup = Warmup::needs_reparse, .tried = {.parse = true}}, parse_whole},
-      {{.stage = Stage::unchecked, .warmup = Warmup::needs_checkpoint}, build_checkpoint},
-      {{.stage = Stage::unchecked}, parse_whole},
-      {{.stage = Stage::checked}, write_cache},
+      {{.stage = BuildStage::unchecked, .warmup = Warmup::needs_checkpoint}, build_checkpoint},
+      {{.stage = BuildStage::unchecked}, parse_whole},
+      {{.stage = BuildStage::checked}, write_cache},
       {{}, optimize},
       {{.is_optimized = true}, none},
       // Nothing is tried twice.
       {{.tried = {.optimize = true}}, none},
-      {{.stage = Stage::unchecked, .tried = {.parse = true, .optimize = true}}, none},
+      {{.stage = BuildStage::unchecked, .tried = {.parse = true, .optimize = true}}, none},
       // Residents.
       {{.deserves_resident = true}, parse_whole},
       {{.resident = Resident::alive, .deserves_resident = true}, optimize},

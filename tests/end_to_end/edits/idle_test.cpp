@@ -1,4 +1,4 @@
-// What the server does between edits: checking its shortcuts, and preparing the libraries for the next one.
+// What the server does between edits: checking its fast routes, and preparing the libraries for the next one.
 #include "runtime/base/support/files.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/eventually.hpp"
@@ -31,7 +31,7 @@ void start_with_header(Game& game, const std::string& header, const std::string&
 
 }  // namespace
 
-TEST_CASE("a whole parse corrects a shortcut that it disagrees with, and says so") {
+TEST_CASE("a whole parse corrects a fast route that it disagrees with, and says so") {
   // No watcher sees the file come, so only a parse that evaluates the directive again finds it.
   Game game;
   const std::string unwatched = game.scratch.path() / "unwatched.hpp";
@@ -105,7 +105,7 @@ TEST_CASE("an edit that depends on where a hoisted header is included means what
   const auto is_refused = [&](const std::string& old, const std::string& with, const std::string& name) {
     return says(game.bad_edit(old, with, "game/early.hpp"), name);
   };
-  SECTION("an ordinary edit takes a shortcut") {
+  SECTION("an ordinary edit takes a fast route") {
     CHECK(edit("/*early*/ 1", "2")["work"]["route"] == "partial");
     CHECK(game.call("result") == 6);
   }

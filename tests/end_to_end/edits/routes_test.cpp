@@ -59,7 +59,7 @@ struct Work {
     if (route == "partial" || route == "whole") CHECK_FALSE(why.empty());
   }
 
-  bool is_shortcut() const { return route == "body" || route == "partial"; }
+  bool is_fast_route() const { return route == "body" || route == "partial"; }
 
   std::string route;
   std::string why;
@@ -112,7 +112,7 @@ TEST_CASE_METHOD(Zoo, "an inline function or a template that every file uses is 
   check_all_common(expected);
   INFO(report);
   const Work work(report);
-  CHECK(work.is_shortcut());
+  CHECK(work.is_fast_route());
   CHECK(work.files == 1);
   CHECK(work.functions == 1);
 }
@@ -123,7 +123,7 @@ TEST_CASE_METHOD(Zoo, "a constant parses only the files that use it, and compile
   CHECK(game.call("bat_own") == 31);
   INFO(report);
   const Work work(report);
-  CHECK(work.is_shortcut());
+  CHECK(work.is_fast_route());
   CHECK(work.files == 2);
   CHECK(work.functions == 0);
 }
@@ -142,7 +142,7 @@ TEST_CASE_METHOD(Zoo, "a macro parses only the file that uses it") {
   CHECK(game.call("bat_own") == 35);
   INFO(report);
   const Work work(report);
-  CHECK(work.is_shortcut());
+  CHECK(work.is_fast_route());
   CHECK(work.files == 1);
   CHECK(work.functions == 1);
 }
@@ -164,25 +164,25 @@ TEST_CASE_METHOD(Zoo, "a file that a header edit passed by sees it at its own ne
   const Json report = game.edit("return 7;", "return top_speed * burrows;", file_of("fox"));
   CHECK(game.call("fox_own") == 36);
   INFO(report);
-  CHECK(Work(report).is_shortcut());
+  CHECK(Work(report).is_fast_route());
 }
 
-TEST_CASE_METHOD(Zoo, "a new method takes a shortcut") {
+TEST_CASE_METHOD(Zoo, "a new method takes a fast route") {
   const Json added = edit_world("  int left;", "  int half() const { return left / 2; }\n  int left;");
   const Json used = game.edit("Timer().left", "Timer().half()", file_of("dog"));
   CHECK(game.call("dog_own") == 15);
   INFO(added << '\n' << used);
   CHECK(Work(added).route != "whole");
-  CHECK(Work(used).is_shortcut());
+  CHECK(Work(used).is_fast_route());
 }
 
-TEST_CASE_METHOD(Zoo, "a new field takes a shortcut") {
+TEST_CASE_METHOD(Zoo, "a new field takes a fast route") {
   game.act("spawn", {{"components", {{"Health", {{"points", 2}}}}}});
   const Json report = edit_world("int points = 5;", "int shield = 9; int points = 5;");
   CHECK(game.all("Health").at(0) == Json{{"shield", 9}, {"points", 2}});
   CHECK(game.call("cat_own") == 5);
   INFO(report);
-  CHECK(Work(report).is_shortcut());
+  CHECK(Work(report).is_fast_route());
 }
 
 TEST_CASE_METHOD(Zoo, "files that share instantiations all follow a new field, whichever stops using them") {
@@ -200,10 +200,10 @@ TEST_CASE_METHOD(Zoo, "files that share instantiations all follow a new field, w
   const Json reports = game.events("reload");
   INFO(leaver << '\n' << reports);
   for (const std::string& name : users) CHECK(game.call(name + "_own") == (name == leaver ? -1 : 54));
-  for (const Json& report : reports) CHECK(Work(report).is_shortcut());
+  for (const Json& report : reports) CHECK(Work(report).is_fast_route());
 }
 
-TEST_CASE_METHOD(Zoo, "a new signature takes a shortcut") {
+TEST_CASE_METHOD(Zoo, "a new signature takes a fast route") {
   game.replace("damage(int hits)", "damage(int hits, int bonus = 1)", world_file);
   game.replace("(int hits) { return hits * 4;", "(int hits, int bonus) { return hits * 4 + bonus;");
   const Json reports = game.events("reload");  // Perhaps one for each save.
@@ -213,15 +213,15 @@ TEST_CASE_METHOD(Zoo, "a new signature takes a shortcut") {
   for (const Json& report : reports) CHECK(Work(report).route != "whole");
 }
 
-TEST_CASE_METHOD(Zoo, "a constructor takes a shortcut") {
+TEST_CASE_METHOD(Zoo, "a constructor takes a fast route") {
   const Json report = edit_world("left(30)", "left(45)");
   CHECK(game.call("dog_own") == 45);
   INFO(report);
   CHECK(report["level"] == 1);
-  CHECK(Work(report).is_shortcut());
+  CHECK(Work(report).is_fast_route());
 }
 
-TEST_CASE_METHOD(Zoo, "a new system takes a shortcut") {
+TEST_CASE_METHOD(Zoo, "a new system takes a fast route") {
   game.act("spawn", {{"components", {{"Health", Json::object()}}}});
   game.save(file_of("fox"), game.read(file_of("fox")) + R"(
     ARA_SYSTEM void starve(ara::Query<Health> all) { all.each([](Health& health) { --health.points; }); }
@@ -231,11 +231,11 @@ TEST_CASE_METHOD(Zoo, "a new system takes a shortcut") {
   CHECK(game.all("Health").at(0).at("points") == 3);
   INFO(report);
   const Work work(report);
-  CHECK(work.is_shortcut());
+  CHECK(work.is_fast_route());
   CHECK(work.files == 1);
 }
 
-TEST_CASE_METHOD(Zoo, "a new library include takes a shortcut") {
+TEST_CASE_METHOD(Zoo, "a new library include takes a fast route") {
   const std::string include = "#include <numeric>\n";
   const bool first = GENERATE(true, false);
   std::string text = creature_source("fox", "std::gcd(12, 18)");
@@ -244,7 +244,7 @@ TEST_CASE_METHOD(Zoo, "a new library include takes a shortcut") {
   CHECK(game.call("fox_own") == 6);
   INFO(text << report);
   const Work work(report);
-  CHECK(work.is_shortcut());
+  CHECK(work.is_fast_route());
   CHECK(work.files == 1);
 }
 

@@ -52,7 +52,7 @@ TEST_CASE("gdb stops on a line that an edit to another function has moved") {
   CHECK(contains(session, "$1 = 1"));
 }
 
-TEST_CASE("gdb shows the members of a standard type in code that took a shortcut") {
+TEST_CASE("gdb shows the members of a standard type in code that took a fast route") {
   Game game;
   game.create(R"(#include <utility>
 ARA_SYSTEM void think() {
