@@ -33,21 +33,21 @@ set_source_files_properties(worker/frontend/hash_tables.cpp PROPERTIES
 
 # project: the user's files.
 ara_leaf(project/manifest USES ara_project_paths PRIVATE tomlplusplus::tomlplusplus)  # Reads the .toml files.
-ara_leaf(project/model  # Modules, their sources, flags and libraries.
+ara_leaf(project/model UNITY  # Modules, their sources, flags and libraries.
   USES ara_event_loop ara_manifest ara_protocol PRIVATE ara_json_text)
 set_source_files_properties(project/model/toolchain.cpp PROPERTIES COMPILE_DEFINITIONS ARA_CLANG="${ARA_CLANG}")
-ara_leaf(project/watch USES ara_model)  # Notices saves.
-ara_leaf(project/asset_rules USES ara_model)  # Runs the commands that build assets.
-ara_leaf(project/agent_edits USES ara_model PRIVATE ara_json_text)  # The `read` and `write` actions.
+ara_leaf(project/watch UNITY USES ara_model)  # Notices saves.
+ara_leaf(project/asset_rules UNITY USES ara_model)  # Runs the commands that build assets.
+ara_leaf(project/agent_edits UNITY USES ara_model PRIVATE ara_json_text)  # The `read` and `write` actions.
 
 # pipeline: from a saved file to a patch.
-ara_leaf(pipeline/cache USES ara_jobs ara_model PRIVATE ara_directives cereal::cereal)  # Compiled files, and PCHs.
+ara_leaf(pipeline/cache UNITY USES ara_jobs ara_model PRIVATE ara_directives cereal::cereal)  # Compiled files, and PCHs.
 ara_leaf(pipeline/impact USES ara_jobs)  # Follows an edit through the use index to the code that it affects.
 ara_leaf(pipeline/plan USES ara_impact ara_migration PRIVATE cereal::cereal)  # Picks the level; writes the patch.
-ara_leaf(pipeline/workers USES ara_event_loop ara_jobs ara_manifest)  # Starts, limits and ends worker processes.
+ara_leaf(pipeline/workers UNITY USES ara_event_loop ara_jobs ara_manifest)  # Starts, limits and ends worker processes.
 ara_leaf(pipeline/schedule  # Picks each file's route, and sees a save through to its report.
   USES ara_agent_edits ara_cache ara_plan ara_trace ara_workers)
-ara_leaf(pipeline/export  # `ara export`.
+ara_leaf(pipeline/export UNITY  # `ara export`.
   USES ara_support PRIVATE ara_asset_rules ara_cache ara_plan ara_scene ara_watch ara_workers cereal::cereal)
 
 ara_leaf(programs/server NAME ara-server PROGRAM ${ARA_LIBEXEC_DIR}

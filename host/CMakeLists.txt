@@ -6,29 +6,29 @@ pkg_check_modules(window_libraries REQUIRED IMPORTED_TARGET GLOBAL sdl2>=2.0.22 
 add_subdirectory(include)
 
 # process: what any process needs to take patches. No LLVM, and no ECS.
-ara_leaf(process/faults USES ara_support Threads::Threads)  # Catches crashes and hangs in module code.
-ara_leaf(process/image USES ara_faults)  # The memory that holds module code and its variables.
-ara_leaf(process/patching USES ara_image ara_protocol ara_trace)  # Receives and commits patches.
+ara_leaf(process/faults UNITY USES ara_support Threads::Threads)  # Catches crashes and hangs in module code.
+ara_leaf(process/image UNITY USES ara_faults)  # The memory that holds module code and its variables.
+ara_leaf(process/patching UNITY USES ara_image ara_protocol ara_trace)  # Receives and commits patches.
 
 # Links a patch's objects into that memory, with ORC's JITLink.
-ara_leaf(linker USES ara_patching PRIVATE LLVM ${CMAKE_DL_LIBS})
+ara_leaf(linker UNITY USES ara_patching PRIVATE LLVM ${CMAKE_DL_LIBS})
 target_include_directories(ara_linker SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 
 # game: the three ways to run a game that is written for Ara, and what they share.
-ara_leaf(game/window USES ara_api ara_support PRIVATE PkgConfig::window_libraries)
+ara_leaf(game/window UNITY USES ara_api ara_support PRIVATE PkgConfig::window_libraries)
 ara_leaf(game/loop USES ara_game ara_window)  # Paces ticks and frames.
-ara_leaf(game/driver  # Ticks a Game that takes patches, and serves its actions.
+ara_leaf(game/driver UNITY  # Ticks a Game that takes patches, and serves its actions.
   USES ara_inspect ara_linker)
-ara_leaf(game/overlay  # Notices and the inspector, drawn over the game.
+ara_leaf(game/overlay UNITY  # Notices and the inspector, drawn over the game.
   USES ara_inspect ara_window PRIVATE PkgConfig::window_libraries)
 ara_leaf(game/events USES ara_host_api ara_support)  # Reports, as <ara/host.hpp> gives them to an engine.
 
-ara_leaf(game/player NAME ara-player PROGRAM ${ARA_LIBEXEC_DIR}  # For `ara play`.
+ara_leaf(game/player NAME ara-player PROGRAM ${ARA_LIBEXEC_DIR} UNITY  # For `ara play`.
   PRIVATE ara_driver ara_loop ara_overlay)
 set_target_properties(ara-player PROPERTIES ENABLE_EXPORTS ON)
 
 # For an engine. Shared, so that it links one file and needs none of Ara's own dependencies to build.
-ara_leaf(game/embed NAME ara_host SHARED USES ara_host_api PRIVATE ara_driver ara_events)
+ara_leaf(game/embed NAME ara_host SHARED UNITY USES ara_host_api PRIVATE ara_driver ara_events)
 target_link_options(ara_host PRIVATE LINKER:-z,nodelete LINKER:-z,defs)
 set_target_properties(ara_host PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${ARA_LIB_DIR})
 
@@ -52,11 +52,11 @@ file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/lib/ara/ship.rsp CONTENT
   "${folders}-Wl,--push-state,-Bstatic -limgui -lstb -lxxhash -Wl,-Bdynamic,--as-needed -lSDL2 -Wl,--pop-state -pthread\n")
 
 # tool: the `ara` command.
-ara_leaf(tool/control USES ara_event_loop ara_json_text ara_project_paths)  # The control socket.
+ara_leaf(tool/control UNITY USES ara_event_loop ara_json_text ara_project_paths)  # The control socket.
 target_compile_definitions(ara_control PUBLIC ARA_VERSION="${PROJECT_VERSION}")
-ara_leaf(tool/supervisor  # `ara play`: runs the compile server and the player, and passes on actions.
+ara_leaf(tool/supervisor UNITY  # `ara play`: runs the compile server and the player, and passes on actions.
   USES ara_control ara_protocol ara_trace PRIVATE spdlog::spdlog)
-ara_leaf(tool/mcp USES ara_control PRIVATE cereal::cereal Threads::Threads)
+ara_leaf(tool/mcp UNITY USES ara_control PRIVATE cereal::cereal Threads::Threads)
 ara_leaf(tool/cli NAME ara PROGRAM ${ARA_BIN_DIR} PRIVATE ara_mcp ara_supervisor CLI11::CLI11 fmt::fmt)
 
 # find_package, FetchContent, `cmake --install` and the Debian package.
