@@ -1,5 +1,5 @@
 # ara_add_project(TARGET FOLDER) gives an executable the modules of the project in FOLDER. They are compiled
-# with the target's include folders and definitions, and can call its functions. See docs/embedding.md.
+# with the target's include folders and definitions, and can call its functions. See docs/guide/embedding.md.
 option(ARA_LIVE "Reload modules while the engine runs. OFF compiles them into it" ON)
 
 function(ara_add_project target folder)

@@ -12,4 +12,4 @@ ara_add_test(driver_tests SOURCES game/driver_test.cpp LIBRARIES ara_driver ara_
 target_compile_definitions(driver_tests PRIVATE ARA_CLANG="${ARA_CLANG}")
 
 ara_add_test(control_tests SOURCES tool/control_test.cpp LIBRARIES ara_supervisor ara_test_scratch)
-target_compile_definitions(control_tests PRIVATE ARA_ACTIONS_PAGE="${PROJECT_SOURCE_DIR}/docs/actions.md")
+target_compile_definitions(control_tests PRIVATE ARA_ACTIONS_PAGE="${PROJECT_SOURCE_DIR}/docs/reference/actions.md")

@@ -1,4 +1,4 @@
-// Runs a project's modules inside your own engine. See docs/embedding.md.
+// Runs a project's modules inside your own engine. See docs/guide/embedding.md.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,5 @@
-// The actions that read and change the world, from JSON arguments to a JSON result. See docs/actions.md.
+// The actions that read and change the world, from JSON arguments to a JSON result. See
+// docs/reference/actions.md.
 #pragma once
 
 #include <string>

@@ -1,4 +1,4 @@
-// Everything that a module uses. See docs/modules.md.
+// Everything that a module uses. See docs/guide/modules.md.
 #pragma once
 
 // IWYU pragma: begin_exports

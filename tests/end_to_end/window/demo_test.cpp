@@ -1,4 +1,4 @@
-// The demo in modules/, and the tour of it in docs/tour.md.
+// The demo in modules/, and the tour of it in docs/guide/tour.md.
 #include <sstream>
 
 #include "runtime/base/support/files.hpp"
@@ -21,7 +21,7 @@ struct Stop {
 
 /// Each heading "## L1" begins a stop, and each diff block under it is one replacement.
 std::vector<Stop> read_tour() {
-  std::istringstream page(read_file(source_tree / "docs/tour.md").value_or(""));
+  std::istringstream page(read_file(source_tree / "docs/guide/tour.md").value_or(""));
   std::vector<Stop> stops;
   for (std::string line; std::getline(page, line);) {
     if (line.starts_with("## L")) stops.push_back({.level = line[4] - '0'});
