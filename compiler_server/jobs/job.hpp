@@ -43,8 +43,8 @@ struct GenerateJob {
   ARA_FIELDS(fresh, stale, live, libraries, named, compiled)
 };
 
-/// Compiles the file as a clean build does. On success the worker stays resident, to take EditJobs.
-struct ParseJob {
+/// Compiles the file as a clean build does. On success the worker stays resident, to take BodyParseJobs.
+struct WholeParseJob {
   CompileSetup setup;
   GenerateJob generate;  // `fresh` is ignored: every node is generated.
   ARA_FIELDS(setup, generate)
@@ -79,8 +79,8 @@ struct ForkJob {
 };
 
 /// Parses the rest of a source file in a fork of a checkpoint (the partial route). After the GenerateJob that
-/// follows, the worker stays resident, to take EditJobs.
-struct SurveyJob {
+/// follows, the worker stays resident, to take BodyParseJobs.
+struct PartialParseJob {
   CompileSetup setup;
   std::string text;
   std::uint64_t preamble_size = 0;  // How many leading bytes of `text` the checkpoint has already parsed.
@@ -91,7 +91,7 @@ struct SurveyJob {
 
 /// Parses only the bodies and new declarations in which `text` differs from the worker's text (the body
 /// route). The worker stays usable whatever the result: on failure its Standby takes over.
-struct EditJob {
+struct BodyParseJob {
   std::string text;
   ARA_FIELDS(text)
 };
@@ -111,8 +111,8 @@ struct ShipJob {
   ARA_FIELDS(setup)
 };
 
-using Job = std::variant<PrecompileJob, ParseJob, OpenJob, PreloadJob, PreambleJob, ForkJob, SurveyJob,
-                         EditJob, GenerateJob, OptimizeJob, ShipJob>;
+using Job = std::variant<PrecompileJob, WholeParseJob, OpenJob, PreloadJob, PreambleJob, ForkJob,
+                         PartialParseJob, BodyParseJob, GenerateJob, OptimizeJob, ShipJob>;
 
 enum class JobStatus : std::uint8_t {
   done,

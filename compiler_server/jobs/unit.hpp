@@ -50,11 +50,11 @@ struct VariableFacts {
   /// Initialization order: the priority in the upper 32 bits, then a sequence number that orders the
   /// variables of one node.
   std::uint64_t order = 0;
-  SymbolId follows{};  // For a guard or a lifetime-extended temporary: the variable that it belongs to.
+  SymbolId belongs_to{};  // For a guard or a lifetime-extended temporary: the variable that it belongs to.
   bool own_destructor = false;
   bool is_const = false;
   bool operator==(const VariableFacts&) const = default;
-  ARA_FIELDS(name, type, initial_value, leads_to, initializer, order, follows, own_destructor, is_const)
+  ARA_FIELDS(name, type, initial_value, leads_to, initializer, order, belongs_to, own_destructor, is_const)
 };
 
 /// The compiler-made symbols that planning treats specially.

@@ -229,7 +229,7 @@ Rebuild plan_whole_rebuild(const Unit& unit, HeldSymbols held) {
   return rebuild;
 }
 
-void add_ways_to_stale(const Unit& unit, Rebuild& rebuild) {
+void ensure_stale_are_generated(const Unit& unit, Rebuild& rebuild) {
   std::unordered_set<SymbolId> wanted;
   for (SymbolId id : rebuild.stale) {
     if (!unit.symbols.at(id)->anchor) wanted.insert(id);

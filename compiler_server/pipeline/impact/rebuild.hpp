@@ -34,7 +34,7 @@ Rebuild plan_whole_rebuild(const Unit& unit, HeldSymbols held);
 /// Makes sure that each stale template instantiation gets generated, which happens only if it is requested by
 /// name or used by generated code. Adds it to `named` if possible. Otherwise marks its users stale too, up to
 /// symbols that can be generated alone (Symbol::anchor).
-void add_ways_to_stale(const Unit& unit, Rebuild& rebuild);
+void ensure_stale_are_generated(const Unit& unit, Rebuild& rebuild);
 /// Leaves instantiations to other units: adds to `rebuild.delegated` each stale one that is identical in all
 /// units and that `is_taken` accepts.
 void delegate(const Unit& unit, Rebuild& rebuild, const SymbolIndex& index,

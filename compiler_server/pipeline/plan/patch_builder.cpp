@@ -107,10 +107,10 @@ class PatchBuilder {
     for (const ModuleFacts& module : sources_.modules) {
       bool edited = difference_.edited_modules.contains(module.name) ||
                     difference_.changed_manifests.contains(module.name);
-      bool follows =
+      bool belongs_to =
           difference_.project_manifest || variables_.reset_modules.contains(module.name) ||
           std::ranges::any_of(module.depends, [&](const std::string& name) { return listed.contains(name); });
-      if (!edited && !(swaps && follows)) continue;
+      if (!edited && !(swaps && belongs_to)) continue;
       listed.insert(module.name);
       report_.modules.push_back({module.name, !swaps   ? ModuleAction::patched
                                               : edited ? ModuleAction::rebuilt

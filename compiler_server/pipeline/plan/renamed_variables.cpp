@@ -35,7 +35,7 @@ Family family_of(const SymbolChange& head, const Difference& difference) {
   Family family{{"", head.id}};
   for (const SymbolChange& change : difference.symbols) {
     const Symbol& symbol = symbol_of(change);
-    if (is_state(symbol) && symbol.variable->follows == head.id)
+    if (is_state(symbol) && symbol.variable->belongs_to == head.id)
       family.emplace(symbol.name.substr(symbol_of(head).name.size()), change.id);
   }
   return family;

@@ -101,8 +101,8 @@ class VariablePlanner {
     for (SymbolId id : running_.variables) {
       const RunningSymbol& running = running_.symbols.at(id);
       if (!is_state(running.symbol)) continue;
-      if (plan.ended.contains(running.symbol.variable->follows)) restart(id);
-      if (plan.forgotten.contains(running.symbol.variable->follows)) plan.forgotten.insert(id);
+      if (plan.ended.contains(running.symbol.variable->belongs_to)) restart(id);
+      if (plan.forgotten.contains(running.symbol.variable->belongs_to)) plan.forgotten.insert(id);
     }
   }
 

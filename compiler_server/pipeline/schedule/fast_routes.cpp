@@ -12,20 +12,20 @@
 namespace ara::server {
 
 void Jobs::edit(FileState& source) {
-  run(source, {TaskKind::edit}, EditJob{uses_.workspace.contents(source.path()).text});
+  run(source, {TaskKind::edit}, BodyParseJob{uses_.workspace.contents(source.path()).text});
 }
 
 void Jobs::parse_part(FileState& source, const Checkpoints::Start& start, std::string why) {
   const Unit& unit = *uses_.planner.unit(source.path());
   const RetryState& retry = source.retry;
-  SurveyJob job{.setup = setup_with(source, unit.precompiled),
-                .text = uses_.workspace.contents(source.path()).text,
-                .preamble_size = start.preamble_size};
+  PartialParseJob job{.setup = setup_with(source, unit.precompiled),
+                      .text = uses_.workspace.contents(source.path()).text,
+                      .preamble_size = start.preamble_size};
   // The bodies that a header edit affects are known already. Those that the file's own edit affects are known
   // only once it has a new outline.
   std::unordered_set<NodeId> needed = retry.needed;
   if (source.projection) {
-    add_ways_to_stale(unit, source.projection->rebuild);
+    ensure_stale_are_generated(unit, source.projection->rebuild);
     needed.insert(source.projection->rebuild.fresh.begin(), source.projection->rebuild.fresh.end());
   }
   job.skippable = skippable_bodies(unit, retry.outline ? *retry.outline : unit.outline, needed);
@@ -90,7 +90,7 @@ void Jobs::generate(FileState& source, Task task, JobResult surveyed) {
   }
   const OutlineDiff difference = diff(unit.outline, outline);
   Rebuild rebuild = plan_rebuild(unit, outline, difference);
-  add_ways_to_stale(unit, rebuild);
+  ensure_stale_are_generated(unit, rebuild);
 
   const bool skipped_too_much =
       std::ranges::any_of(survey.skipped, [&](NodeId body) { return rebuild.fresh.contains(body); });

@@ -188,7 +188,7 @@ void FileStates::make_stale(FileState& source) {
   enqueue(source, Queue::stale);
   source.retry = source.is_built() ? RetryState() : RetryState{Route::whole, std::move(source.retry.why)};
   source.projection.reset();
-  // Let two kinds of task finish. A PCH does not depend on the project's files, and dropping an EditJob's
+  // Let two kinds of task finish. A PCH does not depend on the project's files, and dropping a BodyParseJob's
   // result would leave the resident out of step with the planner.
   if (source.task && source.task->kind != TaskKind::precompile && source.task->kind != TaskKind::edit)
     source.task.reset();

@@ -134,7 +134,8 @@ void NamedModule::link_companions() {
     StringRef rest = global->getName();
     if (!rest.consume_front("_ZGV") && !rest.consume_front("_ZGR")) continue;
     // A temporary's name ends in a sequence number, so drop characters until a variable matches.
-    for (; !rest.empty() && !facts.follows; rest = rest.drop_back()) facts.follows = variables.lookup(rest);
+    for (; !rest.empty() && !facts.belongs_to; rest = rest.drop_back())
+      facts.belongs_to = variables.lookup(rest);
   }
 
   auto is_dynamic = [&](const GlobalVariable& global) {
@@ -142,7 +143,7 @@ void NamedModule::link_companions() {
     return variable && (!variable->hasConstantInitialization() || variable->needsDestruction(tu_.context()));
   };
   for (auto [guard, variable] : split_thread_local_guard(module_, is_dynamic)) {
-    named_[guard] = {.per_thread = true, .follows = variable};
+    named_[guard] = {.per_thread = true, .belongs_to = variable};
   }
 }
 
@@ -196,14 +197,14 @@ void NamedModule::rename() {
       ++plain_name_counts[without_closure_numbers(global->getName())];
   }
   for (auto& [global, facts] : named_) {
-    if (!facts.follows) global->setName(program_name(*global, facts, plain_name_counts));
+    if (!facts.belongs_to) global->setName(program_name(*global, facts, plain_name_counts));
   }
   std::vector<Function*> initializers;
   for (auto& [global, facts] : named_) {
-    if (facts.follows) {
+    if (facts.belongs_to) {
       StringRef name = global->getName();
       std::string role = name.starts_with("_ZGR") ? ".temporary" + name.take_back(2).str() : ".guard";
-      global->setName(facts.follows->getName() + role);
+      global->setName(facts.belongs_to->getName() + role);
     }
     if (facts.initializer && !named_.contains(facts.initializer)) {
       facts.initializer->setName(global->getName() + ".init");
@@ -230,7 +231,7 @@ VariableFacts NamedModule::describe_variable(const Entry& facts) {
   VariableFacts described{
       .initializer = facts.initializer ? symbol_id(facts.initializer->getName()) : SymbolId::none,
       .order = facts.order,
-      .follows = facts.follows ? symbol_id(facts.follows->getName()) : SymbolId::none};
+      .belongs_to = facts.belongs_to ? symbol_id(facts.belongs_to->getName()) : SymbolId::none};
   const auto* variable = dyn_cast_or_null<VarDecl>(facts.origin);
   if (!variable) return described;
   if (const VarDecl* definition = variable->getDefinition()) variable = definition;
@@ -254,8 +255,8 @@ const clang::NamedDecl* NamedModule::source_of(const GlobalObject& global, const
     return found == named_.end() ? nullptr : found->second.origin;
   };
   if (facts.origin) return facts.origin;
-  if (facts.follows || facts.initializer)
-    return facts.follows ? origin_of(facts.follows) : origin_of(facts.initializer);
+  if (facts.belongs_to || facts.initializer)
+    return facts.belongs_to ? origin_of(facts.belongs_to) : origin_of(facts.initializer);
 
   StringRef name = global.getName();
   name.consume_back(prints_.file_suffix());
@@ -296,11 +297,12 @@ Symbols NamedModule::describe(Dependencies& dependencies) {
     symbol.owners = facts.closures;
     symbol.erases = prints_.erased_by(facts.origin);
 
-    const clang::NamedDecl* origin = facts.follows ? named_.find(facts.follows)->second.origin : facts.origin;
+    const clang::NamedDecl* origin =
+        facts.belongs_to ? named_.find(facts.belongs_to)->second.origin : facts.origin;
     if (origin && tu_.log().in_project(origin)) {
       const FunctionDecl* owner = outermost_function(origin);
       if (owner) symbol.owners.push_back(prints_.id(owner));
-      if (!owner && !facts.follows) symbol.declaration = prints_.id(origin);
+      if (!owner && !facts.belongs_to) symbol.declaration = prints_.id(origin);
       symbol.where = tu_.log().place(latest_location(origin));
       if (isa<Function>(global)) symbol.placement = Hasher().add(digest.lines).add(symbol.where.file).value();
     }

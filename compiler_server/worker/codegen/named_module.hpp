@@ -43,7 +43,7 @@ class NamedModule {
     bool root = false;
     bool per_thread = false;
     std::vector<DeclarationId> closures;
-    llvm::GlobalVariable* follows = nullptr;
+    llvm::GlobalVariable* belongs_to = nullptr;
     llvm::Function* initializer = nullptr;
     std::uint64_t order = 0;
   };

@@ -101,7 +101,7 @@ struct JobRunner::State {
   JobResult run(const ShipJob& job) { return ship(job); }
   JobResult run(const ForkJob&) { throw Declined{"a fork came without its socket"}; }
 
-  JobResult run(const ParseJob& job) {
+  JobResult run(const WholeParseJob& job) {
     const trace::Span span("parse whole", job.setup.source);
     file = &begin_compilation(job.setup, Purpose::play);
     if (file->tu.failed()) return result_of(file->tu);
@@ -134,7 +134,7 @@ struct JobRunner::State {
     return surveyed(file->outliner->sections(/*file_has_ended=*/false));
   }
 
-  JobResult run(const SurveyJob& job) {
+  JobResult run(const PartialParseJob& job) {
     const trace::Span span("parse", job.setup.source);
     file->tu.parse_source(job);
     if (file->tu.failed()) return result_of(file->tu);
@@ -143,7 +143,7 @@ struct JobRunner::State {
     return surveyed(file->outliner->sections(/*file_has_ended=*/true));
   }
 
-  JobResult run(EditJob& job) {
+  JobResult run(BodyParseJob& job) {
     const trace::Span span("parse edit", file->tu.setup().source);
     if (!reparser) throw Declined{"no file is parsed"};
     std::vector<LineShift> shifts = reparser->edit(std::move(job.text));

@@ -14,7 +14,7 @@ class JobRunner {
 
   server::JobResult run(server::Job job);
 
-  /// Whether this worker holds a compiled file, and so can take an EditJob after settle().
+  /// Whether this worker holds a compiled file, and so can take a BodyParseJob after settle().
   bool is_resident() const;
   /// Gets ready for the next job, while there is none.
   void prepare();

@@ -142,7 +142,7 @@ void TranslationUnit::parse_preamble(const PreambleJob& job) {
   keep_written(parse_entered());
 }
 
-void TranslationUnit::parse_source(const SurveyJob& job) {
+void TranslationUnit::parse_source(const PartialParseJob& job) {
   setup_ = job.setup;
   text_ = job.text;
   if (!log_->inputs.emplace(setup_.source, hash_of(text_)).second)

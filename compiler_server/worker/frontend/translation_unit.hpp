@@ -31,7 +31,7 @@ class TranslationUnit {
 
   void parse_preamble(const PreambleJob& job);
   /// Parses the rest of the file, except the skippable bodies. Defers every instantiation that can wait.
-  void parse_source(const SurveyJob& job);
+  void parse_source(const PartialParseJob& job);
 
   /// Makes text available for parsing, as if the file `name` held it.
   clang::FileID add_buffer(std::string_view text, const std::string& name);

@@ -50,7 +50,7 @@ void answer(const JobResult& result) {
     runner.prepare();
     own_free_memory();
     if (is_being_edited) own_all_memory();
-    // An EditJob, and the GenerateJob that follows it.
+    // A BodyParseJob, and the GenerateJob that follows it.
     for (int step = 0; step < 2; ++step) {
       const JobResult result = runner.run(next_job(runner));
       if (result.status != JobStatus::done) standby->hand_over(result.why_declined);

@@ -51,7 +51,7 @@ class Resident {
     const std::string root = files_.root;
     path_ = root + "/" + test::main_file;
     CompileSetup setup{root, path_, "game", 1, {ARA_CLANG, "-std=c++20"}, {root}};
-    JobResult parsed = run(ParseJob{.setup = setup});
+    JobResult parsed = run(WholeParseJob{.setup = setup});
     REQUIRE(parsed.status == JobStatus::done);
     take({}, {.outline = {.sections = planner_.take_sections(parsed.survey)}, .whole = true},
          parsed.generated);
@@ -66,12 +66,12 @@ class Resident {
   JobResult insert(const std::string& mark, const std::string& text) {
     std::string edited = text_;
     edited.insert(edited.find("/*" + mark + "*/"), text);
-    JobResult surveyed = run(EditJob{edited});
+    JobResult surveyed = run(BodyParseJob{edited});
     if (surveyed.status != JobStatus::done) return surveyed;
     const Unit& unit = *planner_.unit(path_);
     const Outline outline{.sections = planner_.take_sections(surveyed.survey)};
     Rebuild rebuild = plan_rebuild(unit, outline, diff(unit.outline, outline));
-    add_ways_to_stale(unit, rebuild);
+    ensure_stale_are_generated(unit, rebuild);
     JobResult result = run(job_for(unit, rebuild, planner_.symbols()));
     if (result.status != JobStatus::done) return result;
     text_ = edited;

@@ -15,7 +15,7 @@ class OneFile {
  protected:
   JobResult parse(const std::string& text) {
     write_file_atomically(setup_.source, text);
-    return worker::JobRunner().run(ParseJob{setup_});
+    return worker::JobRunner().run(WholeParseJob{setup_});
   }
 
   Generated compile(const std::string& text) {
@@ -110,7 +110,7 @@ TEST_CASE_METHOD(OneFile, "codegen: each symbol says what it is, and a static is
 
 TEST_CASE_METHOD(OneFile, "a partial parse skips an unchanged body, and gives the outline of a whole parse") {
   const std::string kept = "int kept() { return 1; }\n";
-  SurveyJob job{.setup = setup_, .text = kept + "int edited() { return 3; }"};
+  PartialParseJob job{.setup = setup_, .text = kept + "int edited() { return 3; }"};
   for (const Node& node : nodes_of(parse(kept + "int edited() { return 2; }").survey)) {
     if (node.skip_key != 0) job.skippable.push_back(node.skip_key);
   }
