@@ -19,7 +19,8 @@ ara_leaf(worker/reflect USES ara_outline)  # Builds the schema of marked types a
 ara_leaf(worker/codegen USES ara_outline)  # From the AST to named symbols and machine code.
 ara_leaf(worker/incremental USES ara_outline)  # Parses only the edited bodies, into the open file.
 ara_leaf(worker/compile USES ara_codegen ara_incremental ara_reflect)  # Runs each kind of job.
-ara_leaf(worker/main NAME ara-worker PROGRAM ${ARA_LIBEXEC_DIR} PRIVATE ara_compile ara_ipc)
+ara_leaf(worker/main NAME ara-worker PROGRAM ${ARA_LIBEXEC_DIR}  # Takes jobs from the server, and forks.
+  PRIVATE ara_compile ara_ipc)
 
 # The time goes into Clang's own libraries. Optimizing the code around them only slows the build.
 target_compile_options(ara_frontend PRIVATE -O1)
@@ -50,5 +51,5 @@ ara_leaf(pipeline/schedule  # Picks each file's route, and sees a save through t
 ara_leaf(pipeline/export UNITY  # `ara export`.
   USES ara_support PRIVATE ara_asset_rules ara_cache ara_plan ara_scene ara_watch ara_workers cereal::cereal)
 
-ara_leaf(programs/server NAME ara-server PROGRAM ${ARA_LIBEXEC_DIR}
+ara_leaf(programs/server NAME ara-server PROGRAM ${ARA_LIBEXEC_DIR}  # Connects all of the above.
   PRIVATE ara_asset_rules ara_export ara_schedule ara_watch)

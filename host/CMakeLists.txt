@@ -15,7 +15,7 @@ ara_leaf(linker UNITY USES ara_patching PRIVATE LLVM ${CMAKE_DL_LIBS})
 target_include_directories(ara_linker SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 
 # game: the three ways to run a game that is written for Ara, and what they share.
-ara_leaf(game/window UNITY USES ara_api ara_support PRIVATE PkgConfig::window_libraries)
+ara_leaf(game/window UNITY USES ara_api ara_support PRIVATE PkgConfig::window_libraries)  # Drawing and input.
 ara_leaf(game/loop USES ara_game ara_window)  # Paces ticks and frames.
 ara_leaf(game/driver UNITY  # Ticks a Game that takes patches, and serves its actions.
   USES ara_inspect ara_linker)
@@ -56,8 +56,9 @@ ara_leaf(tool/control UNITY USES ara_event_loop ara_json_text ara_project_paths)
 target_compile_definitions(ara_control PUBLIC ARA_VERSION="${PROJECT_VERSION}")
 ara_leaf(tool/supervisor UNITY  # `ara play`: runs the compile server and the player, and passes on actions.
   USES ara_control ara_protocol ara_trace PRIVATE spdlog::spdlog)
-ara_leaf(tool/mcp UNITY USES ara_control PRIVATE cereal::cereal Threads::Threads)
-ara_leaf(tool/cli NAME ara PROGRAM ${ARA_BIN_DIR} PRIVATE ara_mcp ara_supervisor CLI11::CLI11 fmt::fmt)
+ara_leaf(tool/mcp UNITY USES ara_control PRIVATE cereal::cereal Threads::Threads)  # `ara mcp`, for AI agents.
+ara_leaf(tool/cli NAME ara PROGRAM ${ARA_BIN_DIR}  # Parses the command line.
+  PRIVATE ara_mcp ara_supervisor CLI11::CLI11 fmt::fmt)
 
 # find_package, FetchContent, `cmake --install` and the Debian package.
 add_subdirectory(package)

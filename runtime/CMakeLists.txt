@@ -8,7 +8,7 @@ ara_leaf(base/support UNITY PRIVATE PkgConfig::xxhash)  # Files, hashes, clocks 
 target_include_directories(ara_support PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 ara_leaf(base/project_paths UNITY USES ara_support)  # Where files are, in a project and in an installation.
 ara_leaf(base/ipc UNITY USES ara_support)  # Child processes, and messages over their sockets.
-ara_leaf(base/event_loop UNITY USES ara_ipc PRIVATE PkgConfig::libuv)
+ara_leaf(base/event_loop UNITY USES ara_ipc PRIVATE PkgConfig::libuv)  # Timers, pipes and signals.
 ara_leaf(base/json_text UNITY USES ara_support nlohmann_json::nlohmann_json)  # Parses and prints JSON.
 ara_leaf(base/trace USES ara_support PRIVATE ara_json_text)  # --trace and --verbose.
 # spdlog is compiled in and hidden. The player and ara::Host share a process with code that may have its own.
@@ -27,9 +27,9 @@ ara_leaf(data/json UNITY USES ara_json_text ara_value)  # Values as JSON.
 ara_leaf(protocol USES ara_ipc ara_migration PRIVATE cereal::cereal)
 
 # engine: a game that is written for Ara.
-ara_leaf(engine/ecs UNITY USES ara_migration)
-ara_leaf(engine/assets UNITY USES ara_value ara_project_paths Threads::Threads)
+ara_leaf(engine/ecs UNITY USES ara_migration)  # The world: entities, archetypes and queries.
+ara_leaf(engine/assets UNITY USES ara_value ara_project_paths Threads::Threads)  # Loads and decodes files.
 set_source_files_properties(engine/assets/kinds.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-ara_leaf(engine/scene UNITY USES ara_assets ara_ecs ara_json)  # And snapshots.
+ara_leaf(engine/scene UNITY USES ara_assets ara_ecs ara_json)  # Scenes and snapshots.
 ara_leaf(engine/game UNITY USES ara_scene)  # Runs systems and behaviours.
 ara_leaf(engine/inspect UNITY USES ara_game)  # The actions that read and change the world.

@@ -116,8 +116,8 @@ struct Declaration {
   Hash construction = 0;
   bool implicit = false;  // Local or instantiated: it comes and goes with the bodies that use it.
   bool coroutine = false;
-  bool deduced = false;  // The return type is deduced; `construction` is then the hash of that type.
-  bool pinned = false;
+  bool deduced = false;   // The return type is deduced; `construction` is then the hash of that type.
+  bool pinned = false;    // Marked ARA_PINNED.
   DeclarationId owner{};  // The function that it is local to, an enumerator's enum, or a constructor's class.
   std::vector<DeclarationId> leads_to;
   std::vector<DeclarationId> bases;

@@ -40,12 +40,14 @@ class HeaderEdits {
   std::optional<UnitChange> follow(const Unit& unit, const Rebuild& rebuild) const;
 
  private:
+  /// What one section of a header has become.
   struct Successor {
     SectionPtr section;
     std::vector<Key> keys;  // The keys that the section's new text looks up.
     Hash context = 0;       // Hash of the earlier nodes that provide `keys`.
   };
 
+  /// What one parse has shown of the edited headers.
   struct Succession {
     Hash environment = 0;
     std::set<std::string> files;                     // The edited headers.

@@ -14,7 +14,7 @@ class Demand {
   Demand(TranslationUnit& tu, Instantiator& instantiator, KnownSymbols& known,
          std::function<void()> name_closures);
 
-  /// Adds all that the declaration defines, live or not.
+  /// Adds all that the declaration defines, even what is live: that is, up to date in the running game.
   void add_written(clang::Decl* decl);
   /// Adds a function or a variable, unless it is live.
   void add_used(const clang::ValueDecl* decl);

@@ -26,11 +26,13 @@ struct Frames {
   std::vector<std::uintptr_t> to_vector() const { return {addresses.data(), addresses.data() + count}; }
 };
 
+/// Something that the call has taken, such as a lock, and how to give it back if the call is abandoned.
 struct Held {
   void* resource;
   void (*undo)(void*);
 };
 
+/// Why a call was abandoned. `failed` is for fail_guarded_call(), as when an assert fails.
 enum class Ending : std::uint8_t { none, failed, signal, stack_overflow, hang };
 
 /// Lives on the calling thread's stack, and is touched by that thread alone.

@@ -23,7 +23,7 @@ enum class TypeKind : std::uint8_t {
   handle,
   record,    // fields, those of its bases first; std::pair too
   array,     // elements: one type, `count` times in place; a C array or std::array
-  sequence,  // elements: one type; vector or deque
+  sequence,  // elements: one type; vector, deque or list
   set,       // elements: the key
   map,       // elements: the key and the value
   optional,  // elements: one type
@@ -34,6 +34,7 @@ enum class TypeKind : std::uint8_t {
 enum class TypeRole : std::uint8_t { plain, component, resource, behaviour };
 enum class FieldStorage : std::uint8_t { data, transient, native };
 enum class FunctionRole : std::uint8_t { startup, system, draw, on_load, on_unload, command };
+/// What a marked function's parameter is given.
 enum class Supply : std::uint8_t { world, query, resource, time, input, assets, canvas, argument };
 
 // A nested namespace, because LLVM and Clang also have classes with these names.
