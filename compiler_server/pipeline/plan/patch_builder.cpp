@@ -107,10 +107,10 @@ class PatchBuilder {
     for (const ModuleFacts& module : sources_.modules) {
       bool edited = difference_.edited_modules.contains(module.name) ||
                     difference_.changed_manifests.contains(module.name);
-      bool belongs_to =
+      bool is_dependent =
           difference_.project_manifest || variables_.reset_modules.contains(module.name) ||
           std::ranges::any_of(module.depends, [&](const std::string& name) { return listed.contains(name); });
-      if (!edited && !(swaps && belongs_to)) continue;
+      if (!edited && !(swaps && is_dependent)) continue;
       listed.insert(module.name);
       report_.modules.push_back({module.name, !swaps   ? ModuleAction::patched
                                               : edited ? ModuleAction::rebuilt
@@ -374,7 +374,7 @@ PlannedEntry plan_entry(const std::string& root, const UnitIndex& sources, const
   Touched all = everything_in(sources);
   Running nothing;
   PlannedEntry planned = PatchBuilder(sources, all, nothing, running.edited_modules).run(root, options);
-  planned.step.from_nothing = planned.plan.restarts_journal = true;
+  planned.entry.from_nothing = planned.plan.restarts_journal = true;
   if (running.loaded) {
     ReloadReport& report = planned.plan.patch.report;
     report.level = Level::restart;

@@ -8,7 +8,7 @@ namespace ara::server {
 
 struct PlannedEntry {
   Plan plan;  // Without its journal entry.
-  JournalEntry step;
+  JournalEntry entry;
 };
 
 PlannedEntry plan_entry(const std::string& root, const UnitIndex& sources, const Running& running,

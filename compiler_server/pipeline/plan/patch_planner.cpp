@@ -133,15 +133,15 @@ bool PatchPlanner::is_hot(const std::string& module) const {
 bool PatchPlanner::is_loaded() const { return state_->running.loaded; }
 
 Plan PatchPlanner::plan(const PlanOptions& options) {
-  auto [plan, step] = plan_entry(state_->root, state_->sources, state_->running, options);
+  auto [plan, entry] = plan_entry(state_->root, state_->sources, state_->running, options);
   if (!plan.errors.empty()) return std::move(plan);
-  if (state_->journal_bytes > longest_journal && !step.from_nothing) {
+  if (state_->journal_bytes > longest_journal && !entry.from_nothing) {
     Running whole = state_->running;
-    advance(whole, std::move(step));
-    step = {.from_nothing = true, .added = std::move(whole)};
+    advance(whole, std::move(entry));
+    entry = {.from_nothing = true, .added = std::move(whole)};
     plan.restarts_journal = true;
   }
-  plan.journal = encode(step);
+  plan.journal = encode(entry);
   state_->offered = hash_of(plan.journal);
   state_->offered_changes = state_->sources.changes;
   return std::move(plan);
@@ -149,16 +149,16 @@ Plan PatchPlanner::plan(const PlanOptions& options) {
 
 void PatchPlanner::confirm(std::string_view journal) {
   bool ours = hash_of(journal) == state_->offered;
-  JournalEntry step = decode_entry(journal);
-  state_->journal_bytes = step.from_nothing ? 0 : state_->journal_bytes + journal.size();
+  JournalEntry entry = decode_entry(journal);
+  state_->journal_bytes = entry.from_nothing ? 0 : state_->journal_bytes + journal.size();
   if (ours) {
     state_->sources.settle(state_->offered_changes);
     state_->removed_numbers.clear();
   } else {
-    for (const std::string& path : step.removed_units) state_->numbers.erase(path);
-    state_->touch(step.added);
+    for (const std::string& path : entry.removed_units) state_->numbers.erase(path);
+    state_->touch(entry.added);
   }
-  advance(state_->running, std::move(step));
+  advance(state_->running, std::move(entry));
 }
 
 std::vector<Diagnostic> PatchPlanner::explain_undefined(const std::vector<std::string>& names) const {
