@@ -27,7 +27,8 @@ struct Start {
 /// Answered once every file change made before it has been applied, refused or passed on.
 struct Sync {
   std::uint64_t token = 0;
-  ARA_FIELDS(token)
+  bool restart = false;  // First restart the player with the newest code, as for an L4.
+  ARA_FIELDS(token, restart)
 };
 
 struct Synced {

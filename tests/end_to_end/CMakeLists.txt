@@ -6,7 +6,7 @@ ara_add_test(edits_tests
 
 ara_add_test(files_tests SOURCES files/building_test.cpp files/saving_test.cpp LIBRARIES ara_test_game)
 
-foreach(topic agents endurance loop playing tracing)
+foreach(topic agents endurance loop playing restart tracing)
   ara_add_test(${topic}_tests SOURCES play/${topic}_test.cpp LIBRARIES ara_test_game)
 endforeach()
 

@@ -366,7 +366,9 @@ bool is_hot(const UnitIndex& sources, const std::set<std::string>& edited_module
 PlannedEntry plan_entry(const std::string& root, const UnitIndex& sources, const Running& running,
                         const PlanOptions& options) {
   std::optional<std::string> restart = why_restart(sources, running);
-  if (!restart && options.restart) restart = "retired code has passed its memory budget";
+  if (!restart && options.restart == Restart::over_budget)
+    restart = "retired code has passed its memory budget";
+  if (!restart && options.restart == Restart::requested) restart = "the action `restart` asked for it";
   if (running.loaded && !restart)
     return PatchBuilder(sources, sources.touched, running, running.edited_modules).run(root, options);
 

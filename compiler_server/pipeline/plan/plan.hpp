@@ -8,10 +8,13 @@
 
 namespace ara::server {
 
+/// Why an L4 is asked for, although the edit itself may not need one.
+enum class Restart : std::uint8_t { no, over_budget, requested };
+
 struct PlanOptions {
   bool debugger = false;  // Every edit takes L3.
   bool swap = false;      // Take L3 at least: the player could not link the cheaper patch.
-  bool restart = false;   // Take L4.
+  Restart restart = Restart::no;
 };
 
 struct Plan {

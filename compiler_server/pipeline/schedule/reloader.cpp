@@ -50,6 +50,10 @@ void Reloader::add_waiter(RequestId request) {
   open_change(Origin::agent, Clock::now()).waiting.push_back(request);
 }
 
+void Reloader::request_restart(Instant now) {
+  open_change(Origin::agent, now).options.restart = Restart::requested;
+}
+
 void Reloader::note_idle_task() {
   if (silent_patch_ == SilentPatch::none) silent_patch_ = SilentPatch::due;
 }
@@ -199,7 +203,7 @@ void Reloader::take_verdict(Verdict verdict) {
 void Reloader::take_failure(Offered offered, const Verdict& verdict) {
   Change& change = *offered.change;
   const Recovery recovery = recovery_from(verdict.outcome, offered.level, change.options);
-  if (recovery == Recovery::restart) change.options.restart = true;
+  if (recovery == Recovery::restart) change.options.restart = Restart::over_budget;
   if (recovery == Recovery::rebuild_as_l3) {
     change.options.swap = true;
     change.notes.push_back(rebuilt_as_l3_note(verdict.report));
@@ -215,6 +219,7 @@ void Reloader::take_failure(Offered offered, const Verdict& verdict) {
   if (std::optional<Change>& next = offered.next) {
     change.files.merge(next->files);
     append(change.waiting, next->waiting);
+    change.options.restart = std::max(change.options.restart, next->options.restart);
     if (next->origin == Origin::save) change.origin = Origin::save;
     change.latest = std::max(change.latest, next->latest);
   }

@@ -31,6 +31,8 @@ class Reloader {
   void note_change(Origin origin, const std::string& file, Instant now);
   /// Sends the current change's report to this agent write too.
   void add_waiter(RequestId request);
+  /// Makes the next reload an L4, and begins a change for it if there is none.
+  void request_restart(Instant now);
   /// Call this when an idle task may have produced code for a silent patch, such as optimized code.
   void note_idle_task();
 

@@ -50,7 +50,13 @@ void CompileServer::receive(ToServer message) {
 
 void CompileServer::prepare_to_exit() { pipeline_.jobs.store_all_units(); }
 
-void CompileServer::handle(const Sync& sync) { syncs_.push_back(sync.token); }
+void CompileServer::handle(const Sync& sync) {
+  syncs_.push_back(sync.token);
+  if (!sync.restart) return;
+  const Instant now = Clock::now();
+  begin_change(Origin::agent, "", now);
+  pipeline_.reloader.request_restart(now);
+}
 
 void CompileServer::handle(Pulse pulse) { send_(pulse); }
 

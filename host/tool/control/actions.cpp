@@ -24,6 +24,7 @@ std::vector<ActionSpec> make_table() {
        "Start the game, unless it is playing, and wait for the first load. Gives what status and sync give.",
        {{"headless", boolean, "Open no window."}, {"paused", boolean, "Do not tick until step or resume."}}},
       {"stop", "End the game.", {}},
+      {"restart", "Start a new player with the newest code. The world is kept; globals start again.", {}},
       {"status",
        "The tick, whether paused, process ids, each module's files, and what a fault has disabled.",
        {}},

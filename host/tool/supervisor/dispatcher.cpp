@@ -102,7 +102,9 @@ std::function<void()> Dispatcher::dispatch(std::string_view text, const OnAnswer
     } else if (action == "status") {
       answer(success(status_json(supervisor_.status())));
     } else if (action == "start") {
-      start(answer);
+      supervisor_.sync(answer_with_status(answer));
+    } else if (action == "restart") {
+      supervisor_.restart(answer_with_status(answer));
     } else if (action == "sync") {
       supervisor_.sync([answer](const Synced& synced) { answer(success(sync_json(synced))); });
     } else if (action == "read") {
@@ -127,12 +129,12 @@ std::function<void()> Dispatcher::forward(const std::string& action, OrderedJson
   return [this, id] { supervisor_.cancel(id); };
 }
 
-void Dispatcher::start(const OnAnswer& answer) {
-  supervisor_.sync([this, answer](const Synced& synced) {
+std::function<void(const Synced&)> Dispatcher::answer_with_status(const OnAnswer& answer) {
+  return [this, answer](const Synced& synced) {
     OrderedJson result = status_json(supervisor_.status());
     result.update(sync_json(synced));
     answer(success(result));
-  });
+  };
 }
 
 void Dispatcher::stop(const OnAnswer& answer) {
@@ -140,7 +142,7 @@ void Dispatcher::stop(const OnAnswer& answer) {
   if (!supervisor_.stopping()) supervisor_.stop();
 }
 
-void Dispatcher::on_session_end() {
+void Dispatcher::on_game_end() {
   for (const OnAnswer& answer : std::exchange(stoppers_, {})) answer(success({{"stopped", true}}));
 }
 

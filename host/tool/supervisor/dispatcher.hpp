@@ -14,13 +14,13 @@ class Dispatcher {
   /// Failures are passed to `answer`. Returns a function, possibly empty, to call if the client hangs up.
   std::function<void()> dispatch(std::string_view request, const control::OnAnswer& answer);
   /// Answers the clients that are waiting on `stop`.
-  void on_session_end();
+  void on_game_end();
 
  private:
   using OnAnswer = control::OnAnswer;
 
   std::function<void()> forward(const std::string& action, OrderedJson arguments, const OnAnswer& answer);
-  void start(const OnAnswer& answer);
+  std::function<void(const Synced&)> answer_with_status(const OnAnswer& answer);
   void stop(const OnAnswer& answer);
   void read(const OrderedJson& arguments, const OnAnswer& answer);
   void write(const OrderedJson& arguments, const OnAnswer& answer);

@@ -55,7 +55,7 @@ int serve(const SupervisorOptions& options, Launcher launcher) {
   loop.run();
 
   clients.stop_listening();  // Before `stop` is answered, so that its caller can play again at once.
-  dispatcher.on_session_end();
+  dispatcher.on_game_end();
   return exit_status;
 }
 

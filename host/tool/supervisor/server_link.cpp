@@ -49,7 +49,9 @@ void ServerLink::request(Message message, std::function<void(const Reply&)> on_r
   send(request.message);
 }
 
-void ServerLink::sync(std::function<void(const Synced&)> on_reply) { request(Sync{}, std::move(on_reply)); }
+void ServerLink::sync(Sync sync, std::function<void(const Synced&)> on_reply) {
+  request(sync, std::move(on_reply));
+}
 
 void ServerLink::read(std::string path, std::function<void(const ReadReply&)> on_reply) {
   request(ReadRequest{.path = std::move(path)}, std::move(on_reply));

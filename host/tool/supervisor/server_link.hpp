@@ -23,7 +23,7 @@ class ServerLink {
   /// Whether the server has died several times in a row, with no work done in between.
   bool keeps_dying() const;
 
-  void sync(std::function<void(const Synced&)> on_reply);
+  void sync(Sync sync, std::function<void(const Synced&)> on_reply);
   void read(std::string path, std::function<void(const ReadReply&)> on_reply);
   void write(WriteRequest request, std::function<void(const WriteReply&)> on_reply);
 

@@ -50,8 +50,16 @@ Status Supervisor::status() const {
           .modules = modules_};
 }
 
-void Supervisor::sync(std::function<void(const Synced&)> on_synced) {
-  server_->sync([this, on_synced = std::move(on_synced)](const Synced& synced) {
+void Supervisor::sync(std::function<void(const Synced&)> on_synced) { sync({}, std::move(on_synced)); }
+
+void Supervisor::restart(std::function<void(const Synced&)> on_synced) {
+  if (options_.player == PlayerKind::engine)
+    throw std::runtime_error("Ara cannot restart an engine that embeds it");
+  sync({.restart = true}, std::move(on_synced));
+}
+
+void Supervisor::sync(Sync request, std::function<void(const Synced&)> on_synced) {
+  server_->sync(request, [this, on_synced = std::move(on_synced)](const Synced& synced) {
     if (phase_ != Phase::playing) return on_synced(synced);
     player_->flush([on_synced, synced] { on_synced(synced); });
   });

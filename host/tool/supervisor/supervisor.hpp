@@ -39,6 +39,8 @@ class Supervisor {
   Status status() const;
   /// Like ServerLink::sync, but also waits for the player to handle asset and scene changes.
   void sync(std::function<void(const Synced&)> on_synced);
+  /// As sync(), after an L4 with the newest code. Throws if the player is an engine.
+  void restart(std::function<void(const Synced&)> on_synced);
   ServerLink& server() { return *server_; }
   /// Sends an action to the player, once any first load or L4 has finished. Returns an id for cancel().
   std::uint64_t act(std::string name, std::string arguments, std::function<void(const Reply&)> on_reply);
@@ -88,6 +90,7 @@ class Supervisor {
   void refuse_restart(const std::string& why);
 
   bool runs_once() const { return options_.launch.check_only || options_.launch.ticks; }
+  void sync(Sync request, std::function<void(const Synced&)> on_synced);
   void start_player();
   void introduce_project(PlayerLink& player) const;
   void tell_player(const ToPlayer& message);

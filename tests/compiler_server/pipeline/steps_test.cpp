@@ -87,7 +87,7 @@ TEST_CASE("each way to recover from a failed patch is tried once") {
   using enum Recovery;
   const auto [outcome, level, tried, recovery] = GENERATE(table<Outcome, Level, PlanOptions, Recovery>({
       {Outcome::over_budget, Level::bodies, {}, restart},
-      {Outcome::over_budget, Level::restart, {.restart = true}, refuse},
+      {Outcome::over_budget, Level::restart, {.restart = Restart::over_budget}, refuse},
       {Outcome::link_failed, Level::additions, {}, rebuild_as_l3},
       {Outcome::link_failed, Level::bodies, {.swap = true}, refuse},
       {Outcome::link_failed, Level::swap, {}, refuse},
