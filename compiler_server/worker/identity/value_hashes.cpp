@@ -47,6 +47,34 @@ class ValueHashes::ConstantFinder : public ConstDynamicRecursiveASTVisitor {
     return true;
   }
 
+  bool VisitOffsetOfExpr(const OffsetOfExpr* offset) override {
+    add_number(offset);
+    return true;
+  }
+
+  // The printed text has an alias's name, and not the type that it stands for.
+  bool VisitExplicitCastExpr(const ExplicitCastExpr* cast) override {
+    if (cast->getType()->isArithmeticType())
+      hasher_.add(cast->getType().getCanonicalType().getAsString(values_.policy_));
+    return true;
+  }
+
+  /// A library's answer may follow from the project's types, as with `scores.size()` or
+  /// `numeric_limits<Id>::max()`.
+  bool VisitCallExpr(const CallExpr* call) override {
+    const FunctionDecl* callee = call->getDirectCallee();
+    const auto* owner =
+        callee ? dyn_cast<ClassTemplateSpecializationDecl>(callee->getDeclContext()) : nullptr;
+    if (!owner || !callee->isConstexpr() || in_project(callee)) return true;
+    for (const TemplateArgument& argument : owner->getTemplateArgs().asArray()) {
+      if (argument.getKind() == TemplateArgument::Integral)
+        hasher_.add(argument.getAsIntegral().getLimitedValue());
+      if (argument.getKind() == TemplateArgument::Type && argument.getAsType()->isArithmeticType())
+        hasher_.add(argument.getAsType().getCanonicalType().getAsString(values_.policy_));
+    }
+    return true;
+  }
+
  private:
   bool in_project(const Decl* decl) const { return values_.tu_.log().in_project(decl); }
 
@@ -91,6 +119,15 @@ class ValueHashes::DefaultFinder : public ConstDynamicRecursiveASTVisitor {
 
   bool VisitCXXDefaultInitExpr(const CXXDefaultInitExpr* field) override {
     if (values_.tu_.log().in_project(field->getField())) hasher_.add(values_.of(field->getExpr()));
+    return true;
+  }
+
+  bool VisitCallExpr(const CallExpr* call) override {
+    const FunctionDecl* callee = call->getDirectCallee();
+    const FunctionDecl* definition = nullptr;
+    if (callee && callee->isConstexpr() && values_.tu_.log().in_project(callee) &&
+        callee->hasBody(definition) && seen_.insert(definition).second)
+      TraverseStmt(definition->getBody());
     return true;
   }
 
