@@ -60,6 +60,7 @@ class PatchBuilder {
     add_declarations();
     add_optimized();
     add_the_rest();
+    note_edited_startups();
     bool empty =
         patch_.silent && patch_.definitions.empty() && patch_.optimized.empty() && patch_.withdrawn.empty();
     return {{.empty = empty, .reads_clock = touched_.clock_reader != 0, .patch = std::move(patch_)},
@@ -307,6 +308,26 @@ class PatchBuilder {
     }
     for (const auto& [unit, optimized] : outdated) patch_.withdrawn.push_back(unit);
     entry_.withdrawn = patch_.withdrawn;
+  }
+
+  /// A startup has run already, so an edit to it does nothing that the user can see.
+  void note_edited_startups() {
+    if (!running_.loaded || !running_.schema) return;
+    for (const SymbolChange& change : difference_.symbols) {
+      const Symbol* after = change.after.symbol;
+      if (!change.before || !after || change.before->symbol.hash == after->hash || after->depends.empty() ||
+          !difference_.edits.contains(after->depends.front()))
+        continue;
+      const auto& functions = running_.schema->functions;
+      const auto edited = std::ranges::find(functions, after->name, &schema::Function::symbol);
+      if (edited == functions.end() || edited->role != FunctionRole::startup) continue;
+      report_.diagnostics.push_back(
+          {.severity = Severity::note,
+           .code = Code::shows_after_reset,
+           .where = after->where,
+           .message = "the startup " + edited->name +
+                      " has already run, so this edit shows after the action `reset`"});
+    }
   }
 
   void add_the_rest() {

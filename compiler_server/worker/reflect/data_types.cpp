@@ -28,6 +28,47 @@ bool is_pointer_free(QualType type) {
                              [](const FieldDecl* field) { return is_pointer_free(field->getType()); });
 }
 
+void add_enumerators(const EnumDecl* enumeration, const std::string& prefix, schema::Type& described) {
+  for (const EnumConstantDecl* enumerator : enumeration->enumerators()) {
+    const llvm::APSInt& value = enumerator->getInitVal();
+    described.enumerators.push_back(
+        {prefix + enumerator->getNameAsString(), former_names_of(enumerator),
+         value.isSigned() ? value.getSExtValue() : std::int64_t(value.getZExtValue())});
+  }
+}
+
+/// Lists the enumerators of every enum inside an opaque type, each under the path of its field.
+void add_inner_enumerators(QualType type, const std::string& path, schema::Type& opaque) {
+  const clang::Type* element = type->getBaseElementTypeUnsafe();
+  if (const EnumDecl* enumeration = element->getAsEnumDecl())
+    return add_enumerators(enumeration, path, opaque);
+  const CXXRecordDecl* record = element->getAsCXXRecordDecl();
+  if (!record) return;
+  for (const CXXBaseSpecifier& base : record->bases()) add_inner_enumerators(base.getType(), path, opaque);
+  for (const FieldDecl* field : record->getDefinition()->fields())
+    add_inner_enumerators(field->getType(), path + field->getNameAsString() + "::", opaque);
+}
+
+/// Whether saving an anonymous union's first member saves all of its bytes.
+bool first_member_covers(const CXXRecordDecl* anonymous) {
+  if (!anonymous->isUnion() || std::ranges::distance(anonymous->fields()) < 2) return true;
+  const ASTContext& context = anonymous->getASTContext();
+  const auto bits_used = [&](const auto& self, QualType type) -> std::uint64_t {
+    const CXXRecordDecl* record = type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+    if (!record) return type->getBaseElementTypeUnsafe()->isBooleanType() ? 0 : context.getTypeSize(type);
+    const QualType element = context.getCanonicalTagType(record);
+    std::uint64_t bits = 0;
+    for (const CXXBaseSpecifier& base : record->bases()) bits += self(self, base.getType());
+    for (const FieldDecl* field : record->fields()) {
+      bits += field->isBitField() ? field->getBitWidthValue() : self(self, field->getType());
+      if (record->isUnion()) break;
+    }
+    return bits * (context.getTypeSize(type) / context.getTypeSize(element));
+  };
+  const QualType whole = context.getCanonicalTagType(anonymous);
+  return bits_used(bits_used, whole) == context.getTypeSize(whole);
+}
+
 std::uint64_t behaviour_offset(const ASTContext& context, const CXXRecordDecl* record) {
   for (const CXXBaseSpecifier& base : record->bases()) {
     const CXXRecordDecl* parent = base.getType()->getAsCXXRecordDecl();
@@ -169,12 +210,7 @@ void DataTypes::describe(QualType type, schema::Type& described, SourceLocation 
   if (const EnumDecl* enumeration = type->getAsEnumDecl()) {
     described.kind = TypeKind::enumeration;
     described.elements = {add(enumeration->getIntegerType(), cause)};
-    for (const EnumConstantDecl* enumerator : enumeration->enumerators()) {
-      const llvm::APSInt& value = enumerator->getInitVal();
-      described.enumerators.push_back(
-          {enumerator->getNameAsString(), former_names_of(enumerator),
-           value.isSigned() ? value.getSExtValue() : std::int64_t(value.getZExtValue())});
-    }
+    add_enumerators(enumeration, "", described);
   } else if (type->isBooleanType()) {
     described.kind = TypeKind::boolean;
   } else if (type->isIntegerType() && described.size <= sizeof(std::int64_t)) {
@@ -255,6 +291,7 @@ void DataTypes::describe_opaque(QualType type, schema::Type& described, const st
     throw NotData{described.name + ": " + otherwise};
   described.kind = TypeKind::opaque;
   described.definition = prints_.layout(type);
+  add_inner_enumerators(type, "", described);
 }
 
 void DataTypes::add_fields(const CXXRecordDecl* record, std::uint64_t bit_offset, schema::Type& owner) {
@@ -281,12 +318,31 @@ void DataTypes::add_fields(const CXXRecordDecl* record, std::uint64_t bit_offset
   for (const FieldDecl* field : record->fields()) {
     std::uint64_t offset = bit_offset + layout.getFieldOffset(field->getFieldIndex());
     if (field->isAnonymousStructOrUnion()) {
-      add_fields(field->getType()->getAsCXXRecordDecl(), offset, owner);
+      add_anonymous_member(field, offset, owner);
     } else if (!field->isUnnamedBitField()) {
       add_field(field, offset, owner);
     }
     if (record->isUnion()) break;
   }
+}
+
+void DataTypes::add_anonymous_member(const FieldDecl* field, std::uint64_t bit_offset, schema::Type& owner) {
+  const QualType type = field->getType();
+  const CXXRecordDecl* anonymous = type->getAsCXXRecordDecl();
+  const std::size_t first = owner.fields.size();
+  add_fields(anonymous, bit_offset, owner);
+  const auto is_data = [](const schema::Field& each) { return each.storage == FieldStorage::data; };
+  const auto added = std::span(owner.fields).subspan(first);
+  if (added.empty() || !std::ranges::all_of(added, is_data) || first_member_covers(anonymous)) return;
+  if (!type.isTriviallyCopyableType(tu_.context()) || !is_pointer_free(type)) return;
+  // One more field holds all of the union's bytes. It comes first, so that the first member is written over
+  // it.
+  const std::string name = added.front().name + "_union";
+  const schema::Field whole{.name = name,
+                            .type = add(type, field->getLocation(), owner.name + "::" + name),
+                            .offset = bit_offset / bits_per_byte,
+                            .size = std::uint64_t(tu_.context().getTypeSizeInChars(type).getQuantity())};
+  owner.fields.insert(owner.fields.begin() + static_cast<std::ptrdiff_t>(first), whole);
 }
 
 void DataTypes::add_field(const FieldDecl* field, std::uint64_t bit_offset, schema::Type& owner) {

@@ -45,6 +45,7 @@ class DataTypes {
                        clang::SourceLocation cause);
   void describe_opaque(clang::QualType type, schema::Type& described, const std::string& otherwise);
   void add_fields(const clang::CXXRecordDecl* record, std::uint64_t bit_offset, schema::Type& owner);
+  void add_anonymous_member(const clang::FieldDecl* field, std::uint64_t bit_offset, schema::Type& owner);
   void add_field(const clang::FieldDecl* field, std::uint64_t bit_offset, schema::Type& owner);
   void report(const NotData& problem, const std::string& owner, clang::SourceLocation fallback);
 

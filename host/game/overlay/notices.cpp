@@ -63,6 +63,9 @@ void Notices::add(const ReloadReport& report) {
   if (report.applied) {
     faults_.clear();
     add_brief({palette::of(report), heading_of(report), report.reason});
+    for (const Diagnostic& diagnostic : report.diagnostics) {
+      if (diagnostic.code == Code::values_lost) add_brief({palette::warning, "lost", diagnostic.message});
+    }
     return;
   }
   std::ranges::copy_if(report.diagnostics, std::back_inserter(errors_), [](const Diagnostic& diagnostic) {

@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "host/process/image/thread_storage.hpp"
+#include "host/process/patching/loss_warnings.hpp"
 #include "host/process/patching/module_guard.hpp"
 #include "runtime/base/support/append.hpp"
 #include "runtime/base/trace/trace.hpp"
@@ -74,6 +75,8 @@ void Commit::reload(std::span<Migrator* const> migrators) {
   run(old_values);
   staged_.swaps.flip();
   for (Migrator* migrator : migrators) append(verdict_.report.migrations, migrator->publish());
+  for (const Migration& migration : verdict_.report.migrations)
+    append(verdict_.report.diagnostics, loss_warnings(migration));
 }
 
 bool Commit::succeeds(const std::optional<Fault>& migration_step) {

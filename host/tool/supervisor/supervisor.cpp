@@ -73,7 +73,7 @@ std::uint64_t Supervisor::act(std::string name, std::string arguments,
     return action.id;
   }
   held_actions_.insert(action.id);
-  server_->sync([this, action, on_reply = std::move(on_reply)](const Synced& synced) {
+  server_->sync({}, [this, action, on_reply = std::move(on_reply)](const Synced& synced) {
     if (held_actions_.erase(action.id) == 0) return;
     if (phase_ == Phase::playing) return player_->act(action, on_reply);
     on_reply({action.id, true, why_nothing_runs(synced)});

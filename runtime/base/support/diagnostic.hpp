@@ -22,6 +22,8 @@ enum class Code : std::uint16_t {
   module_too_large = 903,
   rebuilt_as_l3 = 905,
   fast_route_corrected = 906,
+  values_lost = 907,
+  shows_after_reset = 908,
   dependent_broken = 925,
   restarted = 926,
 };

@@ -61,10 +61,9 @@ Json write_real(const Value& value) {
 }
 
 Json write_enum(const Value& value) {
-  const auto& enumerators = value.layout->enumerators;
-  const auto named = std::ranges::find(enumerators, static_cast<std::int64_t>(integer_bits(value)),
-                                       &schema::Enumerator::value);
-  return named == enumerators.end() ? write_integer(value) : Json(named->name);
+  const schema::Enumerator* named =
+      enumerator_for(*value.layout, static_cast<std::int64_t>(integer_bits(value)));
+  return named == nullptr ? write_integer(value) : Json(named->name);
 }
 
 Json write_record(const Value& value, std::size_t depth) {

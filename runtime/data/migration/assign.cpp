@@ -27,27 +27,32 @@ std::optional<long double> number_in(const Value& value) {
 }
 
 template <class Real>
-void store_real(const Layout& to, void* at, long double real) {
-  if (!std::isfinite(real) || std::fabs(real) <= std::numeric_limits<Real>::max())
-    store(at, Value::of(to, static_cast<Real>(real)));
+bool store_real(const Layout& to, void* at, long double real) {
+  if (std::isfinite(real) && std::fabs(real) > std::numeric_limits<Real>::max()) return false;
+  store(at, Value::of(to, static_cast<Real>(real)));
+  return true;
 }
 
-/// Converts like a cast, but leaves the target unchanged if the number is out of range.
-void convert_number(const Layout& to, void* at, const Value& value) {
+/// Converts like a cast. False, with the target unchanged, if the number is out of range.
+bool convert_number(const Layout& to, void* at, const Value& value) {
   const std::optional<long double> real = number_in(value);
-  if (!real) return;
+  if (!real) return false;
   if (to.kind == TypeKind::boolean) {
     store(at, Value::of(to, *real != 0));
-  } else if (to.kind == TypeKind::floating) {
-    if (to.size == sizeof(float)) store_real<float>(to, at, *real);
-    if (to.size == sizeof(double)) store_real<double>(to, at, *real);
-    if (is_long_double(to)) store(at, Value::of(to, *real));
-  } else if (*real >= std::numeric_limits<std::int64_t>::min() && *real < std::ldexp(1.0L, 64)) {
-    const bool negative = *real <= -1;
-    const auto bits = *real < 0 ? static_cast<std::uint64_t>(static_cast<std::int64_t>(*real))
-                                : static_cast<std::uint64_t>(*real);
-    if (fits(bits, negative, is_signed(to), to.size * 8)) store(at, integer_value(to, bits));
+    return true;
   }
+  if (to.kind == TypeKind::floating) {
+    if (to.size == sizeof(float)) return store_real<float>(to, at, *real);
+    if (to.size == sizeof(double)) return store_real<double>(to, at, *real);
+    return is_long_double(to) && store_real<long double>(to, at, *real);
+  }
+  const bool fits_64_bits = *real >= std::numeric_limits<std::int64_t>::min() && *real < std::ldexp(1.0L, 64);
+  if (!fits_64_bits) return false;
+  const auto bits = *real < 0 ? static_cast<std::uint64_t>(static_cast<std::int64_t>(*real))
+                              : static_cast<std::uint64_t>(*real);
+  if (!fits(bits, *real <= -1, is_signed(to), to.size * 8)) return false;
+  store(at, integer_value(to, bits));
+  return true;
 }
 
 std::optional<std::int64_t> enumerator_in(const Layout& to, const Value& value) {
@@ -55,11 +60,10 @@ std::optional<std::int64_t> enumerator_in(const Layout& to, const Value& value) 
   return value.layout == &to ? number : migrate_enumerator(*value.layout, to, number);
 }
 
-void assign_enum(const Layout& to, void* at, const Value& value, const Value* earlier) {
-  std::optional<std::int64_t> number;
-  if (earlier && !enumerator_in(*value.layout, *earlier)) number = enumerator_in(to, *earlier);
-  if (!number) number = enumerator_in(to, value);
-  if (number) store(at, integer_value(to, static_cast<std::uint64_t>(*number)));
+/// The value must have a name, as any that can be lost does.
+std::string lost_enumerator(const Value& value) {
+  const auto number = static_cast<std::int64_t>(integer_bits(value));
+  return "the enumerator " + value.layout->name + "::" + enumerator_for(*value.layout, number)->name;
 }
 
 /// Whether the field is a bit-field, and too narrow for the value.
@@ -81,8 +85,8 @@ Hash identity_of(const Value& key) {
   Hasher hasher;
   if (key && key.layout->kind == TypeKind::enumeration) {
     const auto number = static_cast<std::int64_t>(integer_bits(key));
-    const auto named = std::ranges::find(key.layout->enumerators, number, &schema::Enumerator::value);
-    if (named != key.layout->enumerators.end()) return hasher.add(named->name).value();
+    if (const schema::Enumerator* named = enumerator_for(*key.layout, number))
+      return hasher.add(named->name).value();
   }
   hasher.add(key.bytes);
   for (const Value& item : key.items) hasher.add(identity_of(item));
@@ -135,10 +139,24 @@ void Assigner::assign(const Layout& to, void* at, const Value& value, const Valu
     default:
       if (value.layout->kind == to.kind && value.bytes.size() == to.size) {
         store(at, value);
-      } else if (to.is_number()) {
-        convert_number(to, at, value);
+      } else if (to.is_number() && !convert_number(to, at, value)) {
+        lost_values_.insert("numbers that do not fit in " + to.name);
       }
   }
+}
+
+void Assigner::assign_enum(const Layout& to, void* at, const Value& value, const Value* earlier) {
+  std::optional<std::int64_t> number;
+  if (earlier && !enumerator_in(*value.layout, *earlier)) number = enumerator_in(to, *earlier);
+  if (!number) number = enumerator_in(to, value);
+  if (number) return store(at, integer_value(to, static_cast<std::uint64_t>(*number)));
+  lost_values_.insert(lost_enumerator(value));
+}
+
+bool Assigner::drops_key(const Layout& to, const Value& key) {
+  if (!is_lost_key(to, key)) return false;
+  lost_values_.insert("the entries for " + lost_enumerator(key));
+  return true;
 }
 
 const MigrationPlan& Assigner::plan(const Layout& from, const Layout& to) {
@@ -196,7 +214,8 @@ void Assigner::assign_field(const Layout& to, std::size_t index, char* record, c
 
   Value whole = integer_value(layout, load_bit_field(field, layout, record));
   assign(layout, whole.bytes.data(), value, earlier);
-  if (!outgrows(whole, field)) store_bit_field(field, record, integer_bits(whole));
+  if (!outgrows(whole, field)) return store_bit_field(field, record, integer_bits(whole));
+  lost_values_.insert("numbers that do not fit in the bit-field " + field.name);
 }
 
 void Assigner::keep_native(const Layout& to, std::size_t index, char* record, const Value& value) const {
@@ -217,7 +236,7 @@ void Assigner::assign_list(const Layout& to, char* at, const Value& value, const
     const Value* before = earlier ? &earlier->items[i] : nullptr;
     if (to.kind == TypeKind::array) {
       if (i < to.count) assign(to.element(), at + i * to.element().size, value.items[i], before);
-    } else if (to.kind != TypeKind::set || !is_lost_key(to.element(), value.items[i])) {
+    } else if (to.kind != TypeKind::set || !drops_key(to.element(), value.items[i])) {
       put(to, at, {.value = &value.items[i], .earlier = before});
     }
   }
@@ -231,7 +250,7 @@ void Assigner::assign_map(const Layout& to, void* at, const Value& value, const 
   to.clear(at);
   for (std::size_t i = 0; i < value.items.size(); i += 2) {
     const Value& key = value.items[i];
-    if (is_lost_key(to.element(), key)) continue;
+    if (drops_key(to.element(), key)) continue;
     put(to, at,
         {.value = &key,
          .mapped = &value.items[i + 1],
@@ -264,6 +283,8 @@ void Assigner::assign_variant(const Layout& to, void* at, const Value& value, co
         {.alternative = *now,
          .value = value.items.data(),
          .earlier = before == now ? earlier->items.data() : nullptr});
+  } else if (!value.items.empty()) {
+    lost_values_.insert("the alternative " + value.layout->element(value.alternative).name);
   }
 }
 

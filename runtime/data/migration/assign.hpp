@@ -28,11 +28,16 @@ class Assigner {
   /// last change. Data that the change dropped is restored from it, so that undoing an edit loses nothing.
   void assign(const Layout& to, void* at, const Value& value, const Value* earlier = nullptr);
 
+  /// What assign() has had to leave out so far, worded as for Migration::lost_values.
+  const std::set<std::string>& lost_values() const { return lost_values_; }
+
  private:
   struct Element;
 
   const MigrationPlan& plan(const Layout& from, const Layout& to);
   bool keys_regain_a_field(const Layout& to, const Value& value, const Value& earlier);
+  void assign_enum(const Layout& to, void* at, const Value& value, const Value* earlier);
+  bool drops_key(const Layout& to, const Value& key);
   void assign_record(const Layout& to, char* at, const Value& value, const Value* earlier);
   void assign_field(const Layout& to, std::size_t index, char* record, const Value& value,
                     const Value* earlier);
@@ -46,6 +51,7 @@ class Assigner {
 
   std::optional<NativePolicy> natives_;
   std::map<std::pair<const Layout*, const Layout*>, MigrationPlan> plans_;
+  std::set<std::string> lost_values_;
 };
 
 }  // namespace ara

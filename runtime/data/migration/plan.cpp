@@ -21,6 +21,22 @@ bool is_renamed(const Named& from, const Named& to) {
   return is_formerly(to.former_names, from.name) || is_formerly(from.former_names, to.name);
 }
 
+const schema::Enumerator* successor_of(const schema::Enumerator& old, const Layout& to) {
+  auto found = std::ranges::find(to.enumerators, old.name, &schema::Enumerator::name);
+  if (found == to.enumerators.end())
+    found = std::ranges::find_if(to.enumerators,
+                                 [&](const schema::Enumerator& now) { return is_renamed(old, now); });
+  return found == to.enumerators.end() ? nullptr : &*found;
+}
+
+/// Ara cannot tell which member of a union is in use, so it cannot renumber an enum inside one.
+bool keeps_enumerator_values(const Layout& from, const Layout& to) {
+  return std::ranges::all_of(from.enumerators, [&](const schema::Enumerator& old) {
+    const schema::Enumerator* now = successor_of(old, to);
+    return now != nullptr && now->value == old.value;
+  });
+}
+
 bool is_pair(const Layout& layout) { return template_name(layout) == "std::pair"; }
 
 bool all_same_type(const std::vector<const Layout*>& from, const std::vector<const Layout*>& to) {
@@ -239,23 +255,22 @@ bool same_type(const Layout& from, const Layout& to) {
     case TypeKind::handle:
       return from.name == to.name;
     default:
-      return from.name == to.name && from.size == to.size && from.definition == to.definition;
+      return from.name == to.name && from.size == to.size && from.definition == to.definition &&
+             keeps_enumerator_values(from, to);
   }
 }
 
 std::optional<std::int64_t> migrate_enumerator(const Layout& from, const Layout& to, std::int64_t value) {
-  bool named = false;
-  for (const schema::Enumerator& old : from.enumerators) {
-    if (old.value != value) continue;
-    named = true;
-    auto found = std::ranges::find(to.enumerators, old.name, &schema::Enumerator::name);
-    if (found == to.enumerators.end()) {
-      found = std::ranges::find_if(to.enumerators,
-                                   [&](const schema::Enumerator& now) { return is_renamed(old, now); });
-    }
-    if (found != to.enumerators.end()) return found->value;
+  const schema::Enumerator* preferred = enumerator_for(from, value);
+  if (preferred == nullptr) return value;
+  if (const schema::Enumerator* found = successor_of(*preferred, to)) return found->value;
+  // Another name for the same number will do, but not a range marker, which may now stand on another
+  // enumerator.
+  for (const schema::Enumerator& alias : from.enumerators) {
+    if (alias.value != value || is_range_marker(alias)) continue;
+    if (const schema::Enumerator* found = successor_of(alias, to)) return found->value;
   }
-  return named ? std::nullopt : std::optional(value);
+  return std::nullopt;
 }
 
 std::optional<std::size_t> migrate_alternative(const Layout& from, const Layout& to, std::size_t index) {

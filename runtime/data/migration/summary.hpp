@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -15,7 +16,9 @@ struct Migration {
   std::vector<std::string> added;
   std::vector<std::string> dropped;
   std::vector<std::string> defaulted;
-  ARA_FIELDS(type, count, added, dropped, defaulted)
+  /// Values that did not survive although their field did, such as "the enumerator Mood::Angry".
+  std::set<std::string> lost_values;
+  ARA_FIELDS(type, count, added, dropped, defaulted, lost_values)
 };
 
 }  // namespace ara

@@ -1,6 +1,8 @@
 #include "runtime/data/schema/layout.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cctype>
 #include <set>
 #include <stdexcept>
 
@@ -156,6 +158,30 @@ void* resolve_symbol(const SymbolResolver& resolver, const std::string& name) {
 detail::TypeKey key_of(std::string_view type_name) {
   const std::string name(type_name);
   return detail::key_of_name(name.data(), name.data() + name.size());
+}
+
+bool is_range_marker(const schema::Enumerator& enumerator) {
+  // Splits "kLastItem" and "LAST_ITEM" alike into lower-case words.
+  std::string words = " ";
+  unsigned char previous = 0;
+  for (const unsigned char letter : enumerator.name) {
+    if (letter == '_' || (std::isupper(letter) != 0 && std::islower(previous) != 0)) words += ' ';
+    if (letter != '_') words += static_cast<char>(std::tolower(letter));
+    previous = letter;
+  }
+  words += ' ';
+  return std::ranges::any_of(
+      std::array{" first ", " last ", " begin ", " end ", " min ", " max ", " count ", " default "},
+      [&](const char* word) { return words.find(word) != std::string::npos; });
+}
+
+const schema::Enumerator* enumerator_for(const Layout& enumeration, std::int64_t value) {
+  const schema::Enumerator* found = nullptr;
+  for (const schema::Enumerator& enumerator : enumeration.enumerators) {
+    if (enumerator.value != value) continue;
+    if (found == nullptr || (is_range_marker(*found) && !is_range_marker(enumerator))) found = &enumerator;
+  }
+  return found;
 }
 
 }  // namespace ara

@@ -73,4 +73,9 @@ void* resolve_symbol(const SymbolResolver& resolver, const std::string& name);
 
 detail::TypeKey key_of(std::string_view type_name);
 
+/// The enumerator that stands for a number, or null. Of several, a range marker such as `first` or `kLast` is
+/// the last choice: it will move to another value when the enum grows.
+const schema::Enumerator* enumerator_for(const Layout& enumeration, std::int64_t value);
+bool is_range_marker(const schema::Enumerator& enumerator);
+
 }  // namespace ara

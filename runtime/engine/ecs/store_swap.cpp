@@ -54,6 +54,8 @@ class StoreSwap::Filler {
                      before ? &earlier_.value(*before, earlier_scratch_) : nullptr);
   }
 
+  const std::set<std::string>& lost_values() const { return assigner_.lost_values(); }
+
  private:
   std::optional<std::vector<CopyRun>> runs_from(const Capture& capture) const {
     if (capture.entities().empty() || !capture.holds_bytes()) return std::nullopt;
@@ -158,6 +160,7 @@ void StoreSwap::build(Move& move) {
       filler->fill(entities[row], object_in(role, cell));
     }
   }
+  if (filler) move.lost_values = filler->lost_values();
 }
 
 void StoreSwap::build_by_copying(Move& move) {
@@ -231,6 +234,7 @@ void StoreSwap::publish(Move& move, std::vector<Migration>& migrations) {
   if (move.to && from && !same_layout(*from, *move.to)) {
     Migration& migration = migrations.emplace_back(describe_migration(*from, *move.to));
     migration.count = move.constructed;
+    migration.lost_values = std::move(move.lost_values);
     keep_for_undo(move, migration);
   }
   const std::vector<Slice> slices = store_.slices(type);

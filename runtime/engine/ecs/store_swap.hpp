@@ -42,6 +42,7 @@ class StoreSwap {
     std::optional<std::vector<CopyRun>> copies;
     Capture values;
     std::vector<Column> fresh;  // The new columns: one for each of the type's slices.
+    std::set<std::string> lost_values;
     std::size_t constructed = 0;
     std::size_t retired = 0;
 
