@@ -1,6 +1,7 @@
 # Runs the game and applies patches to it; and the `ara` command. Uses runtime/, and never compiler_server/.
 find_package(CLI11 REQUIRED)
-pkg_check_modules(window_libraries REQUIRED IMPORTED_TARGET GLOBAL sdl2>=2.0.22 imgui stb)
+# Dear ImGui first, so that a copy outside the system's folders is found before the one inside them.
+pkg_check_modules(window_libraries REQUIRED IMPORTED_TARGET GLOBAL imgui sdl2>=2.0.22 stb)
 
 # The headers that an engine includes.
 add_subdirectory(include)

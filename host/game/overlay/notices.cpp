@@ -14,6 +14,7 @@ constexpr float brief_seconds = 4;
 constexpr std::size_t most_briefs = 4;
 constexpr std::size_t most_diagnostics = 6;
 constexpr std::size_t most_frames = 4;
+constexpr float widest_brief = 640;
 constexpr float margin = 16;
 constexpr ImGuiWindowFlags passive = ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoInputs |
                                      ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoFocusOnAppearing;
@@ -111,7 +112,9 @@ void Notices::draw_briefs(float right) {
   for (const Brief& brief : briefs_) {
     ImGui::TextColored(brief.color, "%s", brief.heading.c_str());
     ImGui::SameLine();
-    ImGui::Text("%.80s", brief.detail.c_str());
+    ImGui::PushTextWrapPos(widest_brief);
+    ImGui::Text("%.240s", brief.detail.c_str());
+    ImGui::PopTextWrapPos();
   }
   ImGui::End();
   ImGui::PopStyleVar();

@@ -102,7 +102,10 @@ void Painter::add_text(ImVec2 corner, float size, ImU32 color, const std::string
   const auto* large_enough = std::lower_bound(std::begin(font_sizes), std::end(font_sizes) - 1, size * scale);
   ImFont* font = fonts_.Fonts[int(large_enough - font_sizes)];
   mesh_.PushTextureID(texture_id(font_texture_.get()));
+  // Unless the atlas is locked, ImGui 1.92 and later would add glyphs of this size, which the texture lacks.
+  fonts_.Locked = true;
   mesh_.AddText(font, size, corner, color, text.data(), text.data() + text.size());
+  fonts_.Locked = false;
   mesh_.PopTextureID();
 }
 
