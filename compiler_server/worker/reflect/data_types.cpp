@@ -49,26 +49,6 @@ void add_inner_enumerators(QualType type, const std::string& path, schema::Type&
     add_inner_enumerators(field->getType(), path + field->getNameAsString() + "::", opaque);
 }
 
-/// Whether saving an anonymous union's first member saves all of its bytes.
-bool first_member_covers(const CXXRecordDecl* anonymous) {
-  if (!anonymous->isUnion() || std::ranges::distance(anonymous->fields()) < 2) return true;
-  const ASTContext& context = anonymous->getASTContext();
-  const auto bits_used = [&](const auto& self, QualType type) -> std::uint64_t {
-    const CXXRecordDecl* record = type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
-    if (!record) return type->getBaseElementTypeUnsafe()->isBooleanType() ? 0 : context.getTypeSize(type);
-    const QualType element = context.getCanonicalTagType(record);
-    std::uint64_t bits = 0;
-    for (const CXXBaseSpecifier& base : record->bases()) bits += self(self, base.getType());
-    for (const FieldDecl* field : record->fields()) {
-      bits += field->isBitField() ? field->getBitWidthValue() : self(self, field->getType());
-      if (record->isUnion()) break;
-    }
-    return bits * (context.getTypeSize(type) / context.getTypeSize(element));
-  };
-  const QualType whole = context.getCanonicalTagType(anonymous);
-  return bits_used(bits_used, whole) == context.getTypeSize(whole);
-}
-
 std::uint64_t behaviour_offset(const ASTContext& context, const CXXRecordDecl* record) {
   for (const CXXBaseSpecifier& base : record->bases()) {
     const CXXRecordDecl* parent = base.getType()->getAsCXXRecordDecl();
@@ -333,16 +313,32 @@ void DataTypes::add_anonymous_member(const FieldDecl* field, std::uint64_t bit_o
   add_fields(anonymous, bit_offset, owner);
   const auto is_data = [](const schema::Field& each) { return each.storage == FieldStorage::data; };
   const auto added = std::span(owner.fields).subspan(first);
-  if (added.empty() || !std::ranges::all_of(added, is_data) || first_member_covers(anonymous)) return;
-  if (!type.isTriviallyCopyableType(tu_.context()) || !is_pointer_free(type)) return;
-  // One more field holds all of the union's bytes. It comes first, so that the first member is written over
-  // it.
-  const std::string name = added.front().name + "_union";
-  const schema::Field whole{.name = name,
-                            .type = add(type, field->getLocation(), owner.name + "::" + name),
-                            .offset = bit_offset / bits_per_byte,
-                            .size = std::uint64_t(tu_.context().getTypeSizeInChars(type).getQuantity())};
-  owner.fields.insert(owner.fields.begin() + static_cast<std::ptrdiff_t>(first), whole);
+  ASTContext& context = tu_.context();
+  if (!anonymous->isUnion() || added.empty() || !std::ranges::all_of(added, is_data) ||
+      !type.isTriviallyCopyableType(context))
+    return;
+
+  // A union counts as its first member. One more field, such as "key+1", holds the bytes beyond that member.
+  const schema::Field& last = added.back();
+  const std::uint64_t begin = bit_offset / bits_per_byte;
+  const std::uint64_t end = begin + context.getTypeSizeInChars(type).getQuantity();
+  const std::uint64_t rest =
+      last.offset +
+      (last.bit_width == 0 ? last.size : llvm::divideCeil(last.bit_offset + last.bit_width, bits_per_byte));
+  const auto reaches_rest = [&](const FieldDecl* member) {
+    return begin + context.getTypeSizeInChars(member->getType()).getQuantity() > rest;
+  };
+  if (std::none_of(std::next(anonymous->field_begin()), anonymous->field_end(), reaches_rest)) return;
+  const std::string suffix = "+" + std::to_string(rest - begin);
+  const QualType bytes = context.getConstantArrayType(context.UnsignedCharTy, llvm::APInt(64, end - rest),
+                                                      nullptr, ArraySizeModifier::Normal, 0);
+  schema::Field tail{.name = added.front().name + suffix,
+                     .type = add(bytes, field->getLocation()),
+                     .offset = rest,
+                     .size = end - rest};
+  tail.former_names = {tail.name};  // So that it keeps its bytes when the union grows or shrinks.
+  for (const std::string& name : added.front().former_names) tail.former_names.push_back(name + suffix);
+  owner.fields.push_back(std::move(tail));
 }
 
 void DataTypes::add_field(const FieldDecl* field, std::uint64_t bit_offset, schema::Type& owner) {

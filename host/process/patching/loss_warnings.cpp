@@ -11,16 +11,19 @@ std::vector<Diagnostic> loss_warnings(const Migration& migration) {
          .code = Code::values_lost,
          .message = migration.type + " lost " + what + ". Undo the edit to get them back" + otherwise});
   };
-  // A nested field is listed by its path, such as "hand.count".
-  const auto marker = [](const std::string& path) {
-    return "ARA_FORMERLY(\"" + path.substr(path.rfind('.') + 1) + "\")";
+  const auto advise = [](const std::string& before, const std::string& path, const std::string& after) {
+    // A nested field is listed by its path, such as "hand.count". A union's extra bytes, "key+1", cannot be
+    // marked.
+    const std::string name = path.substr(path.rfind('.') + 1);
+    return name.find('+') != std::string::npos ? "" : before + "ARA_FORMERLY(\"" + name + "\")" + after;
   };
   for (const std::string& field : migration.dropped)
     warn("the values of the removed field " + field,
-         ". To rename a field, mark the new one " + marker(field));
-  for (const std::string& field : migration.defaulted)
+         advise(". To rename a field, mark the new one ", field, ""));
+  for (const std::string& field : migration.defaulted) {
     warn("the values of " + field + ", whose type changed",
-         ". To convert them, mark the field " + marker(field));
+         advise(". With ", field, ", numbers, structs, enums and containers are converted"));
+  }
   for (const std::string& values : migration.lost_values) warn("some values: " + values, "");
   return warnings;
 }

@@ -1,5 +1,6 @@
 #include "runtime/base/json_text/json_text.hpp"
 
+#include <algorithm>
 #include <stdexcept>
 
 #include "runtime/base/json_text/scanner.hpp"
@@ -10,8 +11,10 @@ OrderedJson parse_json(std::string_view text) {
   constexpr JsonRules request_rules{.deepest = 512};
   JsonScanner scanner(text);
   if (scanner.scan(request_rules)) return OrderedJson::parse(text);
-  throw std::invalid_argument("not valid JSON: " + scanner.error + " (at byte " +
-                              std::to_string(scanner.error_offset + 1) + ")");
+  const std::string_view before = text.substr(0, scanner.error_offset);
+  throw std::invalid_argument("not valid JSON: " + scanner.error + " (line " +
+                              std::to_string(std::ranges::count(before, '\n') + 1) + ", column " +
+                              std::to_string(before.size() - before.rfind('\n')) + ")");
 }
 
 }  // namespace ara

@@ -29,11 +29,12 @@ const schema::Enumerator* successor_of(const schema::Enumerator& old, const Layo
   return found == to.enumerators.end() ? nullptr : &*found;
 }
 
-/// Ara cannot tell which member of a union is in use, so it cannot renumber an enum inside one.
+/// Ara cannot tell which member of a union is in use, so it cannot renumber an enum inside one. A range
+/// marker moves whenever its enum grows, and is not a value that anyone stores.
 bool keeps_enumerator_values(const Layout& from, const Layout& to) {
   return std::ranges::all_of(from.enumerators, [&](const schema::Enumerator& old) {
     const schema::Enumerator* now = successor_of(old, to);
-    return now != nullptr && now->value == old.value;
+    return is_range_marker(old) || (now != nullptr && now->value == old.value);
   });
 }
 

@@ -164,15 +164,18 @@ bool is_range_marker(const schema::Enumerator& enumerator) {
   // Splits "kLastItem" and "LAST_ITEM" alike into lower-case words.
   std::string words = " ";
   unsigned char previous = 0;
-  for (const unsigned char letter : enumerator.name) {
-    if (letter == '_' || (std::isupper(letter) != 0 && std::islower(previous) != 0)) words += ' ';
-    if (letter != '_') words += static_cast<char>(std::tolower(letter));
+  for (const unsigned char letter :
+       std::string_view(enumerator.name).substr(enumerator.name.rfind(':') + 1)) {
+    if (std::isalnum(letter) == 0 || (std::isupper(letter) != 0 && std::islower(previous) != 0)) words += ' ';
+    if (std::isalnum(letter) != 0) words += static_cast<char>(std::tolower(letter));
     previous = letter;
   }
-  words += ' ';
+  // `max_health` and `end_turn` are ordinary names, so most words count only at the end.
   return std::ranges::any_of(
-      std::array{" first ", " last ", " begin ", " end ", " min ", " max ", " count ", " default "},
-      [&](const char* word) { return words.find(word) != std::string::npos; });
+             std::array{" first", " last", " begin", " end", " min", " max", " count", " default"},
+             [&](const char* word) { return words.ends_with(word); }) ||
+         (words + " ").find(" first ") != std::string::npos ||
+         (words + " ").find(" last ") != std::string::npos;
 }
 
 const schema::Enumerator* enumerator_for(const Layout& enumeration, std::int64_t value) {

@@ -66,13 +66,13 @@ TEST_CASE("a value follows its enumerator, and not a range marker with the same 
 
 TEST_CASE("a union keeps its bytes while the enum inside it only grows") {
   Game game(R"(
-    enum Kind { none, axe, bow };
+    enum Kind { none, axe, bow, kind_count };
     union Slot { Kind kind; float weight; };
     struct ARA_RESOURCE Bag { Slot slot{none}; };
     ARA_COMMAND void fill(Bag& bag) { bag.slot.kind = axe; }
     ARA_COMMAND int kind(Bag& bag) { return bag.slot.kind == axe ? 'a' : bag.slot.kind == none ? 'n' : '?'; })");
   game.call("fill");
-  game.edit("axe, bow }", "axe, bow, club }");
+  game.edit("axe, bow,", "axe, bow, club,");
   CHECK(game.call("kind") == int{'a'});
   CHECK(says(game.edit("axe, bow,", "bow, axe,"), "Bag lost the values of slot"));
   CHECK(game.call("kind") == int{'n'});
@@ -89,10 +89,16 @@ TEST_CASE("an anonymous union keeps the bytes beyond its first member") {
   game.call("fill");
   game.edit("Event {", "Event { int frame = 0;");
   CHECK(game.call("is_whole") == true);
+  for (const auto& [old, with] : {std::pair("double at[2];", "double at[2]; short other;"),
+                                  {"short other;", "char larger[40];"},
+                                  {"char key", "ARA_FORMERLY(\"key\") char code"}}) {
+    CHECK(game.edit(old, with)["diagnostics"].empty());
+    CHECK(game.call("is_whole") == true);
+  }
   game.act("restart");
   CHECK(game.call("is_whole") == true);
   const Json fields = game.resource("Event");
-  CHECK((fields.contains("key") && fields.contains("key_union") && !fields.contains("x_union")));
+  CHECK((fields.size() == 5 && fields.contains("code") && fields.contains("code+1")));
 }
 
 TEST_CASE("a constant follows the types and defaults that its initializer uses") {
