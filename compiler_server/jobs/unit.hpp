@@ -86,13 +86,14 @@ struct Symbol {
   std::vector<SymbolId> addresses;  // The subset of `uses` whose address is taken, not just called.
   /// The lambdas in its mangled name, and the function that it is local to.
   std::vector<DeclarationId> owners;
+  Hash stem = 0;                      // With lambdas in its name: the hash of that name, less their numbers.
   std::vector<DeclarationId> erases;  // The types that it may store in a std::function or std::any.
   DeclarationId declaration{};        // The symbol's declaration; for a vtable, the class.
   std::optional<VariableFacts> variable;
   Location where;  // Inside the project only.
   bool operator==(const Symbol&) const = default;
   ARA_FIELDS(name, kind, role, hash, placement, size, alignment, strong, internal, root, anchor, library,
-             depends, instantiation, uses, addresses, owners, erases, declaration, variable, where)
+             depends, instantiation, uses, addresses, owners, stem, erases, declaration, variable, where)
 
   /// Equal for two versions that can share their machine code.
   Hash code() const { return Hasher().add(name).add(hash).add(placement).add(kind).value(); }
@@ -119,13 +120,14 @@ struct Declaration {
   bool deduced = false;   // The return type is deduced; `construction` is then the hash of that type.
   bool pinned = false;    // Marked ARA_PINNED.
   DeclarationId owner{};  // The function that it is local to, an enumerator's enum, or a constructor's class.
+  Hash site = 0;          // For a lambda: what an edit to its body leaves unchanged. 0 if that is unknown.
   std::vector<DeclarationId> leads_to;
   std::vector<DeclarationId> bases;
   std::vector<std::string> fields;  // Field names, for the reason given in a reload report.
   std::optional<ExportedFunction> exported;
   bool operator==(const Declaration&) const = default;
-  ARA_FIELDS(name, kind, shape, construction, implicit, coroutine, deduced, pinned, owner, leads_to, bases,
-             fields, exported)
+  ARA_FIELDS(name, kind, shape, construction, implicit, coroutine, deduced, pinned, owner, site, leads_to,
+             bases, fields, exported)
 };
 
 using Declarations = std::map<DeclarationId, Declaration>;

@@ -1,7 +1,7 @@
 # These run the `ara` program on small projects, through tests/support/game.hpp.
 ara_add_test(edits_tests
-  SOURCES edits/bodies_test.cpp edits/constants_test.cpp edits/idle_test.cpp edits/losses_test.cpp
-          edits/meaning_test.cpp edits/routes_test.cpp edits/state_test.cpp
+  SOURCES edits/bodies_test.cpp edits/constants_test.cpp edits/idle_test.cpp edits/lambdas_test.cpp
+          edits/losses_test.cpp edits/meaning_test.cpp edits/routes_test.cpp edits/state_test.cpp
   LIBRARIES ara_test_game)
 
 ara_add_test(files_tests SOURCES files/building_test.cpp files/saving_test.cpp LIBRARIES ara_test_game)

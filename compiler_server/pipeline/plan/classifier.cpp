@@ -22,7 +22,7 @@ std::optional<std::string> first_missing(const std::vector<std::string>& names,
 class Classifier {
  public:
   Classifier(const Difference& difference, const Running& running)
-      : difference_(difference), running_(running) {}
+      : difference_(difference), running_(running), lambdas_(difference, running) {}
 
   Classification run() {
     for (const std::string& file : difference_.files) {
@@ -72,12 +72,18 @@ class Classifier {
     }
   }
 
-  void removed(DeclarationId id, const Declaration& before) {
-    if (before.kind == DeclarationKind::closure && is_stored(id)) {
-      found_.changed_types.insert(id);
-      found_.closure_changed = true;
-      raise(Level::swap, Weight::named, before.name + " changed, and can outlive the call");
+  void removed_lambda(DeclarationId id, const Declaration& before) {
+    if (std::optional<Forwards> forwards = lambdas_.forwards_for(id)) {
+      found_.code_changed |= !forwards->empty();
+      return found_.forwards.merge(*forwards);
     }
+    found_.changed_types.insert(id);
+    found_.closure_changed = true;
+    raise(Level::swap, Weight::named, before.name + " changed, and can outlive the call");
+  }
+
+  void removed(DeclarationId id, const Declaration& before) {
+    if (before.kind == DeclarationKind::closure) removed_lambda(id, before);
     if (before.implicit) return;
     if (before.kind == DeclarationKind::type) invalidate(id);
     if (before.kind == DeclarationKind::enumerator) invalidate(before.owner);
@@ -133,26 +139,6 @@ class Classifier {
              return known != running_.declarations.end() &&
                     running_.schema->types.contains(known->second.name);
            });
-  }
-
-  /// Whether a lambda can outlive its function's call: through a pointer to its code, or a variable of its
-  /// type. Whatever takes that pointer or has that type changes with the lambda, so only changed symbols are
-  /// searched.
-  bool is_stored(DeclarationId closure) const {
-    auto made_of_it = [&](SymbolId id) {
-      auto target = running_.symbols.find(id);
-      if (target == running_.symbols.end()) return false;
-      const Symbol& symbol = target->second.symbol;
-      bool is_code = symbol.kind == SymbolKind::function || symbol.role == SymbolRole::vtable;
-      return is_code && std::ranges::count(symbol.owners, closure) > 0;
-    };
-    return std::ranges::any_of(difference_.symbols, [&](const SymbolChange& change) {
-      if (!change.before || change.before->symbol.role == SymbolRole::variant_visit) return false;
-      const Symbol& before = change.before->symbol;
-      return std::ranges::any_of(before.addresses, made_of_it) ||
-             (before.kind != SymbolKind::constant && before.variable &&
-              std::ranges::count(before.variable->leads_to, closure) > 0);
-    });
   }
 
   /// A linker name omits the return type, so a stored pointer would call the new code as the old type.
@@ -263,6 +249,7 @@ class Classifier {
 
   const Difference& difference_;
   const Running& running_;
+  StoredLambdas lambdas_;
   Classification found_;
   std::set<DeclarationId> retyped_functions_;
   Weight weight_ = Weight::none;

@@ -155,7 +155,11 @@ class PatchBuilder {
         if (differs) trap_dropped(after->uses);
       } else if (!is_state(*before)) {
         entry_.removed_symbols.push_back(change.id);
-        if (before->kind == SymbolKind::function) retire(*before, pointed_to.contains(change.id));
+        if (const auto forward = edit_.forwards.find(change.id); forward != edit_.forwards.end()) {
+          patch_.forwarded.emplace(before->name, forward->second);
+        } else if (before->kind == SymbolKind::function) {
+          retire(*before, pointed_to.contains(change.id));
+        }
       }
     }
     std::erase_if(patch_.trapped,

@@ -295,6 +295,7 @@ Symbols NamedModule::describe(Dependencies& dependencies) {
     symbol.uses.assign(digest.uses.begin(), digest.uses.end());
     symbol.addresses.assign(digest.addresses.begin(), digest.addresses.end());
     symbol.owners = facts.closures;
+    if (!facts.closures.empty()) symbol.stem = hash_of(without_closure_numbers(symbol.name));
     symbol.erases = prints_.erased_by(facts.origin);
 
     const clang::NamedDecl* origin =

@@ -12,6 +12,20 @@ constexpr unsigned number_range = 1'000'000'000;
 constexpr std::size_t digits = 10;
 constexpr unsigned mangling_bias = 2;
 
+/// Hashes the tokens that begin at the offsets from `begin` to `end`, inclusive.
+void add_tokens(Hasher& hasher, TranslationUnit& tu, FileID file, unsigned begin, unsigned end) {
+  const SourceManager& sources = tu.sources();
+  StringRef text = sources.getBufferData(file);
+  Lexer lexer(sources.getLocForStartOfFile(file), tu.context().getLangOpts(), text.begin(),
+              text.begin() + begin, text.end());
+  Token token;
+  for (lexer.LexFromRawLexer(token); token.isNot(tok::eof); lexer.LexFromRawLexer(token)) {
+    unsigned offset = sources.getFileOffset(token.getLocation());
+    if (offset > end) break;
+    hasher.add(text.substr(offset, token.getLength()));
+  }
+}
+
 /// Hashes the lambda's tokens, so that spacing and comments do not count.
 void add_text(Hasher& hasher, TranslationUnit& tu, const CXXRecordDecl* closure) {
   const FunctionDecl* call = closure->getLambdaCallOperator();
@@ -22,15 +36,33 @@ void add_text(Hasher& hasher, TranslationUnit& tu, const CXXRecordDecl* closure)
   auto [last_file, end] = sources.getDecomposedLoc(sources.getExpansionRange(last).getEnd());
   if (last_file != file) return;
 
-  StringRef text = sources.getBufferData(file);
-  Lexer lexer(sources.getLocForStartOfFile(file), tu.context().getLangOpts(), text.begin(),
-              text.begin() + begin, text.end());
-  Token token;
-  for (lexer.LexFromRawLexer(token); token.isNot(tok::eof); lexer.LexFromRawLexer(token)) {
-    unsigned offset = sources.getFileOffset(token.getLocation());
-    if (offset > end) break;
-    hasher.add(text.substr(offset, token.getLength()));
+  add_tokens(hasher, tu, file, begin, end);
+}
+
+/// Hashes what decides whether an object of one version of a lambda is also one of another.
+void add_captures_and_signature(Hasher& hasher, Fingerprints& prints, const CXXRecordDecl* closure) {
+  for (const LambdaCapture& capture : closure->captures()) {
+    if (capture.capturesVariable()) hasher.add(capture.getCapturedVar()->getName());
   }
+  if (!closure->isGenericLambda()) hasher.add(prints.spelling(closure->getLambdaCallOperator()->getType()));
+  for (const FieldDecl* field : closure->fields()) hasher.add(prints.capture_layout(field->getType()));
+}
+
+/// Lists a body's lambdas, but not those inside them.
+class LambdaFinder : public ConstDynamicRecursiveASTVisitor {
+ public:
+  bool TraverseLambdaExpr(const LambdaExpr* lambda) override {
+    found.push_back(lambda);
+    return true;
+  }
+  std::vector<const LambdaExpr*> found;
+};
+
+bool declares_a_type(const Stmt* body) {
+  struct Search : ConstDynamicRecursiveASTVisitor {
+    bool VisitTagDecl(const TagDecl*) override { return false; }
+  };
+  return !Search().TraverseStmt(body);
 }
 
 template <class Visit>
@@ -69,11 +101,7 @@ void number_closures(TranslationUnit& tu, Fingerprints& prints, llvm::ArrayRef<T
     const FunctionDecl* owner = outermost_function(closure);
     if (owner && stands_alone(owner)) hasher.add(prints.id(owner));
     if (owner) hasher.add(owner->getNameAsString());
-    for (const LambdaCapture& capture : closure->captures()) {
-      if (capture.capturesVariable()) hasher.add(capture.getCapturedVar()->getName());
-    }
-    if (!closure->isGenericLambda()) hasher.add(prints.spelling(closure->getLambdaCallOperator()->getType()));
-    for (const FieldDecl* field : closure->fields()) hasher.add(prints.capture_layout(field->getType()));
+    add_captures_and_signature(hasher, prints, closure);
 
     const void* scope = numbering.ContextDecl ? static_cast<const void*>(numbering.ContextDecl)
                                               : static_cast<const void*>(closure->getDeclContext());
@@ -82,6 +110,45 @@ void number_closures(TranslationUnit& tu, Fingerprints& prints, llvm::ArrayRef<T
     numbering.HasKnownInternalLinkage |= numbering.ManglingNumber == 0;
     numbering.ManglingNumber = number;
     closure->setLambdaNumbering(numbering);
+  }
+}
+
+Hash LambdaSites::of(const CXXRecordDecl* closure) {
+  const auto* function = dyn_cast<FunctionDecl>(closure->getDeclContext());
+  if (function && function->hasBody() && !function->isTemplated() && !function->isTemplateInstantiation() &&
+      seen_.insert(function).second)
+    add_lambdas_in(function);
+  return sites_.lookup(closure);
+}
+
+void LambdaSites::add_lambdas_in(const FunctionDecl* function) {
+  const auto* outer = dyn_cast<CXXRecordDecl>(function->getDeclContext());
+  const Hash parent = outer && outer->isLambda() ? of(outer) : static_cast<Hash>(prints_.id(function));
+  const Stmt* body = function->getBody();
+  if (parent == 0 || !body) return;
+  LambdaFinder lambdas;
+  lambdas.TraverseStmt(body);
+
+  // Each pair of these is the first and last token of a stretch that is outside the lambdas' bodies.
+  std::vector<SourceLocation> edges{body->getBeginLoc()};
+  for (const LambdaExpr* lambda : lambdas.found)
+    edges.insert(edges.end(), {lambda->getBody()->getBeginLoc(), lambda->getBody()->getEndLoc()});
+  edges.push_back(body->getEndLoc());
+  Hasher around;
+  const SourceManager& sources = tu_.sources();
+  for (std::size_t i = 0; i < edges.size(); i += 2) {
+    const auto [file, begin] = sources.getDecomposedLoc(sources.getFileLoc(edges[i]));
+    const auto [last_file, end] = sources.getDecomposedLoc(sources.getFileLoc(edges[i + 1]));
+    if (file.isInvalid() || file != last_file || begin >= end)
+      return;  // A macro has written or reordered them.
+    add_tokens(around, tu_, file, begin, end);
+  }
+  for (const auto& [index, lambda] : llvm::enumerate(lambdas.found)) {
+    // Objects of a local type may be alive too, and an edit to the body could change their layout.
+    if (declares_a_type(lambda->getBody())) continue;
+    Hasher site = Hasher(around).add(parent).add(index);
+    add_captures_and_signature(site, prints_, lambda->getLambdaClass());
+    sites_[lambda->getLambdaClass()] = site.value();
   }
 }
 

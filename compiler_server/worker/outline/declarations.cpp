@@ -3,6 +3,8 @@
 #include <clang/AST/DeclFriend.h>
 #include <clang/AST/StmtCXX.h>
 
+#include "compiler_server/worker/identity/closures.hpp"
+
 namespace ara::worker {
 using namespace clang;
 
@@ -190,12 +192,17 @@ void list_declarations(TranslationUnit& tu, Fingerprints& prints, const Outliner
       }
     }
   }
+  LambdaSites sites(tu, prints);
   // Loop by index: reading the precompiled header can append to `types`.
   for (std::size_t i = 0; i < tu.types.size(); ++i) {
     const TagDecl* type = tu.types[i];
     auto own = facts.find(outliner.node_at(type->getLocation()));
-    if (own != facts.end() && !is_instantiated(type))
-      Lister(tu, prints, own->second.declarations).add_type(type);
+    if (own == facts.end() || is_instantiated(type)) continue;
+    Declarations& declarations = own->second.declarations;
+    Lister(tu, prints, declarations).add_type(type);
+    const auto* record = dyn_cast<CXXRecordDecl>(type);
+    if (record && record->isLambda() && !record->isDependentContext())
+      declarations.at(prints.id(record)).site = sites.of(record);
   }
 }
 

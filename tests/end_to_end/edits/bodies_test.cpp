@@ -27,9 +27,8 @@ TEST_CASE("a lambda inserted before a stored one does not take its place") {
   game.call("arm");
   CHECK(game.edit("/*here*/", "if ([] { return 99; }() == 0) return 5;")["level"] == 1);
   CHECK(game.call("fire") == 1);
-  const Json report = game.edit("return 1; }", "return 2; }");
-  CHECK(report["level"] == 3);
-  CHECK(report["reset"] == Json{"shot"});
+  CHECK(game.edit("return 1; }", "return 2; }")["level"] == 1);
+  CHECK(game.call("fire") == 2);
 }
 
 TEST_CASE("a lambda with the same text runs with the constant that is now beside it") {

@@ -1,0 +1,28 @@
+// Finds the lambdas that the game may still hold after an edit has replaced them, and the new code for each.
+#pragma once
+
+#include "compiler_server/pipeline/plan/difference.hpp"
+
+namespace ara::server {
+
+/// From a function that the game may point to, to the linker name of the one that takes over its calls.
+using Forwards = std::map<SymbolId, std::string>;
+
+class StoredLambdas {
+ public:
+  StoredLambdas(const Difference& difference, const Running& running);
+
+  /// What makes the objects of a removed lambda run its edited body. Empty if no object of it can outlive its
+  /// function's call. None if one can, and more than the lambda's body has changed.
+  std::optional<Forwards> forwards_for(DeclarationId closure) const;
+
+ private:
+  const Symbol* successor_of(const Symbol& function) const;
+
+  const Difference& difference_;
+  const Running& running_;
+  std::map<DeclarationId, DeclarationId> edited_;  // From a removed lambda to the added one at the same site.
+  std::multimap<Hash, const Symbol*> added_by_stem_;
+};
+
+}  // namespace ara::server
