@@ -100,7 +100,9 @@ void Jobs::generate(FileState& source, Task task, JobResult surveyed) {
       delegate(unit, rebuild, uses_.planner.symbols(),
                [&](SymbolId id) { return uses_.header_edits.lender_of(id) || is_being_generated(id); });
       // The other includers all wait for the file that generates the shared code, so leave it a free core.
-      if (!is_edit && awaits_delegated(rebuild)) task.worker->use_cores(Cores::all_but_one);
+      const bool cores_are_shared = running().size() >= uses_.workers.job_limit();
+      if (!is_edit && cores_are_shared && awaits_delegated(rebuild))
+        task.worker->use_cores(Cores::all_but_one);
     }
     const GenerateJob job = job_for(unit, rebuild, uses_.planner.symbols());
     task.rebuild = std::move(rebuild);
