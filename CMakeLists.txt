@@ -59,7 +59,7 @@ endif()
 # ara_leaf(FOLDER [NAME target] [PROGRAM folder | SHARED] [UNITY] [COLD] [OWN_HEADERS] [USES target...] [PRIVATE target...])
 #   The target is a static library, ara_<the folder's last part>, unless it is a PROGRAM, built into that folder.
 #   UNITY compiles the leaf as one file, which is much faster for small sources with the same large includes.
-#   COLD is for code whose speed matters little. Clang inlines less of it, and builds it a third faster.
+#   COLD is for code whose speed matters little. Clang inlines less of it, and builds it a fifth faster.
 #   OWN_HEADERS leaves out the precompiled headers that the other leaves share.
 function(ara_leaf folder)
   cmake_parse_arguments(leaf "SHARED;UNITY;COLD;OWN_HEADERS" "NAME;PROGRAM" "USES;PRIVATE" ${ARGN})

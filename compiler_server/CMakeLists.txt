@@ -48,9 +48,9 @@ set_source_files_properties(worker/frontend/hash_tables.cpp PROPERTIES
 
 # project: the user's files.
 ara_leaf(project/manifest UNITY COLD USES ara_project_paths PRIVATE tomlplusplus::tomlplusplus)  # Reads the .toml files.
-ara_leaf(project/model UNITY  # Modules, their sources, flags and libraries.
+ara_leaf(project/model UNITY COLD  # Modules, their sources, flags and libraries.
   USES ara_event_loop ara_manifest ara_protocol PRIVATE ara_json_text)
-ara_leaf(project/program UNITY USES ara_model PRIVATE ara_elf)  # The same, from the notes in a built program.
+ara_leaf(project/program UNITY COLD USES ara_model PRIVATE ara_elf)  # The same, from the notes in a built program.
 ara_leaf(project/watch UNITY USES ara_model)  # Notices saves.
 ara_leaf(project/asset_rules UNITY COLD USES ara_model)  # Runs the commands that build assets.
 ara_leaf(project/agent_edits UNITY COLD USES ara_model PRIVATE ara_json_text)  # The actions on files.
@@ -59,13 +59,13 @@ ara_leaf(project/agent_edits UNITY COLD USES ara_model PRIVATE ara_json_text)  #
 ara_leaf(pipeline/cache UNITY USES ara_jobs ara_model PRIVATE ara_directives cereal::cereal)  # Compiled files, and PCHs.
 ara_leaf(pipeline/impact UNITY USES ara_jobs)  # Follows an edit through the use index to the code that it affects.
 ara_leaf(pipeline/plan UNITY USES ara_impact ara_migration PRIVATE cereal::cereal)  # Picks the level; writes the patch.
-ara_leaf(pipeline/workers UNITY USES ara_event_loop ara_jobs ara_manifest)  # Starts, limits and ends worker processes.
-ara_leaf(pipeline/schedule UNITY  # Picks each file's route, and sees a save through to its report.
+ara_leaf(pipeline/workers UNITY COLD USES ara_event_loop ara_jobs ara_manifest)  # Starts, limits and ends worker processes.
+ara_leaf(pipeline/schedule UNITY COLD  # Picks each file's route, and sees a save through to its report.
   USES ara_agent_edits ara_cache ara_plan ara_trace ara_workers)
 ara_leaf(pipeline/export UNITY COLD  # `ara export`.
   USES ara_support PRIVATE ara_asset_rules ara_cache ara_json_text ara_plan ara_scene ara_watch ara_workers cereal::cereal)
 
-ara_leaf(programs/server UNITY NAME ara-server PROGRAM ${ARA_LIBEXEC_DIR}  # Connects all of the above.
+ara_leaf(programs/server UNITY COLD NAME ara-server PROGRAM ${ARA_LIBEXEC_DIR}  # Connects all of the above.
   PRIVATE ara_asset_rules ara_export ara_program ara_schedule ara_watch)
 ara_leaf(programs/cc UNITY COLD NAME ara-cc PROGRAM ${ARA_BIN_DIR}  # Stands in for the compiler in a program's own build.
   PRIVATE ara_elf ara_project_paths)

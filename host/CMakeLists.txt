@@ -16,7 +16,7 @@ ara_leaf(process/stepping UNITY USES ara_json_text ara_protocol)  # `step` and `
 
 # Binds a patch's names, and has its objects linked into that memory. Of LLVM it has only the demangler.
 ara_leaf(linker UNITY USES ara_patching PRIVATE ara_elf ara_ipc ara_project_paths cereal::cereal LLVMDemangle ${CMAKE_DL_LIBS})
-ara_leaf(link_server UNITY NAME ara-linker PROGRAM ${ARA_LIBEXEC_DIR}  # Links them outside the game, with ORC's JITLink.
+ara_leaf(link_server UNITY COLD NAME ara-linker PROGRAM ${ARA_LIBEXEC_DIR}  # Links them outside the game, with ORC's JITLink.
   PRIVATE ara_api ara_ipc cereal::cereal LLVM)
 foreach(target ara_linker ara-linker)
   target_include_directories(${target} SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
@@ -50,7 +50,7 @@ target_link_options(ara-player PRIVATE LINKER:--no-as-needed LINKER:--export-dyn
 add_dependencies(ara-player ara_player)
 
 # For an engine. Shared, so that it links one file and needs none of Ara's own dependencies to build.
-ara_leaf(game/embed NAME ara_host SHARED UNITY USES ara_host_api PRIVATE ara_driver ara_events ara_scrubbing)
+ara_leaf(game/embed NAME ara_host SHARED UNITY COLD USES ara_host_api PRIVATE ara_driver ara_events ara_scrubbing)
 
 foreach(library ara_player ara_host)
   target_link_options(${library} PRIVATE
@@ -65,7 +65,7 @@ endforeach()
 
 # For `ara export`: one archive with all that a program with no JIT needs of Ara. A linker takes only the
 # members in use, so an engine gets neither main() nor the window.
-ara_leaf(game/shipped NAME ara_ship USES ara_host_api PRIVATE cereal::cereal CLI11::CLI11)
+ara_leaf(game/shipped COLD NAME ara_ship USES ara_host_api PRIVATE cereal::cereal CLI11::CLI11)
 foreach(leaf support project_paths json_text schema value migration json images ecs assets scene game window loop events)
   target_sources(ara_ship PRIVATE $<TARGET_OBJECTS:ara_${leaf}>)
 endforeach()

@@ -7,7 +7,7 @@ add_subdirectory(include)
 ara_leaf(base/support UNITY PRIVATE PkgConfig::xxhash)  # Files, hashes, clocks and diagnostics.
 target_include_directories(ara_support PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 ara_leaf(base/project_paths UNITY USES ara_support)  # Where files are, in a project and in an installation.
-ara_leaf(base/elf UNITY USES ara_support)  # Reads built programs, and what ara-cc has left in them.
+ara_leaf(base/elf UNITY COLD USES ara_support)  # Reads built programs, and what ara-cc has left in them.
 ara_leaf(base/ipc UNITY USES ara_support)  # Child processes, and messages over their sockets.
 ara_leaf(base/event_loop UNITY USES ara_ipc PRIVATE PkgConfig::libuv)  # Timers, pipes and signals.
 ara_leaf(base/json_text UNITY USES ara_support nlohmann_json::nlohmann_json)  # Parses and prints JSON.
@@ -40,6 +40,6 @@ ara_leaf(engine/ecs UNITY USES ara_migration)  # The world: entities, archetypes
 ara_leaf(engine/assets UNITY USES ara_images ara_value ara_project_paths Threads::Threads)  # Loads and decodes files.
 ara_leaf(engine/scene UNITY USES ara_assets ara_ecs ara_json)  # Scenes and snapshots.
 ara_leaf(engine/game UNITY USES ara_scene)  # Runs systems and behaviours.
-ara_leaf(engine/recording USES ara_support PRIVATE ara_json_text)  # A game's input, and its file.
-ara_leaf(engine/editing UNITY USES ara_game)  # Edits of the world: undo, and saving them to the scene.
-ara_leaf(engine/inspect UNITY USES ara_editing)  # The actions that read and change the world.
+ara_leaf(engine/recording COLD USES ara_support PRIVATE ara_json_text)  # A game's input, and its file.
+ara_leaf(engine/editing UNITY COLD USES ara_game)  # Edits of the world: undo, and saving them to the scene.
+ara_leaf(engine/inspect UNITY COLD USES ara_editing)  # The actions that read and change the world.

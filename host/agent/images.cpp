@@ -7,13 +7,14 @@
 
 #include "host/agent/present_functions.hpp"
 #include "runtime/base/support/paths.hpp"
+#include "runtime/base/support/words.hpp"
 
 namespace ara::host {
 namespace {
 
 bool is_language_runtime(std::string_view path) {
   constexpr std::array starts{"libc.so", "libm.so", "libstdc++.so", "libgcc_s.so", "ld-linux"};
-  return std::ranges::any_of(starts, [&](const char* start) { return file_name(path).starts_with(start); });
+  return starts_with_any(file_name(path), starts);
 }
 
 bool is_in_cxx_runtime(Address address) {

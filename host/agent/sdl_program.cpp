@@ -61,7 +61,7 @@ Result SdlProgram::call(const std::string& name, Arguments... arguments) const {
 void SdlProgram::fail() const { throw std::runtime_error(call<const char*>("SDL_GetError")); }
 
 std::uint32_t SdlProgram::key_code(const std::string& name) const {
-  const auto key = call<std::uint32_t>("SDL_GetKeyFromName", name == "enter" ? "return" : name.c_str());
+  const auto key = call<std::uint32_t>("SDL_GetKeyFromName", name.c_str());
   if (key == 0) throw std::runtime_error("SDL has no key named '" + name + "'");
   return key;
 }

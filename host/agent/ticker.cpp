@@ -8,8 +8,6 @@
 
 namespace ara::host {
 
-using nlohmann::json;
-
 void Ticker::arrive(std::string_view present, void* target) {
   present_ = present;
   target_ = target;
@@ -47,7 +45,7 @@ void Ticker::serve(const Action& action, bool has_frames, const FindProbe& find_
           "the program has no ticks. Name the function that it calls once a frame: ara run --frame FUNCTION");
     if (action.name == "step") {
       PendingStep step(action, {}, find_probe);
-      if (step.moves_mouse()) throw std::runtime_error("`step` cannot move a program's mouse");
+      if (step.uses_mouse()) throw std::runtime_error("`step` cannot move or click a program's mouse");
       if (step.holds_keys()) sdl_.check_key("space");
       steps_.push_back(std::move(step));
       state_.paused = true;
@@ -93,15 +91,15 @@ void Ticker::reply(const Reply& reply) {
 
 void Ticker::take_screenshot(const Action& action) {
   if (!is_at_frame_) throw std::runtime_error("the program has shown no frame for a second");
-  const json arguments = json::parse(action.arguments);
+  const Json arguments = from_text(action.arguments);
   const auto path = arguments.at("path").get<std::string>();
   const std::string file = resolve(root_, path);
   const std::string real = real_path(file);
-  if ((is_source(real) || is_header(real)) && file_stamp(real) != 0 && !arguments.value("overwrite", false))
+  if (is_code(real) && file_stamp(real) != 0 && !arguments.value("overwrite", false))
     throw std::runtime_error(path + R"( is a source; to replace it, pass "overwrite": true)");
   const SdlProgram::Screenshot shot = sdl_.screenshot(present_, target_);
   write_file_atomically(file, shot.png);
-  reply({action.id, false, json{{"path", path}, {"width", shot.width}, {"height", shot.height}}.dump()});
+  reply({action.id, false, to_text({{"path", path}, {"width", shot.width}, {"height", shot.height}})});
 }
 
 }  // namespace ara::host

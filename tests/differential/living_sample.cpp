@@ -82,7 +82,11 @@ static void play(int turn) {
   allies.back()->target = &rival();
   if (turn % 4 == 0) allies.erase(allies.begin() + 1);
   first_ally = allies[0];
-  turn % 3 ? void(found.emplace()) : found.reset();
+  if (turn % 3) {
+found.emplace();
+} else {
+found.reset();
+}
   favourite = turn % 2 ? &bag[turn / 2] : &cursor->item;
   hero.target = &squad[turn % 2];
   callbacks.push_back([unit = &*cursor, item = shelf[0]] { return mix(unit->digest(), item.digest()); });

@@ -33,7 +33,9 @@ std::string manifest(const std::string& name, const std::string& more) {
 }
 
 bool says(const Json& event, const std::string& words) {
-  return contains(event.at("diagnostics").dump(), words);
+  Json diagnostics = event.at("diagnostics");
+  for (Json& each : diagnostics) each.erase("source_line");
+  return contains(diagnostics.dump(), words);
 }
 
 struct Game::Play {

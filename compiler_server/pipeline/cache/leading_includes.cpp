@@ -8,6 +8,7 @@
 #include "compiler_server/jobs/unit.hpp"
 #include "compiler_server/worker/directives/directives.hpp"
 #include "runtime/base/project_paths/project_layout.hpp"
+#include "runtime/base/support/words.hpp"
 
 namespace ara::server {
 namespace {
@@ -20,8 +21,7 @@ bool is_header_name(std::string_view operand) {
 /// Tells an include guard from a macro that configures later headers, such as _GNU_SOURCE.
 bool looks_like_guard(std::string_view macro) {
   while (macro.ends_with('_')) macro.remove_suffix(1);
-  return std::ranges::any_of(std::array{"_H", "_HH", "_HPP", "_HXX", "_h", "_hpp", "_INCLUDED"},
-                             [&](const char* ending) { return macro.ends_with(ending); });
+  return ends_with_any(macro, std::array{"_H", "_HH", "_HPP", "_HXX", "_h", "_hpp", "_INCLUDED"});
 }
 
 bool opens_guard(const std::vector<Directive>& list) {

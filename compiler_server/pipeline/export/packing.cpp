@@ -5,6 +5,7 @@
 #include "compiler_server/project/manifest/glob.hpp"
 #include "runtime/base/json_text/document.hpp"
 #include "runtime/base/project_paths/project_layout.hpp"
+#include "runtime/base/support/words.hpp"
 
 namespace ara::server {
 namespace {
@@ -12,7 +13,7 @@ namespace {
 bool is_backup(std::string_view name) {
   constexpr std::array endings{".bak", ".orig", ".rej", ".swp", ".blend1", ".autosave"};
   return is_scratch_name(name) || (name.starts_with('#') && name.ends_with('#')) ||
-         std::ranges::any_of(endings, [&](const char* ending) { return name.ends_with(ending); });
+         ends_with_any(name, endings);
 }
 
 void add_strings(const Json& json, std::set<std::string>& strings) {

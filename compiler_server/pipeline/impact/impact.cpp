@@ -21,7 +21,11 @@ std::vector<bool> in_order(const std::vector<std::size_t>& positions) {
     auto end =
         std::ranges::lower_bound(ends, positions[i], {}, [&](std::size_t at) { return positions[at]; });
     if (end != ends.begin()) previous[i] = *(end - 1);
-    end == ends.end() ? ends.push_back(i) : void(*end = i);
+    if (end == ends.end()) {
+      ends.push_back(i);
+    } else {
+      *end = i;
+    }
   }
   std::vector<bool> kept(positions.size());
   for (std::size_t i = ends.empty() ? SIZE_MAX : ends.back(); i != SIZE_MAX; i = previous[i]) kept[i] = true;

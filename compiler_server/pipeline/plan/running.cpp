@@ -13,7 +13,11 @@ void amend(Map& map, const Keys& removed, Map& added) {
 
 template <class Id>
 void set_member(std::set<Id>& part, Id id, bool is_member) {
-  is_member ? void(part.insert(id)) : void(part.erase(id));
+  if (is_member) {
+    part.insert(id);
+  } else {
+    part.erase(id);
+  }
 }
 
 void update_parts(Running& running, const JournalEntry& step) {

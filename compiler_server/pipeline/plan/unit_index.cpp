@@ -99,14 +99,19 @@ void UnitIndex::set_facts(UnitRecord& source, NodeId node, const FactsPtr& facts
   auto note = [&](const Facts& changed, bool present) {
     for (const auto& [id, declaration] : changed.declarations) {
       touched.declarations[id] = changes;
-      present ? declaring_[id].push_back(changed.id) : void(std::erase(declaring_[id], changed.id));
+      if (present) {
+        declaring_[id].push_back(changed.id);
+      } else {
+        std::erase(declaring_[id], changed.id);
+      }
       if (declaring_[id].empty()) declaring_.erase(id);
     }
     if (present) touched.add_types(changed.types, changes);
-    if (!changed.defaults.empty())
-      present ? void(with_defaults_.insert(changed.id)) : void(with_defaults_.erase(changed.id));
-    if (changed.is_reflected())
-      present ? void(reflected_.insert(changed.id)) : void(reflected_.erase(changed.id));
+    if (present && !changed.defaults.empty()) with_defaults_.insert(changed.id);
+    if (present && changed.is_reflected()) reflected_.insert(changed.id);
+    if (present) return;
+    with_defaults_.erase(changed.id);
+    reflected_.erase(changed.id);
   };
   const FactsPtr before = source.unit.facts[node];
   // Even with the same facts, a marked function may have moved in the running order.

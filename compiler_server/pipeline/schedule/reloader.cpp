@@ -59,7 +59,10 @@ void Reloader::note_idle_task() {
 }
 
 void Reloader::conclude(const std::vector<Diagnostic>& errors, Instant now) {
-  if (std::holds_alternative<Idle>(phase_)) return offer_join() ? void() : offer_silent_patch(now);
+  if (std::holds_alternative<Idle>(phase_)) {
+    if (!offer_join()) offer_silent_patch(now);
+    return;
+  }
   if (auto* compiling = std::get_if<Compiling>(&phase_))
     plan_change(std::move(compiling->change), errors, now);
   if (std::holds_alternative<Waiting>(phase_)) end_wait(now);

@@ -25,8 +25,7 @@ CompilerArguments with_response_files(const CompilerArguments& words, int depth 
 /// Whether the option says only what to write, or matters only to the linker.
 bool is_about_output(std::string_view option) {
   constexpr std::array starts{"-o", "-M", "-l", "-L", "-Wl,", "-Wp,-M", "-Xlinker"};
-  return option == "-c" || option == "-E" ||
-         std::ranges::any_of(starts, [&](const char* start) { return option.starts_with(start); });
+  return option == "-c" || option == "-E" || starts_with_any(option, starts);
 }
 
 struct Command {

@@ -93,11 +93,7 @@ std::string replaced(std::string text, const FileEdit& edit) {
 
 /// `read` shows U+FFFD for each byte that is not UTF-8. Writing that back would lose the original character.
 bool would_lose_letters(const std::string& before, const std::string& after) {
-  const auto encoded = [&](Json::error_handler_t on_error) {
-    return Json(before).dump(-1, ' ', false, on_error);
-  };
-  return after.find("\uFFFD") != std::string::npos &&
-         encoded(Json::error_handler_t::replace) != encoded(Json::error_handler_t::ignore);
+  return after.find("\uFFFD") != std::string::npos && !is_utf8(before);
 }
 
 std::optional<std::string> edited(const std::optional<std::string>& before, const FileEdit& edit) {
@@ -130,7 +126,7 @@ std::string hash_text(std::string_view contents) {
 
 bool is_open_to_agents(const Project& project, const std::string& path) {
   if (!is_inside(path, project.root) || is_left_out(project.root, path)) return false;
-  if (project.program) return is_source(path) || is_header(path);
+  if (project.program) return is_code(path);
   if (path == resolve(project.root, project_manifest_name) || file_name(path) == module_manifest_name ||
       project.module_of(path) != nullptr || is_inside(path, project.root + "/assets") ||
       (!project.manifest.scene.empty() && path == resolve(project.root, project.manifest.scene)) ||

@@ -9,6 +9,7 @@
 #include "runtime/base/project_paths/ara_folder.hpp"
 #include "runtime/base/support/files.hpp"
 #include "runtime/base/support/paths.hpp"
+#include "runtime/base/support/words.hpp"
 
 namespace ara::server {
 namespace {
@@ -17,22 +18,6 @@ namespace fs = std::filesystem;
 
 constexpr std::array<std::string_view, 8> runtime_libraries = {"c",  "m",    "dl",     "pthread",
                                                                "rt", "util", "stdc++", "gcc_s"};
-
-/// pkg-config separates words with spaces, and escapes special characters with a backslash.
-std::vector<std::string> split_words(std::string_view text) {
-  std::vector<std::string> words(1);
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    if (text[i] == '\\' && i + 1 < text.size()) {
-      words.back() += text[++i];
-    } else if (text[i] == ' ') {
-      words.emplace_back();
-    } else {
-      words.back() += text[i];
-    }
-  }
-  std::erase(words, "");
-  return words;
-}
 
 }  // namespace
 

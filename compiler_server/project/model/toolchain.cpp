@@ -20,13 +20,11 @@ bool changes_meaning(std::string_view flag) {
                                 "fp-contract=", "char8_t",     "ms-extensions"};
   constexpr std::array processor{"arch=", "sse",  "ssse", "avx", "fma",    "bmi",         "popcnt",
                                  "lzcnt", "f16c", "cx16", "aes", "pclmul", "ms-bitfields"};
-  const auto starts_it = [&](std::string_view start) { return flag.starts_with(start); };
   if (flag.starts_with("-std=")) return flag.find("++2") != std::string_view::npos;
-  if (!flag.starts_with("-f") && !flag.starts_with("-m"))
-    return std::ranges::any_of(options_with_value, starts_it);
+  if (!flag.starts_with("-f") && !flag.starts_with("-m")) return starts_with_any(flag, options_with_value);
   const bool is_feature = flag[1] == 'f';
   flag.remove_prefix(flag.substr(2).starts_with("no-") ? 5 : 2);
-  return is_feature ? std::ranges::any_of(features, starts_it) : std::ranges::any_of(processor, starts_it);
+  return is_feature ? starts_with_any(flag, features) : starts_with_any(flag, processor);
 }
 
 }  // namespace

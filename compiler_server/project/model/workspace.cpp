@@ -45,8 +45,11 @@ Workspace::MovedLines Workspace::moved_lines() {
 
 void Workspace::note_applied(std::map<std::string, std::string> texts) {
   for (auto& [path, text] : texts)
-    text == contents(path).text ? void(applied_texts_.erase(path))
-                                : void(applied_texts_[path] = std::move(text));
+    if (text == contents(path).text) {
+      applied_texts_.erase(path);
+    } else {
+      applied_texts_[path] = std::move(text);
+    }
 }
 
 const Contents& Workspace::contents(const std::string& path) {

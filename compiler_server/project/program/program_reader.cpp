@@ -24,9 +24,8 @@ bool is_strong(const ElfSymbol& symbol, const ElfReader& file) {
 
 /// Such as an inline function's static. Each image that hides it has its own.
 bool is_inline_variable(const ElfSymbol& symbol, const ElfReader& file) {
-  const bool is_standard = symbol.name.find("St") < 5 || symbol.name.find("9__gnu_cxx") != std::string::npos;
   return symbol.kind == ElfSymbol::Kind::data && symbol.reach != ElfSymbol::Reach::source &&
-         symbol.name.starts_with("_Z") && !is_standard &&
+         symbol.name.starts_with("_Z") && !is_standard_symbol(symbol.name) &&
          symbol.value >= file.range_of(".data").begin;  // Constants come before.
 }
 

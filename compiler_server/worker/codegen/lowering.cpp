@@ -198,4 +198,17 @@ void route_thread_locals(Module& module) {
   }
 }
 
+bool is_thread_local_machinery(StringRef name) {
+  return name.starts_with("__tls_init") || name.starts_with("_ZTH") || name.starts_with("_ZTW");
+}
+
+void make_declaration(GlobalObject& global) {
+  if (auto* function = dyn_cast<Function>(&global)) {
+    function->deleteBody();
+  } else {
+    cast<GlobalVariable>(global).setInitializer(nullptr);
+    global.clearMetadata();
+  }
+}
+
 }  // namespace ara::worker

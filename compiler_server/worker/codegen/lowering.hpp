@@ -44,4 +44,10 @@ std::vector<llvm::Function*> with_nameless_callees(llvm::Function& function);
 /// The named variables that a function refers to, in order.
 std::vector<llvm::GlobalVariable*> variables_in(llvm::Function& function);
 
+/// Whether the name is that of a function which Clang generates to reach or initialize thread-locals.
+bool is_thread_local_machinery(llvm::StringRef name);
+
+/// Drops a function's body, or a variable's initializer.
+void make_declaration(llvm::GlobalObject& global);
+
 }  // namespace ara::worker

@@ -112,16 +112,9 @@ void Compilation::preload(const PreloadJob& job) {
   Generator generator(tu, *prints, Flavor::plain);
   const std::vector<Decl*> parsed =
       tu.parse_in(tu.context().getTranslationUnitDecl(), tu.add_buffer(text, "<first>"));
-  // With allocation tokens on, Clang needs a main file that is more than a buffer.
-  SourceManager& sources = tu.sources();
-  const FileID checkpoint = sources.getMainFileID();
-  const FileEntryRef file = sources.getFileManager().getVirtualFileRef("<first>", 0, 0);
-  sources.overrideFileContents(file, llvm::MemoryBuffer::getMemBuffer(""));
-  sources.setMainFileID(sources.createFileID(file, sources.getLocForEndOfFile(checkpoint), SrcMgr::C_User));
   for (Decl* decl : parsed) generator.feed({Finished::declaration, decl});
   if (llvm::Module* module = generator.finish())
     ObjectWriter(module->getTargetTriple(), /*optimized=*/false).write(*module);
-  sources.setMainFileID(checkpoint);
   finished_fed_ = tu.finished.size();
 }
 
@@ -253,7 +246,11 @@ Generated Compilation::generate_edit(const GenerateJob& job) {
     for (const FunctionDecl* function : needed) {
       // A default argument's thunk is parsed anew, and has no node to say whether it is stale.
       const bool has_no_node = !tu.log().in_project(function) && !function->isTemplateInstantiation();
-      has_no_node ? void(demand.add_missing(function)) : demand.add_used(function);
+      if (has_no_node) {
+        demand.add_missing(function);
+      } else {
+        demand.add_used(function);
+      }
     }
     do {
       for (; finished_fed_ < tu.finished.size(); ++finished_fed_) {

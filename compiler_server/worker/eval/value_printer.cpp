@@ -131,6 +131,7 @@ class ValuePrinter {
   void print_record(const RecordDecl* record, const std::string& value) {
     const std::string name = record->getQualifiedNameAsString();
     if (name == "ara::Entity") return number(ValueMark::unsigned_number, "long", value + ".id");
+    if (name == "std::chrono::duration") return print(argument_of(record, 0), value + ".count()");
     if (name == "ara::Handle") return mark(ValueMark::asset, "&" + value);
     mark(ValueMark::begin_object);
     std::set<StringRef> printed;
@@ -172,7 +173,6 @@ class ValuePrinter {
     if (name == "pair") return print_record(record, value);
     if (name == "optional") return print_if(value, first, "(*" + value + ")");
     if (name == "atomic") return print(first, value + ".load()");
-    if (name == "duration") return print(first, value + ".count()");
     if (name == "_Bit_reference") return print(context_.BoolTy, value);
     if (name == "unique_ptr" || name == "shared_ptr") return print_pointer(first, value + ".get()");
     if (name == "tuple" || name == "variant")

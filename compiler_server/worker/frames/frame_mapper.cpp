@@ -231,9 +231,11 @@ class FrameMapper {
   void note_uses(const Instruction& step, std::uint32_t declaring) {
     for (const Value* operand : step.operands()) {
       if (const auto* global = dyn_cast<GlobalVariable>(operand); global && isa<LoadInst>(step)) {
-        global->getName().ends_with(guard_suffix)
-            ? void(guards_.insert(global))
-            : void(frame_.map.constants.emplace_back(hash_of(global->getName()), position_));
+        if (global->getName().ends_with(guard_suffix)) {
+          guards_.insert(global);
+        } else {
+          frame_.map.constants.emplace_back(hash_of(global->getName()), position_);
+        }
       }
       const auto slot = slots_.find(operand);
       if (slot == slots_.end() || slot->second == declaring || !step.getDebugLoc()) continue;

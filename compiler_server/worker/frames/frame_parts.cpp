@@ -7,6 +7,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/Local.h>
 
+#include "runtime/base/support/demangle.hpp"
 #include "runtime/protocol/program.hpp"
 
 namespace ara::worker {
@@ -142,10 +143,8 @@ bool is_call_site(const Instruction& step) {
   if (!call || isa<IntrinsicInst>(call) || call->isInlineAsm()) return false;
   const StringRef name = call->getCalledOperand()->getName();
   if (name.starts_with("__")) return name == StringRef(frame_hook) || name == turn_marker;
-  const bool is_standard = name.starts_with("_ZNSt") || name.starts_with("_ZNKSt") ||
-                           name.starts_with("_ZSt") || name.contains("9__gnu_cxx");
   const bool may_block = name.contains("wait") || name.contains("acquire");
-  return !is_standard || may_block || !call->doesNotThrow();
+  return !is_standard_symbol(name) || may_block || !call->doesNotThrow();
 }
 
 FrameParts cut_function(Function& function, const DeclarationMarkers& markers) {

@@ -137,7 +137,11 @@ std::vector<const Decl*> preload(TranslationUnit& tu, const LibraryUse& use) {
   tu.compiler().getDiagnostics().setIgnoreAllWarnings(tu.compiler().getDiagnosticOpts().IgnoreWarnings);
   reserve_type_tables(tu.sema());
   for (unsigned i = 0; reader && i < reader->getTotalNumDecls(); ++i) {
-    if (const Decl* decl = reader->GetExistingDecl(precompiled_id(i))) reserve_specializations(decl);
+    const Decl* decl = reader->GetExistingDecl(precompiled_id(i));
+    if (!decl) continue;
+    reserve_specializations(decl);
+    // Debug information gives each type's line, for which Clang reads the header and counts its lines.
+    if (isa<TypeDecl>(decl)) tu.sources().getPresumedLoc(decl->getLocation());
   }
   return std::move(sized.found);
 }

@@ -16,6 +16,8 @@ using namespace clang;
 
 namespace {
 
+constexpr const char* checkpoint_file = "<checkpoint>";
+
 /// These warnings depend on which file is the main file, or on seeing all of it, so a checkpoint gets them
 /// wrong.
 void ignore_whole_file_warnings(DiagnosticsEngine& engine) {
@@ -104,7 +106,12 @@ void TranslationUnit::open(Purpose purpose, bool as_checkpoint) {
     invocation->getPreprocessorOpts().addRemappedFile(
         setup_.source, llvm::MemoryBuffer::getMemBufferCopy(text_, setup_.source).release());
   FrontendInputFile& input = invocation->getFrontendOpts().Inputs[0];
-  if (as_checkpoint) input = FrontendInputFile(llvm::MemoryBufferRef("", "<checkpoint>"), input.getKind());
+  // Not a buffer: with allocation tokens on, Clang generates code only if the main file is a file.
+  if (as_checkpoint) {
+    input = FrontendInputFile(checkpoint_file, input.getKind());
+    invocation->getPreprocessorOpts().addRemappedFile(
+        checkpoint_file, llvm::MemoryBuffer::getMemBuffer("", checkpoint_file).release());
+  }
   compiler_ = make_compiler(std::move(invocation), *collector_);
   if (as_checkpoint) ignore_whole_file_warnings(compiler_->getDiagnostics());
 

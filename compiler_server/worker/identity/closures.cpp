@@ -112,7 +112,11 @@ void number_closures(TranslationUnit& tu, Fingerprints& prints, llvm::ArrayRef<T
     Hasher hasher;
     // Like a function, a global that is a lambda is known by its name, so that its copies take an edit.
     const VarDecl* global = global_of_type(closure);
-    global ? void(hasher.add(prints.id(global))) : add_text(hasher, tu, closure);
+    if (global) {
+      hasher.add(prints.id(global));
+    } else {
+      add_text(hasher, tu, closure);
+    }
     // A template's arguments may be lambdas that have no number yet, so a template owner is hashed by name
     // only.
     const FunctionDecl* owner = outermost_function(closure);

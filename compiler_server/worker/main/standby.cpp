@@ -1,6 +1,8 @@
 #include "compiler_server/worker/main/standby.hpp"
 
 #include <link.h>
+#include <linux/mman.h>
+#include <llvm/Support/MathExtras.h>
 #include <malloc.h>
 #include <poll.h>
 #include <sys/mman.h>
@@ -95,12 +97,17 @@ bool fork_worker(Descriptor socket) {
 }
 
 void map_code() {
+  constexpr std::uintptr_t huge_page = 2 << 20;
   const auto map_library = [](dl_phdr_info* library, std::size_t, void*) {
     for (const ElfW(Phdr) & segment : std::span(library->dlpi_phdr, library->dlpi_phnum)) {
       if (segment.p_type != PT_LOAD || (segment.p_flags & PF_W) != 0) continue;
       const std::uintptr_t begin = library->dlpi_addr + segment.p_vaddr;
       const std::uintptr_t page = begin - begin % getpagesize();
-      madvise(reinterpret_cast<void*>(page), begin + segment.p_memsz - page, MADV_POPULATE_READ);
+      const std::uintptr_t end = begin + segment.p_memsz;
+      for (auto at = llvm::alignTo(page, huge_page); at + huge_page <= end && !job_is_waiting();
+           at += huge_page)
+        madvise(reinterpret_cast<void*>(at), huge_page, MADV_COLLAPSE);
+      madvise(reinterpret_cast<void*>(page), end - page, MADV_POPULATE_READ);
     }
     return static_cast<int>(job_is_waiting());
   };

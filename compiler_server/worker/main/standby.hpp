@@ -44,7 +44,8 @@ Received receive_job();
 /// child.
 bool fork_worker(Descriptor socket);
 
-/// After a fork, Clang's code is faulted in again page by page as it runs. This maps it all at once.
+/// After a fork, Clang's code is faulted in again page by page as it runs. This maps it all at once, in
+/// huge pages where the kernel can: a short job is slowed mostly by cache and TLB misses.
 void map_code();
 
 /// Waits briefly, or until the next job. Replacing the Standby keeps two processors busy, which would delay

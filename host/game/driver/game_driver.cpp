@@ -176,6 +176,7 @@ void GameDriver::handle(const SceneChanged& scene) {
 }
 
 void GameDriver::handle(const Action& action) {
+  const bool was_paused = paused_;
   try {
     if (!game_) throw std::runtime_error("the game has not loaded yet");
     if (is_halted() && runs_the_game(action.name))
@@ -183,6 +184,7 @@ void GameDriver::handle(const Action& action) {
     paused_ |= action.name == "step" || action.name == "rewind" || action.name == "replay";
     if (!control_->serve(action)) answer(Reply{action.id, false, serve(action)});
   } catch (const std::exception& error) {
+    paused_ = was_paused;
     answer(Reply{action.id, true, error.what()});
   }
 }

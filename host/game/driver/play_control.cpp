@@ -91,7 +91,7 @@ bool PlayControl::serve(const Action& action) {
     if (is_at_end) replay_->problems.emplace_back("the record has no later tick: `rewind` first");
     loop_.reset();
   } else if (name == "rewind") {
-    std::vector<std::string> problems = rewind(Json::parse(action.arguments).at("tick"));
+    std::vector<std::string> problems = rewind(from_text(action.arguments).at("tick"));
     owner_.answer({action.id, false,
                    to_text({{"tick", game_.ticks()},
                             {"paused", true},
@@ -114,6 +114,7 @@ std::string PlayControl::perform(const std::string& name, const std::string& arg
   if (!recorder_ || !is_recorded_action(name) || loop_) {
     std::string result =
         name == "save_scene" ? save_scene(arguments) : perform_action(editor_, name, arguments);
+    has_switched_off_ |= !game_.simulation().switched_off.empty();
     if (loop_ && is_recorded_action(name)) loop_edits_.push_back(std::move(recorded));
     if (recorder_ && (is_recorded_action(name) || name == "enable" || name == "save_scene"))
       recorder_->note_edit(false);
@@ -121,7 +122,7 @@ std::string PlayControl::perform(const std::string& name, const std::string& arg
   }
   if (name == "restore")
     recorded.arguments = read_needed_file(std::filesystem::path(patches_.launch().root) /
-                                          Json::parse(arguments).at("path").get<std::string>());
+                                          from_text(arguments).at("path").get<std::string>());
   std::string result;
   recorder_->act(std::move(recorded), [&] { result = perform_action(editor_, name, arguments); });
   return result;
@@ -162,11 +163,14 @@ Reply PlayControl::eval(const Action& action) {
 }
 
 Reply PlayControl::record(const Action& action) {
-  const Json arguments = Json::parse(action.arguments);
+  const Json arguments = from_text(action.arguments);
   const std::filesystem::path file =
       output_path(game_, arguments.at("path"), arguments.value("overwrite", false));
   Reply reply{action.id};
   const Recording recording = recorder().recording(game_.simulation().options.tick_rate, reply.problems);
+  if (has_switched_off_)
+    reply.problems.emplace_back(
+        "a system was switched off, which a recording does not hold: its replay will differ");
   write_file_atomically(file, write_recording(recording));
   reply.text = to_text({{"path", file.string()}, {"ticks", recording.ticks()}});
   return reply;

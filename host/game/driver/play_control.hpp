@@ -85,6 +85,7 @@ class PlayControl {
   std::optional<Recording> file_;
   RecordingCursor file_cursor_;
   bool has_file_failed_ = false;
+  bool has_switched_off_ = false;  // `enable` has turned a system off, at some time.
 };
 
 }  // namespace ara::host

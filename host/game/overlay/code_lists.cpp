@@ -57,7 +57,7 @@ void SystemList::draw_command(const schema::Function& command) {
     ImGui::InputTextWithHint(parameter.name.c_str(), parameter.type.c_str(), &typed);
     const bool is_text = session_.simulation().bound->layouts.at(parameter.type)->kind == TypeKind::string;
     if (is_pressed && !typed.empty())
-      given[parameter.name] = !is_text && Json::accept(typed) ? Json::parse(typed) : Json(typed);
+      given[parameter.name] = is_text ? Json(typed) : try_from_text(typed).value_or(Json(typed));
   }
   if (!is_pressed) return;
   results_.erase(command.name);

@@ -10,7 +10,7 @@ std::optional<Json> EditingSession::act(const std::string& action, const Json& a
   ++edits;
   try {
     message.clear();
-    return Json::parse(hooks.perform(action, to_text(arguments)));
+    return from_text(hooks.perform(action, to_text(arguments)));
   } catch (const std::exception& error) {
     message = error.what();
     return std::nullopt;

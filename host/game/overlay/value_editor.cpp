@@ -37,7 +37,7 @@ void ValueEditor::draw(const Json& target, const Layout& layout) {
   target_ = target;
   Json fields;
   try {
-    fields = Json::parse(session_.hooks.perform("get", to_text(target))).at("fields");
+    fields = from_text(session_.hooks.perform("get", to_text(target))).at("fields");
   } catch (const std::exception& error) {
     return ImGui::TextWrapped("%s", error.what());
   }
@@ -116,7 +116,9 @@ void ValueEditor::draw_member(const std::string& key, const Row& row, const Layo
 void ValueEditor::draw_list_buttons(const Layout& layout, const Json& value) {
   std::optional<std::string> key;
   if (layout.kind != TypeKind::map || value.is_object()) {
-    if (ImGui::Button("+")) value.is_object() ? ImGui::OpenPopup("key") : void(key = "-");
+    const bool adds = ImGui::Button("+");
+    if (adds && value.is_object()) ImGui::OpenPopup("key");
+    if (adds && !value.is_object()) key = "-";
     ImGui::SameLine();
   }
   ImGui::TextDisabled("%zu in all", value.size());
@@ -166,7 +168,7 @@ void ValueEditor::draw_scalar(const Layout& layout, const Json& value) {
   }
   std::string text = value;  // Or a number that JSON lacks, such as "NaN".
   if (!ImGui::InputText("##value", &text)) return offer(std::nullopt);
-  const Json number = layout.is_number() ? Json::parse(text, nullptr, false) : Json();
+  const Json number = layout.is_number() ? try_from_text(text).value_or(Json()) : Json();
   offer(std::make_optional(number.is_number() ? number : Json(text)));
 }
 
@@ -187,7 +189,7 @@ void ValueEditor::draw_number(const Layout& layout, const Json& value, const std
 }
 
 void ValueEditor::draw_enum(const Layout& layout, const Json& value) {
-  const std::string current = value.is_string() ? value.get<std::string>() : value.dump();
+  const std::string current = value.is_string() ? value.get<std::string>() : to_text(value);
   if (!ImGui::BeginCombo("##value", current.c_str())) return;
   for (const schema::Enumerator& enumerator : layout.enumerators) {
     if (ImGui::Selectable(enumerator.name.c_str(), enumerator.name == current))

@@ -146,7 +146,11 @@ void Viewport::draw(const DrawList& list) {
       camera_ = command.camera;
     if (!is_selected) continue;
     const ImRect box = bounds_of(command, list, canvas);
-    highlight ? highlight->Add(box) : void(highlight = box);
+    if (highlight) {
+      highlight->Add(box);
+    } else {
+      highlight = box;
+    }
   }
   // The game may be moving it, so it is held under the mouse in every frame.
   if ((std::exchange(must_drag_, false) || (is_held_ && grip_ && !session_.hooks.paused())) &&

@@ -1,8 +1,7 @@
 #include "host/game/player/screen.hpp"
 
-#include <nlohmann/json.hpp>
-
 #include "host/game/window/screenshot.hpp"
+#include "runtime/base/json_text/json_text.hpp"
 #include "runtime/base/support/files.hpp"
 #include "runtime/engine/inspect/output_paths.hpp"
 
@@ -74,13 +73,13 @@ void Screen::update_window() {
 }
 
 std::string Screen::screenshot(const std::string& arguments) {
-  const nlohmann::json given = nlohmann::json::parse(arguments);
+  const Json given = from_text(arguments);
   const auto path = given.at("path").get<std::string>();
   const float width = window_ ? window_->width() : float(driver_.settings().width);
   const float height = window_ ? window_->height() : float(driver_.settings().height);
   write_file_atomically(output_path(*driver_.game(), path, given.value("overwrite", false)),
                         render_png(driver_.game()->draw(width, height)));
-  return nlohmann::json{{"path", path}, {"width", int(width)}, {"height", int(height)}}.dump();
+  return to_text({{"path", path}, {"width", int(width)}, {"height", int(height)}});
 }
 
 }  // namespace ara::host

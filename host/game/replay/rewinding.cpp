@@ -28,7 +28,7 @@ class Rewinding {
 
   /// The edits since that tick stay in effect: the state goes through them as it did in play.
   std::vector<std::string> run(GameImager& imager) {
-    match_variables(imager.take());
+    look_ahead(imager.take());
     if (crosses_swap()) simulation_.unload_all();
     try {
       // So that they hold nothing which the image has.
@@ -39,9 +39,9 @@ class Rewinding {
       require_no_shared_blocks(present);
       const ThreadPause pause(game_threads());
       exchange_memory(present, pause);
-    } catch (const std::runtime_error&) {
+    } catch (const std::runtime_error& error) {
       simulation_.load();
-      throw;
+      throw std::runtime_error(error.what() + restarted_note());
     }
     patches_.restart_variables(newer_);  // Their initializers may write to other variables.
     install_world();
@@ -51,6 +51,22 @@ class Rewinding {
 
  private:
   bool crosses_swap() const { return shape_.swaps != simulation_.swaps; }
+
+  /// Refuses what it can before anything is changed.
+  void look_ahead(const GameImage& present) {
+    match_variables(present);
+    keep_holders_of_lost_objects(present);
+  }
+
+  std::string restarted_note() const {
+    std::string names;
+    for (const std::string& symbol : newer_) {
+      if (!symbol.ends_with(guard_suffix))
+        names += (names.empty() ? "" : ", ") + state_.variables.at(symbol).shown_name();
+    }
+    return names.empty() ? ""
+                         : ". These variables are newer than that tick, and have started again: " + names;
+  }
 
   void match_variables(const GameImage& present) {
     if (shape_.lacks_variables || present.moment.shape->lacks_variables)
@@ -91,7 +107,11 @@ class Rewinding {
     std::unordered_set<Address> taken;
     for (const heap::Region& region : graph.regions) taken.insert(region.block.begin);
     for (const Piece& piece : present.heap.pieces)
-      is_kept(present, piece) ? void(taken.insert(piece.begin)) : void(taken.erase(piece.begin));
+      if (is_kept(present, piece)) {
+        taken.insert(piece.begin);
+      } else {
+        taken.erase(piece.begin);
+      }
     for (const Piece& piece : wanted_.heap.pieces) {
       if (piece.kind == Piece::Kind::block && is_restored(piece.root) && taken.contains(piece.begin))
         throw std::runtime_error(

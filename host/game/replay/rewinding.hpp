@@ -6,7 +6,7 @@
 namespace ara::host {
 
 /// Returns a message for each thing that stays as it is. Throws std::runtime_error if the image cannot be put
-/// back, and the game is then as it was.
+/// back, and the game is then as it was, but for any variables that the error names.
 std::vector<std::string> rewind_to(const GameImage& wanted, Game& game, GameImager& imager,
                                    PatchRuntime& patches, const PatchLinker& linker);
 

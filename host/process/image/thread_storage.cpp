@@ -48,7 +48,11 @@ pthread_key_t release_key() {
     pthread_key_t made{};
     pthread_key_create(&made, [](void* rounds_left) {
       const Address left = address_of(rounds_left) - 1;
-      left == 0 ? release_thread_copies() : void(pthread_setspecific(release_key(), at(left)));
+      if (left == 0) {
+        release_thread_copies();
+      } else {
+        pthread_setspecific(release_key(), at(left));
+      }
     });
     return made;
   }();

@@ -17,7 +17,8 @@ void read_mouse(const Json& mouse, Controls& controls) {
     controls.wheel = mouse.value("wheel", 0.0F);
     for (const Json& button : mouse.value("buttons", Json::array())) {
       if (button != "left" && button != "middle" && button != "right")
-        throw std::runtime_error("a mouse button is \"left\", \"middle\" or \"right\", not " + button.dump());
+        throw std::runtime_error("a mouse button is \"left\", \"middle\" or \"right\", not " +
+                                 to_text(button));
       controls.keys.insert("mouse_" + button.get<std::string>());
     }
   } catch (const Json::exception&) {
@@ -29,7 +30,7 @@ void read_mouse(const Json& mouse, Controls& controls) {
 
 PendingStep::PendingStep(const Action& action, const Controls& last, const FindProbe& find_probe)
     : action_(action.id), until_(find_probe("until")), watch_(find_probe("watch")) {
-  Json arguments = Json::parse(action.arguments);
+  Json arguments = from_text(action.arguments);
   stops_on_fault_ = arguments.value("stop_on_fault", false);
   if (!arguments.contains("inputs")) {
     if (action.name == "replay") arguments.emplace("ticks", UINT64_MAX);
@@ -50,8 +51,9 @@ PendingStep::Input PendingStep::read_input(const Json& given, const Controls& la
     const std::string problem = problem_with_key(name);
     if (!problem.empty() && std::ranges::count(problems_, problem) == 0) problems_.push_back(problem);
     input.controls.keys.insert(name);
+    uses_mouse_ |= name.starts_with("mouse_");
   }
-  moves_mouse_ |= given.contains("mouse");
+  uses_mouse_ |= given.contains("mouse");
   if (given.contains("mouse")) read_mouse(given["mouse"], input.controls);
   return input;
 }

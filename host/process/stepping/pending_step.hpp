@@ -17,7 +17,7 @@ class PendingStep {
   PendingStep(const Action& action, const Controls& last, const FindProbe& find_probe);
 
   std::uint64_t action() const { return action_; }
-  bool moves_mouse() const { return moves_mouse_; }
+  bool uses_mouse() const { return uses_mouse_; }
   bool holds_keys() const {
     return std::ranges::any_of(inputs_, [](const Input& input) { return !input.controls.keys.empty(); });
   }
@@ -47,7 +47,7 @@ class PendingStep {
   std::optional<Probe> until_;
   std::optional<Probe> watch_;
   bool stops_on_fault_ = false;
-  bool moves_mouse_ = false;
+  bool uses_mouse_ = false;
   const char* stopped_ = nullptr;
   std::vector<std::pair<std::uint64_t, OrderedJson>> samples_;
   std::vector<FaultEvent> faults_;

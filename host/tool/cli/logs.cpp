@@ -43,7 +43,7 @@ class LogFile {
   void print(const std::string& line) const {
     try {
       const OrderedJson event = parse_json(line);
-      const std::string text = "tick " + event.at("tick").dump() + ": " + supervisor::text_of(event);
+      const std::string text = "tick " + to_text(event.at("tick")) + ": " + supervisor::text_of(event);
       std::cout << (json_ ? line : printable(text)) << '\n';
     } catch (const std::exception&) {
       std::cerr << "ara: skipped a damaged line of the log\n";

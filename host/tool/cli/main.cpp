@@ -1,4 +1,5 @@
 // The `ara` command line. Exit status: 0 done, 1 failed, 2 wrong usage.
+#include <fmt/core.h>
 #include <sys/resource.h>
 
 #include <CLI/CLI.hpp>
@@ -14,6 +15,7 @@
 #include "host/tool/supervisor/play.hpp"
 #include "host/tool/supervisor/program_command.hpp"
 #include "runtime/base/ipc/spawn.hpp"
+#include "runtime/base/support/clock.hpp"
 #include "runtime/base/support/count.hpp"
 #include "runtime/base/support/files.hpp"
 #include "runtime/base/support/user_text.hpp"
@@ -50,7 +52,9 @@ void make_absolute(std::string& path) {
 
 std::string check_tick_rate(const std::string& text) {
   const double rate = std::strtod(text.c_str(), nullptr);
-  return rate >= 0.001 && rate <= 1e6 ? "" : "expected from 0.001 to 1000000 ticks a second";
+  return rate >= least_tick_rate && rate <= most_tick_rate
+             ? ""
+             : fmt::format("expected from {} to {} ticks a second", least_tick_rate, most_tick_rate);
 }
 
 void add_trace_options(CLI::App& command, Invocation& call) {

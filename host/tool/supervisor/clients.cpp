@@ -1,5 +1,6 @@
 #include "host/tool/supervisor/clients.hpp"
 #include "runtime/base/project_paths/project_layout.hpp"
+#include "runtime/base/support/files.hpp"
 
 namespace ara::supervisor {
 namespace {
@@ -13,6 +14,8 @@ constexpr std::chrono::seconds check_period{1};
 Clients::Clients(Loop& loop, ProjectPaths project, std::unique_ptr<control::Listener> listener,
                  Dispatcher& dispatcher)
     : loop_(loop), dispatcher_(dispatcher), project_(std::move(project)), next_check_(loop) {
+  const std::filesystem::path manifest = project_.root / project_manifest_name;
+  landmark_ = file_stamp(manifest) != 0 ? manifest : project_.root;
   listen(std::move(listener));
   check_listener();
 }
@@ -34,7 +37,7 @@ void Clients::listen(std::unique_ptr<control::Listener> listener) {
 void Clients::check_listener() {
   next_check_.start(check_period, [this] { check_listener(); });
   std::error_code error;
-  if (!listener_->is_lost() || !std::filesystem::exists(project_.root / project_manifest_name, error)) return;
+  if (!listener_->is_lost() || !std::filesystem::exists(landmark_, error)) return;
   try {
     listen(std::make_unique<control::Listener>(project_));
   } catch (const std::runtime_error&) {

@@ -32,6 +32,7 @@ class Clients {
   Loop& loop_;
   Dispatcher& dispatcher_;
   ProjectPaths project_;
+  std::filesystem::path landmark_;  // Once this is gone, the project is being deleted and gets no new socket.
   std::unique_ptr<control::Listener> listener_;
   std::optional<ReadWatch> watch_;
   Timer next_check_;

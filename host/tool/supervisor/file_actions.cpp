@@ -60,8 +60,8 @@ WriteRequest write_request_of(const OrderedJson& arguments) {
     throw std::invalid_argument(
         R"(text must be a string; to delete, use files: [{"path": ..., "text": null}])");
   }
-  for (const char* key : {"path", "old", "new", "base64", "hash"}) {
-    if (arguments.contains(key))
+  for (const char* key : {"path", "text", "old", "new", "base64", "hash"}) {
+    if (!arguments.value(key, OrderedJson()).is_null())
       throw std::invalid_argument(std::string("with files, ") + key + " goes in each entry");
   }
   for (const OrderedJson& file : arguments.at("files")) request.files.push_back(edit_of(file));

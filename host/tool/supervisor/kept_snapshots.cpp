@@ -2,8 +2,6 @@
 
 #include <fmt/chrono.h>
 
-#include <set>
-
 #include "runtime/base/support/files.hpp"
 
 namespace ara::supervisor {
@@ -13,15 +11,6 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view kept_prefix = "auto-";
 constexpr std::size_t most_kept = 20;
-
-void remove_oldest(const fs::path& folder) {
-  std::error_code error;
-  std::set<fs::path> kept;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
-    if (entry.path().filename().native().starts_with(kept_prefix)) kept.insert(entry.path());
-  }
-  for (; kept.size() > most_kept; kept.erase(kept.begin())) fs::remove(*kept.begin(), error);
-}
 
 }  // namespace
 
@@ -44,7 +33,7 @@ fs::path keep_newest_snapshot(const ProjectPaths& project, fs::file_time_type si
       folder / fmt::format("{}{:%Y%m%d-%H%M%S}.{:03}.json", kept_prefix,
                            fmt::gmtime(static_cast<std::time_t>(written / 1000)), written % 1000);
   fs::copy_file(newest, kept, fs::copy_options::skip_existing, error);
-  remove_oldest(folder);
+  keep_last_files(folder, kept_prefix, most_kept);
   return error ? newest : kept;
 }
 

@@ -1,4 +1,6 @@
 // What differs for `ara run`: the player is the user's program, whose life is its own.
+#include <csignal>
+
 #include "host/tool/supervisor/supervisor.hpp"
 
 namespace ara::supervisor {
@@ -12,7 +14,7 @@ void Supervisor::signal_program(int signal) {
   PlayerLink* program = seats_.front().link.get();
   if (program == nullptr) return;
   if (signal != 0) program->signal(signal);
-  program->send(Stop{});
+  if (signal != SIGUSR1 && signal != SIGUSR2) program->send(Stop{});
 }
 
 void Supervisor::on_program_exit(ExitStatus status) {

@@ -34,7 +34,11 @@ std::vector<Seat*> Supervisor::takers_of(const PatchOffer& offer) {
         std::ranges::any_of(seats_, is_well))
       restart_alone(seat, "the game had halted");
     const bool takes = is_load ? seat.awaits_code() : seat.is_playing() && !seat.link->is_stuck();
-    takes ? takers.push_back(&seat) : void(seat.has_missed_patch = true);
+    if (takes) {
+      takers.push_back(&seat);
+    } else {
+      seat.has_missed_patch = true;
+    }
   }
   return takers;
 }
@@ -116,7 +120,11 @@ void Supervisor::handle(Seat& seat, Verdict& verdict) {
   if (applied && seat.awaits_code()) seat.phase = Phase::playing;
   if (applied && !round_->is_silent) events_.publish(seat.name(), verdict.tick, verdict.report);
   round_->has_failed_to_load |= seat.awaits_code();
-  applied ? void(round_->applied = verdict) : note_failure(seat, verdict);
+  if (applied) {
+    round_->applied = verdict;
+  } else {
+    note_failure(seat, verdict);
+  }
   if (seat.phase == Phase::loading && !seat.state().halted.empty()) seat.link.reset();
   go_on_with_round();
   if (seat.is_playing()) wake_waiting(seat);

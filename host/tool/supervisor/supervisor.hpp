@@ -67,7 +67,7 @@ class Supervisor {
   void stop();
   /// The same, for one of several.
   void stop_player(const std::string& player, std::function<void()> on_gone);
-  /// For `ara run`. Lets a paused program go on, so that it can act on the signal. 0 sends none.
+  /// For `ara run`. A paused program goes on if the signal asks it to end, so that it can. 0 sends none.
   void signal_program(int signal);
   bool stopping() const { return is_stopping_; }
 

@@ -6,6 +6,8 @@
 #include <map>
 #include <sstream>
 
+#include "runtime/base/support/words.hpp"
+
 namespace ara {
 namespace {
 
@@ -68,9 +70,9 @@ void check_flags(const BuildNote& note) {
   constexpr std::array refused{
       "-fsanitize=", "--coverage",   "-fprofile-arcs", "-fprofile-generate", "-fprofile-instr-generate",
       "-pg",         "-m32",         "-stdlib=libc++", "-fmodules",          "-fmodule-file",
-      "-fopenmp",    "-fsplit-stack"};
+      "-fopenmp=",   "-fsplit-stack"};
   for (const std::string& flag : note.arguments) {
-    if (std::ranges::any_of(refused, [&](const char* start) { return flag.starts_with(start); }))
+    if (starts_with_any(flag, refused) || flag == "-fopenmp")
       throw std::runtime_error(flag + " does not work under `ara run`: build without it");
   }
 }
@@ -88,8 +90,7 @@ bool takes_value(std::string_view option) {
 
 bool is_source_argument(std::string_view word) {
   constexpr std::array endings{".c", ".cc", ".cp", ".cpp", ".cxx", ".c++", ".C", ".CC", ".CPP"};
-  return !word.starts_with('-') &&
-         std::ranges::any_of(endings, [&](const char* end) { return word.ends_with(end); });
+  return !word.starts_with('-') && ends_with_any(word, endings);
 }
 
 std::optional<std::size_t> entry_room_in(std::string_view code) {

@@ -26,7 +26,7 @@ Document::Document(std::string file, std::string_view text) : file_(std::move(fi
   if (text_.starts_with("\xEF\xBB\xBF")) text_.remove_prefix(3);  // Editors do not count the BOM as a column.
   JsonScanner scanner(text_);
   if (scanner.scan(file_rules)) {
-    root_ = Json::parse(text_, nullptr, true, true);
+    root_ = Json::parse(std::string_view(text_), nullptr, true, true);
     for (const auto& [offset, key] : scanner.repeated_keys) {
       warnings_.push_back(diagnostic_at(offset,
                                         "the key \"" + key.substr(0, longest_line_shown) +

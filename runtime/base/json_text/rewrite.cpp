@@ -105,7 +105,7 @@ class JsonRewriter {
       Item& item = items.emplace_back(Item{.begin = at, .value = at});
       if (text_[open] == '{') {
         const std::size_t key_end = end_of_value(at);
-        item.key = Json::parse(text_.substr(at, key_end - at));
+        item.key = from_text(text_.substr(at, key_end - at));
         item.value = skip_blank(skip_blank(key_end) + 1);
       }
       at = skip_blank(item.end = end_of_value(item.value));

@@ -1,8 +1,9 @@
 #include "runtime/base/project_paths/project_layout.hpp"
 
-#include <algorithm>
 #include <array>
 #include <cctype>
+
+#include "runtime/base/support/words.hpp"
 
 namespace ara {
 
@@ -16,15 +17,14 @@ bool is_foreign_source(std::string_view path) {
   std::string lower(path);
   for (char& letter : lower) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
   constexpr std::array endings{".c++", ".cp", ".cppm", ".ixx", ".s", ".asm", ".m", ".mm"};
-  return !is_source(path) && (is_source(lower) || std::ranges::any_of(endings, [&](const char* ending) {
-                                return lower.ends_with(ending);
-                              }));
+  return !is_source(path) && (is_source(lower) || ends_with_any(lower, endings));
 }
 
 bool is_header(std::string_view path) {
-  return std::ranges::any_of(std::array{".h", ".hh", ".hpp", ".hxx", ".inc", ".inl", ".ipp"},
-                             [&](const char* ending) { return path.ends_with(ending); });
+  return ends_with_any(path, std::array{".h", ".hh", ".hpp", ".hxx", ".inc", ".inl", ".ipp"});
 }
+
+bool is_code(std::string_view path) { return is_source(path) || is_foreign_source(path) || is_header(path); }
 
 bool is_scratch_name(std::string_view name) {
   return name.ends_with('~') || name.ends_with("___") || name.ends_with(".tmp") ||

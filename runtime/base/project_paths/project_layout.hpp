@@ -14,6 +14,8 @@ bool is_c_source(std::string_view path);
 bool is_foreign_source(std::string_view path);
 /// Looks only at the extension.
 bool is_header(std::string_view path);
+/// Any of those: a source, a foreign source or a header.
+bool is_code(std::string_view path);
 /// Whether the name is that of an editor's temporary file, such as "ship.cpp~" or "ship.cpp.tmp".
 bool is_scratch_name(std::string_view name);
 bool is_manifest(std::string_view path);

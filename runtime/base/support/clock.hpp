@@ -11,6 +11,10 @@ using Instant = Clock::time_point;
 /// The time at which something is next due; empty if nothing is.
 using Deadline = std::optional<Instant>;
 
+// In ticks a second.
+inline constexpr double least_tick_rate = 0.001;
+inline constexpr double most_tick_rate = 1e6;
+
 inline Deadline earliest(Deadline a, Deadline b) { return !a || (b && *b < *a) ? b : a; }
 
 inline double milliseconds(Clock::duration span) {

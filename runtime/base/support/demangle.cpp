@@ -13,4 +13,13 @@ std::string demangle(const std::string& mangled) {
   return plain ? plain.get() : mangled;
 }
 
+bool is_standard_symbol(std::string_view mangled) {
+  if (!mangled.starts_with("_Z")) return false;
+  // These letters mark a guard, a local name, a nested name and a const method. A user's name has a length
+  // first.
+  const std::size_t name = mangled.find_first_not_of("GVZNK", 2);
+  return name != std::string_view::npos &&
+         (mangled.substr(name).starts_with("St") || mangled.find("9__gnu_cxx") != std::string_view::npos);
+}
+
 }  // namespace ara

@@ -7,6 +7,7 @@
 
 #include <atomic>
 #include <cerrno>
+#include <set>
 #include <system_error>
 
 #include "runtime/base/support/descriptor.hpp"
@@ -125,6 +126,15 @@ void StagedFile::fail() {
 
 void write_file_if_changed(const std::filesystem::path& path, std::string_view bytes) {
   if (read_file(path) != bytes) write_file_atomically(path, bytes);
+}
+
+void keep_last_files(const std::filesystem::path& folder, std::string_view prefix, std::size_t most) {
+  std::error_code error;
+  std::set<std::filesystem::path> files;
+  for (const auto& entry : std::filesystem::directory_iterator(folder, error)) {
+    if (entry.path().filename().native().starts_with(prefix)) files.insert(entry.path());
+  }
+  for (; files.size() > most; files.erase(files.begin())) std::filesystem::remove(*files.begin(), error);
 }
 
 std::string process_tag() { return std::to_string(::getpid()); }

@@ -60,6 +60,9 @@ inline void write_file_atomically(const std::filesystem::path& path, std::string
 /// Skips the write if the contents are the same, so that file watchers do not fire.
 void write_file_if_changed(const std::filesystem::path& path, std::string_view bytes);
 
+/// Of the folder's files whose names begin with `prefix`, keeps only the `most` that sort last.
+void keep_last_files(const std::filesystem::path& folder, std::string_view prefix, std::size_t most);
+
 /// A string unique to this process, to keep its temporary file names apart from those of other processes.
 std::string process_tag();
 

@@ -19,7 +19,7 @@ std::string real_path(const std::string& path) {
 }
 
 std::string shown_path(std::string_view root, std::string_view path) {
-  return std::string(is_inside(path, root) ? path.substr(root.size() + 1) : path);
+  return std::string(is_inside(path, root) ? path.substr(root == "/" ? 1 : root.size() + 1) : path);
 }
 
 std::string_view file_name(std::string_view path) { return path.substr(path.rfind('/') + 1); }

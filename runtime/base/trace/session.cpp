@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <cstdio>
-#include <nlohmann/json.hpp>
 #include <system_error>
 
+#include "runtime/base/json_text/json_text.hpp"
 #include "runtime/base/support/files.hpp"
 #include "runtime/base/trace/settings.hpp"
 
@@ -20,7 +20,7 @@ std::string whole_events(std::string_view text) {
     std::string_view line = text.substr(0, text.find('\n'));
     text.remove_prefix(std::min(line.size() + 1, text.size()));
     while (line.ends_with(',')) line.remove_suffix(1);
-    if (nlohmann::json::accept(line)) events.append(events.empty() ? "" : ",\n").append(line);
+    if (try_from_text(line)) events.append(events.empty() ? "" : ",\n").append(line);
   }
   return events;
 }

@@ -59,8 +59,6 @@ int trace_file() {
   return own_descriptor.compare_exchange_strong(known, opened.get()) ? opened.release() : known;
 }
 
-std::string text_of(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
-
 double microseconds(Clock::duration span) { return std::chrono::duration<double, std::micro>(span).count(); }
 
 Json event(const char* phase, Instant when, std::string_view name, std::string_view detail) {
@@ -75,13 +73,13 @@ Json event(const char* phase, Instant when, std::string_view name, std::string_v
 void append(std::initializer_list<Json> events) {
   if (settings.descriptor < 0) return;
   std::string text;
-  for (const Json& json : events) text += ",\n" + text_of(json);
+  for (const Json& json : events) text += ",\n" + to_text(json);
   [[maybe_unused]] const ssize_t written = ::write(trace_file(), text.data(), text.size());
 }
 
 std::string on_one_line(std::string_view text) {
   const bool plain = std::ranges::none_of(text, [](unsigned char byte) { return byte < ' '; });
-  return plain ? std::string(text) : text_of(text);
+  return plain ? std::string(text) : to_text<Json>(text);
 }
 
 void log(Instant now, std::string_view name, std::string_view detail, std::optional<Instant> start = {}) {

@@ -88,7 +88,8 @@ void note_type(const void* address, TypeId id, Evidence evidence) {
   Block block = block_around(place);
   if (!block) {
     const bool is_on_stack = place - address_of(__builtin_frame_address(0)) < largest_stack;
-    return is_on_stack ? void() : note_guest(block, place, version);
+    if (!is_on_stack) note_guest(block, place, version);
+    return;
   }
   const ObjectType* known = block.type();
   if (known != nullptr && block.facts.evidence != Evidence::cast && !can_host_guests(*known)) return;

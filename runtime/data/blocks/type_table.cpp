@@ -12,14 +12,15 @@ constexpr std::size_t most_versions = std::size_t{1} << version_bits;
 
 /// An entry of an open-addressed table. Only one thread writes, and entries are never removed.
 struct CurrentEntry {
-  std::atomic<TypeId> id;
-  std::atomic<Version> version;
+  TypeId id;
+  Version version;
 };
 
 // These are read by module code that allocates, also while the process exits. So they have no destructors.
+// Entries and flags are used through std::atomic_ref: Clang takes seconds to initialize as many std::atomics.
 constinit std::array<CurrentEntry, 2 * most_versions> current_entries{};
 constinit std::array<const ObjectType*, most_versions> versions{};
-constinit std::array<std::atomic<bool>, most_versions> in_use{};
+constinit std::array<bool, most_versions> in_use{};
 
 struct Interned {
   std::vector<TypePtr> types{nullptr};
@@ -35,19 +36,21 @@ Interned& interned() {
 CurrentEntry& entry_for(TypeId id) {
   for (auto index = static_cast<std::size_t>(id);; ++index) {
     CurrentEntry& entry = current_entries[index % current_entries.size()];
-    const TypeId found = entry.id.load(std::memory_order_acquire);
+    const TypeId found = std::atomic_ref(entry.id).load(std::memory_order_acquire);
     if (found == id || found == TypeId::none) return entry;
   }
 }
 
 }  // namespace
 
-Version current_version(TypeId id) { return entry_for(id).version.load(std::memory_order_acquire); }
+Version current_version(TypeId id) {
+  return std::atomic_ref(entry_for(id).version).load(std::memory_order_acquire);
+}
 
 const ObjectType* type_of(Version version) { return versions[static_cast<std::size_t>(version)]; }
 
 void mark_in_use(Version version) {
-  std::atomic<bool>& flag = in_use[static_cast<std::size_t>(version)];
+  const std::atomic_ref flag(in_use[static_cast<std::size_t>(version)]);
   if (!flag.load(std::memory_order_relaxed)) flag.store(true, std::memory_order_relaxed);
 }
 
@@ -67,8 +70,8 @@ Version version_of(const ObjectType& type) { return interned().by_layout.at(type
 
 Version make_current(TypeId id, Version version) {
   CurrentEntry& entry = entry_for(id);
-  entry.id.store(id, std::memory_order_release);
-  const Version previous = entry.version.exchange(version, std::memory_order_acq_rel);
+  std::atomic_ref(entry.id).store(id, std::memory_order_release);
+  const Version previous = std::atomic_ref(entry.version).exchange(version, std::memory_order_acq_rel);
   const ObjectType* before = type_of(previous);
   const ObjectType* after = type_of(version);
   if (before && after && after->form == Form::enumeration) {
@@ -81,7 +84,7 @@ Version make_current(TypeId id, Version version) {
 std::vector<const ObjectType*> types_in_use() {
   std::vector<const ObjectType*> used;
   for (std::size_t i = 1; i < interned().types.size(); ++i) {
-    if (in_use[i].load(std::memory_order_relaxed)) used.push_back(versions[i]);
+    if (std::atomic_ref(in_use[i]).load(std::memory_order_relaxed)) used.push_back(versions[i]);
   }
   return used;
 }

@@ -20,7 +20,11 @@ void PointerForwarder::begin(RegionIndex region, Address first, bool is_a_copy) 
 }
 
 void PointerForwarder::write(Address place, Address value) {
-  is_a_copy_ ? store_to(place, value) : void(writes_.add(place, value));
+  if (is_a_copy_) {
+    store_to(place, value);
+  } else {
+    writes_.add(place, value);
+  }
 }
 
 void PointerForwarder::write_all(Address place, const auto& words) {

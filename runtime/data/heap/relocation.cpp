@@ -196,8 +196,11 @@ void Relocation::move_content(const TypeErased& erased) {
   const TransferPlan& plan = plans_.of(*content);
   const Block fresh = copier_.allocate(new_object_block, plan.version, 1);
   copier_.copy(pointers_.region(), {erased.buffer, fresh.begin, 1, &plan});
-  erased.fits(*plan.to) ? void(contents_.emplace_back(erased.buffer, fresh))
-                        : pointers_.write(erased.buffer, fresh.begin);
+  if (erased.fits(*plan.to)) {
+    contents_.emplace_back(erased.buffer, fresh);
+  } else {
+    pointers_.write(erased.buffer, fresh.begin);
+  }
 }
 
 /// After a rewind, a node's key may be older than the current version of its type.

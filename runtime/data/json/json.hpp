@@ -1,6 +1,7 @@
 // Converts Values to and from JSON. Slow to compile: include it from few source files.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,6 +21,9 @@ static_assert(4 * deepest_value <= deepest_document, "a file needs room for a va
 Json to_json(const Value& value);
 /// Writes the text of to_json(value), without holding all of a packed list as JSON.
 void write_json(const Value& value, const TextSink& sink);
+
+/// A number, or one of the texts that stand for infinity and NaN.
+std::optional<double> as_real(const Json& json);
 
 /// Reads Values from JSON and collects the problems. A part that is invalid or missing is left absent.
 class ValueReader {

@@ -29,17 +29,6 @@ std::optional<Whole> as_whole(const Json& json) {
   return Whole{static_cast<std::uint64_t>(number), number < 0};
 }
 
-std::optional<double> as_real(const Json& json) {
-  constexpr double infinity = std::numeric_limits<double>::infinity();
-  constexpr double nan = std::numeric_limits<double>::quiet_NaN();
-  if (json.is_number()) return json.get<double>();
-  if (json == "Infinity") return infinity;
-  if (json == "-Infinity") return -infinity;
-  if (json == "NaN") return nan;
-  if (json == "-NaN") return -nan;
-  return std::nullopt;
-}
-
 bool is_raw_bytes(const Json& json) { return json.is_object() && json.size() == 1 && json.contains("bytes"); }
 
 std::optional<std::string> as_bytes(const Json& json) {
@@ -65,6 +54,17 @@ std::vector<std::string> names_of(const std::vector<Named>& all) {
 }
 
 }  // namespace
+
+std::optional<double> as_real(const Json& json) {
+  constexpr double infinity = std::numeric_limits<double>::infinity();
+  constexpr double nan = std::numeric_limits<double>::quiet_NaN();
+  if (json.is_number()) return json.get<double>();
+  if (json == "Infinity") return infinity;
+  if (json == "-Infinity") return -infinity;
+  if (json == "NaN") return nan;
+  if (json == "-NaN") return -nan;
+  return std::nullopt;
+}
 
 std::optional<std::uint64_t> as_count(const Json& json) {
   const std::optional<Whole> whole = as_whole(json);

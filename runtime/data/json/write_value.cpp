@@ -16,10 +16,8 @@ Json write_bytes(const std::string& bytes) {
 }
 
 Json write_string(const std::string& bytes) {
-  Json json = bytes;
-  if (std::ranges::all_of(bytes, [](unsigned char byte) { return byte < 0x80; })) return json;
-  const bool is_utf8 = to_text(json) == json.dump(-1, ' ', false, Json::error_handler_t::ignore);
-  return is_utf8 ? json : write_bytes(bytes);
+  const bool is_ascii = std::ranges::all_of(bytes, [](unsigned char byte) { return byte < 0x80; });
+  return is_ascii || is_utf8(bytes) ? Json(bytes) : write_bytes(bytes);
 }
 
 Json write_integer(const Value& value) {

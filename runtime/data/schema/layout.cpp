@@ -6,6 +6,7 @@
 #include <set>
 #include <stdexcept>
 
+#include "runtime/base/support/words.hpp"
 #include "runtime/data/schema/names.hpp"
 
 namespace ara {
@@ -174,9 +175,8 @@ bool is_range_marker(const schema::Enumerator& enumerator) {
     previous = letter;
   }
   // `max_health` and `end_turn` are ordinary names, so most words count only at the end.
-  return std::ranges::any_of(
-             std::array{" first", " last", " begin", " end", " min", " max", " count", " default"},
-             [&](const char* word) { return words.ends_with(word); }) ||
+  return ends_with_any(
+             words, std::array{" first", " last", " begin", " end", " min", " max", " count", " default"}) ||
          (words + " ").find(" first ") != std::string::npos ||
          (words + " ").find(" last ") != std::string::npos;
 }

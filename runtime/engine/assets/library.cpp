@@ -100,7 +100,11 @@ void AssetLibrary::accept(DecodeJob job) {
   }
   entry.is_failing |= !job.asset;
   unused_failures_.erase(job.path_id);
-  entry.is_failing ? void(failures_.insert(job.path_id)) : void(failures_.erase(job.path_id));
+  if (entry.is_failing) {
+    failures_.insert(job.path_id);
+  } else {
+    failures_.erase(job.path_id);
+  }
   if (job.asset && was_first) return;
   outcomes_.push_back({job.path_id, std::move(job.error), job.missing,
                        entry.asset || entry.awaited ? entry.good_bytes : nullptr, std::move(job.fault)});

@@ -34,7 +34,11 @@ std::size_t Match::count() {
     if (left_out.log != archetype.edit_logs_ended) left_out = {archetype.edit_logs_ended};
     for (; left_out.edits_seen < archetype.edit_log.size(); ++left_out.edits_seen) {
       const std::size_t row = archetype.edit_log[left_out.edits_seen];
-      includes(archetype, row) ? void(left_out.rows.erase(row)) : void(left_out.rows.insert(row));
+      if (includes(archetype, row)) {
+        left_out.rows.erase(row);
+      } else {
+        left_out.rows.insert(row);
+      }
     }
     total += archetype.entities.size() - left_out.rows.size();
   }

@@ -35,7 +35,11 @@ void set_natives_aside(Capture& values, const Layout& to, std::deque<NativeValue
       if (!kept_types.contains(field.type)) continue;
       AlignedBytes memory = allocate_aligned(field.size, native_alignment);
       const NativeThunks& thunks = record.layout->native_thunks[i];
-      thunks.take ? thunks.take(memory.get(), home) : void(std::memcpy(memory.get(), home, field.size));
+      if (thunks.take) {
+        thunks.take(memory.get(), home);
+      } else {
+        std::memcpy(memory.get(), home, field.size);
+      }
       natives.emplace_back(record.layout->name + "::" + field.name, &field, &thunks, home, &item)
           .move_to(std::move(memory));
     }

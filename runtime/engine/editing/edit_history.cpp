@@ -112,7 +112,7 @@ std::string EditHistory::to_text(const std::shared_ptr<const std::string>& scene
 }
 
 EditHistory EditHistory::from_text(const std::string& text, const std::shared_ptr<const std::string>& scene) {
-  const Json json = Json::parse(text);
+  const Json json = ara::from_text(text);
   std::vector<std::shared_ptr<const std::string>> scenes{nullptr, scene};
   for (const Json& older : json[5]) scenes.push_back(std::make_shared<std::string>(older.get<std::string>()));
   EditHistory history;

@@ -1,8 +1,8 @@
 #include "runtime/engine/editing/unsaved_copy.hpp"
 
 #include <ctime>
-#include <set>
 
+#include "runtime/base/support/files.hpp"
 #include "runtime/base/support/own_threads.hpp"
 
 namespace ara {
@@ -14,11 +14,7 @@ using namespace std::chrono_literals;
 constexpr std::size_t most_copies = 20;
 
 fs::path new_copy_in(const fs::path& folder) {
-  std::error_code error;
-  std::set<fs::path> copies;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) copies.insert(entry.path());
-  for (; copies.size() >= most_copies; copies.erase(copies.begin())) fs::remove(*copies.begin(), error);
-
+  keep_last_files(folder, "", most_copies - 1);
   const auto now = std::chrono::system_clock::now();
   const std::time_t seconds = std::chrono::system_clock::to_time_t(now);
   std::tm parts{};

@@ -167,7 +167,11 @@ bool change_in(Json& root, std::span<const std::string> path, const std::optiona
   if (path.empty() || (value && !is_new) || (!value && !old)) return old != nullptr;
   Json* parent = find_in(root, path.first(path.size() - 1));
   if (parent && parent->is_object()) {
-    value ? void((*parent)[path.back()] = *value) : void(parent->erase(path.back()));
+    if (value) {
+      (*parent)[path.back()] = *value;
+    } else {
+      parent->erase(path.back());
+    }
     return true;
   }
   const std::uint64_t index = parse_count(path.back()).value_or(UINT64_MAX);

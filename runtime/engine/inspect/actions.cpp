@@ -41,8 +41,11 @@ class Request : WorldRequest {
     }
     const std::string name = names[find_name("system", text("system"), names)];
     simulation_.caller.enable(name);
-    arguments_.value("on", true) ? void(simulation_.switched_off.erase(name))
-                                 : void(simulation_.switched_off.insert(name));
+    if (arguments_.value("on", true)) {
+      simulation_.switched_off.erase(name);
+    } else {
+      simulation_.switched_off.insert(name);
+    }
     return {{"off", simulation_.switched_off}};
   }
 
@@ -229,7 +232,7 @@ bool is_world_action(std::string_view action) { return handlers.contains(action)
 std::string perform_action(Editor& editor, std::string_view action, std::string_view arguments) {
   const auto handler = handlers.find(action);
   if (handler == handlers.end()) throw std::runtime_error("unknown action '" + std::string(action) + "'");
-  return to_text(handler->second(editor, Json::parse(arguments)));
+  return to_text(handler->second(editor, from_text(arguments)));
 }
 
 }  // namespace ara

@@ -13,7 +13,7 @@ std::filesystem::path output_path(Game& game, const std::string& path, bool over
   if (std::error_code error; overwrite || !std::filesystem::exists(file, error)) return file;
 
   const auto kind_of = [&](const std::string& name) -> const char* {
-    if (is_source(name) || is_header(name) || is_foreign_source(name)) return "a source";
+    if (is_code(name)) return "a source";
     if (is_manifest(name)) return "a manifest";
     for (const std::string& scene : {simulation.options.scene, simulation.scene_path()}) {
       if (real_path(name) == real_path(resolve(root, scene))) return "the scene";

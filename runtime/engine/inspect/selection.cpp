@@ -1,18 +1,29 @@
 #include "runtime/engine/inspect/selection.hpp"
 
 #include <algorithm>
+#include <array>
+#include <compare>
 
+#include "runtime/data/json/json.hpp"
 #include "runtime/data/schema/names.hpp"
 
 namespace ara {
 namespace {
 
-std::optional<bool> compared(const Json& value, const std::string& sign, const Json& bound) {
+constexpr std::array signs{"!=", "<", "<=", ">", ">="};
+
+/// Only two numbers, or two texts, have an order.
+std::partial_ordering order_of(const Json& value, const Json& bound) {
+  if (value.is_number() && bound.is_number()) return value <=> bound;
+  if (const auto one = as_real(value), other = as_real(bound); one && other) return *one <=> *other;
+  return value.is_string() && bound.is_string() ? value <=> bound : std::partial_ordering::unordered;
+}
+
+bool passes(const Json& value, std::string_view sign, const Json& bound) {
   if (sign == "!=") return value != bound;
-  if (sign == "<") return value < bound;
-  if (sign == "<=") return value <= bound;
-  if (sign == ">") return value > bound;
-  return sign == ">=" ? std::optional(value >= bound) : std::nullopt;
+  const std::partial_ordering order = order_of(value, bound);
+  return (sign.ends_with('=') && std::is_eq(order)) ||
+         (sign[0] == '<' ? std::is_lt(order) : std::is_gt(order));
 }
 
 }  // namespace
@@ -20,8 +31,12 @@ std::optional<bool> compared(const Json& value, const std::string& sign, const J
 bool matches(const Json& value, const Json& wanted) {
   if (!wanted.is_object()) return value == wanted;
   for (const auto& [key, part] : wanted.get_ref<const Json::object_t&>()) {
-    const std::optional<bool> outcome = compared(value, key, part);
-    if (!(outcome ? *outcome : value.contains(key) && matches(value[key], part))) return false;
+    const bool is_sign = std::ranges::count(signs, key) != 0;
+    if (!is_sign && (value.is_number() || value.is_boolean()))
+      throw std::runtime_error("where has no comparison '" + key +
+                               "': use !=, <, <=, > or >=, or a plain value");
+    if (!(is_sign ? passes(value, key, part) : value.contains(key) && matches(value[key], part)))
+      return false;
   }
   return true;
 }

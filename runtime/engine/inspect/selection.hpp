@@ -6,7 +6,7 @@
 namespace ara {
 
 /// Whether the value has all that `wanted` has. An object whose keys are comparisons, like {"<": 5}, is a
-/// test.
+/// test. Throws std::runtime_error at an unknown comparison.
 bool matches(const Json& value, const Json& wanted);
 
 /// Leaves only the fields that are named, as "fuel" or as "Ship.fuel".

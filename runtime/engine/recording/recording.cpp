@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "runtime/base/json_text/json_text.hpp"
+#include "runtime/base/support/clock.hpp"
 #include "runtime/base/support/count.hpp"
 
 namespace ara {
@@ -35,7 +36,8 @@ RecordedTicks read_ticks(const OrderedJson& json) {
 
 Recording read_version_1(const OrderedJson& json) {
   Recording recording{json.at("tick_rate"), json.value("snapshot", "")};
-  require(recording.tick_rate >= 0.001 && recording.tick_rate <= 1e6, "its tick rate is out of range");
+  require(recording.tick_rate >= least_tick_rate && recording.tick_rate <= most_tick_rate,
+          "its tick rate is out of range");
   if (json.contains("outcome")) {
     recording.outcome = parse_count(json.at("outcome").get<std::string>());
     require(recording.outcome.has_value(), "its outcome is not a number");
@@ -101,7 +103,7 @@ Recording read_recording(const std::string& file, std::string_view text) {
     const OrderedJson& version = json.at(version_key);
     require(version.is_number_unsigned() && version != 0, "its version is not a number");
     if (version > newest_version)
-      throw std::runtime_error(file + " is a recording of version " + version.dump() +
+      throw std::runtime_error(file + " is a recording of version " + to_text(version) +
                                ", from a later Ara. This one reads up to version " +
                                std::to_string(newest_version));
     return read_version_1(json);

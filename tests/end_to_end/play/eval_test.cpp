@@ -41,6 +41,7 @@ TEST_CASE("eval sees the world, private members and file-local names, and is no 
 TEST_CASE("eval shows values as JSON") {
   Game game(R"(
     #include <bitset>
+    #include <chrono>
     #include <map>
     #include <memory>
     #include <optional>
@@ -62,6 +63,7 @@ TEST_CASE("eval shows values as JSON") {
   CHECK(eval(game, "\"text\"") == "text");
   CHECK(eval(game, "std::vector<int>{7, 8}[0]") == 7);
   CHECK(eval(game, "std::bitset<4>(5)") == "0101");
+  CHECK(eval(game, "std::chrono::seconds(5)") == 5);
   CHECK(eval(game, "std::multimap<std::string, int>{{\"a\", 1}, {\"a\", 2}}").size() == 2);
   CHECK(eval(game, "~0ULL") == UINT64_MAX);
   CHECK(eval(game, "world.spawn()").is_number());
@@ -182,6 +184,22 @@ TEST_CASE("an agent lists and searches files, and writes binary ones and new mod
       {{"path", "extra/extra.cpp"}, {"text", source("ARA_COMMAND int more() { return 8; }")}}};
   game.act("write", {{"files", files}, {"wait", true}});
   CHECK(game.call("more") == 8);
+}
+
+TEST_CASE("a query's comparisons order numbers only, and an unknown one is an error") {
+  Game game(R"(
+    #include <cmath>
+    #include <optional>
+    struct ARA_COMPONENT Ship { std::optional<float> fuel; };
+    ARA_STARTUP void begin(ara::World& world) {
+      for (float fuel : {1.f, 9.f, NAN, -INFINITY, INFINITY}) world.spawn(Ship{fuel});
+      world.spawn(Ship{});
+    })");
+  const auto where = [](const char* sign) { return Json{{"where", {{"Ship", {{"fuel", {{sign, 5}}}}}}}}; };
+  CHECK(game.act("query", where(">"))["total"] == 2);
+  CHECK(game.act("query", where("<="))["total"] == 2);
+  CHECK(game.act("query", where("!="))["total"] == 6);
+  CHECK(contains(game.error_of("query", where("==")), "no comparison '=='"));
 }
 
 }  // namespace ara::test

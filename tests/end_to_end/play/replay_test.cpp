@@ -305,4 +305,28 @@ TEST_CASE("a recording of version 1 plays") {
   CHECK(Json::parse(game.read("end.json"))["resources"]["Hero"]["x"] == 106);
 }
 
+TEST_CASE("a refused rewind leaves the game as it was, and running") {
+  Game game(R"(
+    #include <cstdio>
+    struct ARA_RESOURCE Log { ARA_TRANSIENT FILE* file = nullptr; };
+    ARA_STARTUP void begin(Log& log) { log.file = std::fopen("/dev/null", "r"); }
+    ARA_COMMAND void finish(Log& log) { std::fclose(log.file); log.file = nullptr; }
+    //MORE)");
+  game.step(5);
+  game.call("finish");
+  game.edit("//MORE", "int hits; ARA_COMMAND int hit() { return ++hits; }");
+  CHECK(game.call("hit") == 1);
+  game.act("resume");
+  CHECK(contains(game.error_of("rewind", {{"tick", 2}}), "library's object"));
+  CHECK(game.call("hit") == 2);
+  CHECK(game.act("status")["paused"] == false);
+}
+
+TEST_CASE("record says that a system was switched off") {
+  Game game("ARA_SYSTEM void drift(const ara::Time&) {}");
+  game.act("enable", {{"system", "drift"}, {"on", false}});
+  game.step();
+  CHECK(contains(game.act("record", {{"path", "bug.replay"}})["problems"].dump(), "switched off"));
+}
+
 }  // namespace ara::test

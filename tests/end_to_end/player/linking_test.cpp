@@ -91,10 +91,11 @@ TEST_CASE("the player's own libraries are invisible") {
 
 TEST_CASE("what a running process cannot take is refused, with its place") {
   Game game("/*here*/");
-  const Json report =
-      game.bad_edit("/*here*/", GENERATE(as<std::string>(), "void* operator new(unsigned long) { throw 1; }",
-                                         R"(asm(".globl answer\nanswer: ret");)"));
-  CHECK((says(report, "operator new") || says(report, "`answer`")));
+  const auto [code, words] = GENERATE(
+      table<std::string, std::string>({{"void* operator new(unsigned long) { throw 1; }", "operator new"},
+                                       {R"(asm(".globl answer\nanswer: ret");)", "`answer`"}}));
+  const Json report = game.bad_edit("/*here*/", code);
+  CHECK(says(report, words));
   CHECK(report["diagnostics"][0]["line"] == 2);
 }
 

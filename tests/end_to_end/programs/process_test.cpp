@@ -42,7 +42,9 @@ TEST_CASE("a program starts and ends as it does alone") {
   Program program(Files{
       {"foreign.c", "int seed; __attribute__((constructor)) static void set_up(void) { seed = 42; }\n"},
       {"plugins/plugin.c", "int loaded;\n"},
-      {"count.hpp", "inline int& count() { static int own; return own; }\n"},
+      {"count.hpp",
+       GENERATE("inline int& count() { static int own; return own; }\n",
+                "struct State { static inline int own; };\ninline int& count() { return State::own; }\n")},
       {"hidden.cpp",
        "#include \"count.hpp\"\n[[gnu::visibility(\"default\")]] int bump() { return count() += 10; }\n"},
       {"loader.c",
@@ -135,6 +137,38 @@ TEST_CASE("gdb stops in a program's edited code") {
   INFO(session.out + session.err);
   CHECK(contains(session.out, "$1 = 4711"));
   CHECK(contains(session.out, "in main ()"));
+}
+
+TEST_CASE("a user's signal leaves a program paused") {
+  Program program(R"(#include <csignal>
+#include <unistd.h>
+static const auto earlier = std::signal(SIGUSR1, [](int) { write(1, "signal\n", 7); });
+void frame() {})");
+  kill(program.supervisor_pid(), SIGUSR1);
+  CHECK(eventually([&] { return program.printed() == Words{"signal"}; }));
+  program.act("sync");
+  CHECK(program.act("status")["paused"] == true);
+}
+
+TEST_CASE("a program is reached again after its .ara folder is deleted") {
+  Program program(counter);
+  std::error_code error;  // The server may be writing there.
+  std::filesystem::remove_all(program.root / ".ara", error);
+  CHECK(eventually([&] { return run({ara_program, "ctl", "-C", program.root, "status"}).status == 0; }));
+  CHECK(program.frame() == "1");
+}
+
+TEST_CASE("actions know a program's source with any ending") {
+  Program program(Files{{"main.c++", frame_loop + counter}});
+  program.replace("<stdio.h>", "<cstdio>", "main.c++");
+  program.build({ara_cxx, "-fopenmp-simd", "main.c++", "-o", "program"});
+  program.run();
+  program.act("write", {{"path", "main.c++"}, {"old", "return 1"}, {"new", "return 4"}, {"wait", true}});
+  CHECK(program.frame() == "4");
+  CHECK(contains(program.error_of("screenshot", {{"path", "main.c++"}}), "is a source"));
+  CHECK(contains(program.error_of("step", {{"keys", {"mouse_left"}}}), "mouse"));
+  const Json files = Json::array({{{"path", "main.c++"}, {"text", ""}}});
+  CHECK(contains(program.error_of("write", {{"files", files}, {"text", "x"}}), "text goes in each entry"));
 }
 
 }  // namespace

@@ -152,7 +152,11 @@ TEST_CASE("pages of a query list each entity once, in the order of ids") {
   Json expected = Json::array();
   for (std::size_t i = spawned.size(); i-- > 0;) {
     if (i % 3 == 0) rig.world().add(spawned[i], Label{});
-    i % 4 == 0 ? rig.world().despawn(spawned[i]) : void(expected.insert(expected.begin(), i + 1));
+    if (i % 4 == 0) {
+      rig.world().despawn(spawned[i]);
+    } else {
+      expected.insert(expected.begin(), i + 1);
+    }
   }
   Json listed = Json::array();
   for (Json after = 0; !after.is_null();) {
