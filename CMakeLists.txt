@@ -41,9 +41,15 @@ find_package(Threads REQUIRED)
 find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
 find_package(cereal REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(fmt REQUIRED)
 find_package(spdlog REQUIRED)
 pkg_check_modules(libuv REQUIRED IMPORTED_TARGET libuv)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+
+# Clang 22 rejects the way that fmt 10 checks format strings while compiling, so they are checked when used.
+if(fmt_VERSION_MAJOR EQUAL 10)
+  add_compile_definitions(FMT_CONSTEVAL=)
+endif()
 
 # Only Clang can share one precompiled header between targets whose macros differ.
 if(PROJECT_IS_TOP_LEVEL AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)

@@ -46,6 +46,18 @@ void run_passes(Module& module, bool optimized, function_ref<ModulePassManager(P
   pipeline(builder).run(module, modules);
 }
 
+/// LLVM inlines in the module's order, which shows in the caller's code. That order is the one of first use,
+/// so a part of a file would get other code, and another hash, than the whole file.
+void sort_forced_inlines(Module& module) {
+  std::vector<Function*> forced;
+  for (Function& function : module) {
+    if (function.hasFnAttribute(Attribute::AlwaysInline)) forced.push_back(&function);
+  }
+  std::ranges::sort(forced, {}, &Function::getName);
+  Module::FunctionListType& all = module.getFunctionList();
+  for (Function* function : forced) all.splice(all.end(), all, function);
+}
+
 }  // namespace
 
 void initialize_backend() {
@@ -59,6 +71,7 @@ void run_required_passes(Module& module) {
     return function.hasFnAttribute(Attribute::AlwaysInline) || function.getName().starts_with("llvm.coro.");
   });
   if (!needed) return;
+  sort_forced_inlines(module);
   run_passes(module, false,
              [](PassBuilder& builder) { return builder.buildO0DefaultPipeline(OptimizationLevel::O0); });
 }

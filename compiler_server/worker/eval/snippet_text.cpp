@@ -46,7 +46,9 @@ void list_namespaces(const Decl* decl, std::set<std::string>& names) {
 }
 
 /// Errors then give the user's own lines.
-std::string quoted(std::string_view code) { return "\n#line 1 \"eval\"\n" + std::string(code) + "\n"; }
+std::string with_own_lines(std::string_view code) {
+  return "\n#line 1 \"eval\"\n" + std::string(code) + "\n";
+}
 
 }  // namespace
 
@@ -60,15 +62,16 @@ SnippetText::SnippetText(const server::SnippetJob& job, ArrayRef<Decl*> opened) 
   const std::string& code = job.source.code;
   const CodeShape shape = shape_of(code);
   if (!shape.is_statements) {
-    expression_ = "(" + quoted(code) + ")";
+    expression_ = "(" + with_own_lines(code) + ")";
   } else if (!job.setup.is_c()) {
-    expression_ = "([&] {" + quoted(code) + ";}())";
+    expression_ = "([&] {" + with_own_lines(code) + ";}())";
   } else {
     // C has no lambda, so only the last statement may return.
     const std::size_t cut = shape.last_return.value_or(code.size());
     const std::size_t value = cut + std::strlen("return");
-    opening_ += quoted(code.substr(0, cut)) + ";\n";
-    expression_ = value < shape.end ? "(" + quoted(code.substr(value, shape.end - value)) + ")" : "((void)0)";
+    opening_ += with_own_lines(code.substr(0, cut)) + ";\n";
+    expression_ =
+        value < shape.end ? "(" + with_own_lines(code.substr(value, shape.end - value)) + ")" : "((void)0)";
   }
 }
 

@@ -193,8 +193,9 @@ TEST_CASE("an agent reaches modules, assets and the scene, and nothing else") {
                                                                        {".ara/a", forbidden},
                                                                        {"loose.cpp", forbidden}}) {
     INFO(path);
-    CHECK_THROWS_WITH(plan_writes(loaded.project, {{.path = path}}), Catch::Contains(reason));
-    CHECK_THROWS_WITH(read_for_agent(loaded.project, path), Catch::Contains(reason));
+    CHECK_THROWS_WITH(plan_writes(loaded.project, {{.path = path}}),
+                      Catch::Matchers::ContainsSubstring(reason));
+    CHECK_THROWS_WITH(read_for_agent(loaded.project, path), Catch::Matchers::ContainsSubstring(reason));
   }
 }
 

@@ -60,6 +60,21 @@ TEST_CASE("the time of compilation is no disagreement") {
   CHECK(game.events("reload").empty());
 }
 
+TEST_CASE("the order in which a file first uses its always_inline functions is no disagreement") {
+  Game game(R"(
+    [[gnu::always_inline]] inline int twice(int n) { return n * 2; }
+    [[gnu::always_inline]] inline long next(long n) { return n + 1; }
+    ARA_COMMAND int early() { return twice(1); }
+    ARA_COMMAND long late() { long sum = next(3); return sum + twice(10); })" +
+            probe);
+  rest(game);
+  game.edit("twice(10)", "twice(20)");
+  game.edit("int one = 1;", "int one = 2;");
+  rest(game);
+  CHECK(game.call("late") == 44);
+  CHECK(game.events("reload").empty());
+}
+
 TEST_CASE("a standard type can be specialized after it has been preloaded") {
   Game game(R"(
     #include <memory>

@@ -90,7 +90,7 @@ TEST_CASE("time does not jump with the tick rate, nor with a restart after it") 
   game.applied();
   game.step(30);
   game.act("restart");
-  CHECK(game.call("value").get<double>() == Approx(11));
+  CHECK(game.call("value").get<double>() == Catch::Approx(11));
 }
 
 TEST_CASE("another module's L3 leaves a transient field alone") {

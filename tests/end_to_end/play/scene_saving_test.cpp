@@ -60,7 +60,7 @@ TEST_CASE_METHOD(Level, "an edit follows its element through a set's order") {
   edit("set", "/keys/0", 20);
   game.act("undo");
   CHECK(boss()["keys"] == Json{5, 9});
-  CHECK_THROWS_WITH(edit("add", "/keys/-", 9), Catch::Contains("has that key already"));
+  CHECK_THROWS_WITH(edit("add", "/keys/-", 9), Catch::Matchers::ContainsSubstring("has that key already"));
   edit("add", "/keys/-", 1);
   edit("remove", "/keys/0");
   edit("add", "/foes/-", Json{7, 3});

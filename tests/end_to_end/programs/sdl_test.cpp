@@ -52,18 +52,21 @@ TEST_CASE("the manual's SDL example takes the edits that the manual makes") {
 
 TEST_CASE("Dear ImGui's SDL example takes edits") {
   Program program(Files{});
-  fs::copy(imgui_examples / "example_sdl_sdlrenderer/main.cpp", program.root);
-  for (const std::string name : {"imgui_impl_sdl", "imgui_impl_sdlrenderer"}) {
+  // Since version 1.89.6, the names have SDL's version in them.
+  const std::string two = fs::exists(imgui_examples / "example_sdl2_sdlrenderer2") ? "2" : "";
+  const std::string platform = "imgui_impl_sdl" + two;
+  const std::string renderer = "imgui_impl_sdlrenderer" + two;
+  const std::string prefix = "ImGui_ImplSDLRenderer" + two;
+  fs::copy(imgui_examples / ("example_sdl" + two + "_sdlrenderer" + two) / "main.cpp", program.root);
+  for (const std::string& name : {platform, renderer}) {
     fs::copy(imgui_examples / "backends" / (name + ".cpp"), program.root);
     fs::copy("/usr/include/imgui/backends/" + name + ".h", program.root);
   }
   program.build({ara_cxx, "-g", "-isystem/usr/include/imgui", "-isystem/usr/include/SDL2", "main.cpp",
-                 "imgui_impl_sdl.cpp", "imgui_impl_sdlrenderer.cpp", "-limgui", "-lstb", "-lSDL2", "-o",
-                 "program"});
+                 platform + ".cpp", renderer + ".cpp", "-limgui", "-lstb", "-lSDL2", "-o", "program"});
   // The dummy display has neither OpenGL nor an accelerated renderer.
-  program.replace_all(
-      {{"SDL_WINDOW_OPENGL | ", ""}, {"SDL_RENDERER_PRESENTVSYNC | SDL_RENDERER_ACCELERATED", "0"}},
-      "main.cpp");
+  if (two.empty()) program.replace("SDL_WINDOW_OPENGL | ", "", "main.cpp");
+  program.replace("SDL_RENDERER_PRESENTVSYNC | SDL_RENDERER_ACCELERATED", "0", "main.cpp");
   program.run({"--paused", "./program"});
   const auto background = [&] { return colour_at(next_picture(program), 1270, 710); };
   CHECK(background() == Colour{114, 140, 153});
@@ -72,21 +75,21 @@ TEST_CASE("Dear ImGui's SDL example takes edits") {
       program.edit("ImGui::Render();", "clear_color.x = 1; ImGui::Render();", "main.cpp")["running"].empty());
   CHECK(background() == Colour{255, 140, 153});
 
-  const std::string backend = "imgui_impl_sdlrenderer.cpp";
-  const std::string start = "void ImGui_ImplSDLRenderer_RenderDrawData(ImDrawData* draw_data)\n{";
-  program.edit(start, "#define SHADE 1\n" + start + R"(
-    SDL_SetRenderDrawColor(ImGui_ImplSDLRenderer_GetBackendData()->SDLRenderer, SHADE, 2, 3, 255);
-    SDL_RenderClear(ImGui_ImplSDLRenderer_GetBackendData()->SDLRenderer);)",
+  const std::string backend = renderer + ".cpp";
+  const std::string start = "void " + prefix + "_RenderDrawData(ImDrawData* draw_data)\n{";
+  program.edit(start, "#define SHADE 1\n" + start + "auto* data = " + prefix + R"(_GetBackendData();
+    SDL_SetRenderDrawColor(data->SDLRenderer, SHADE, 2, 3, 255);
+    SDL_RenderClear(data->SDLRenderer);)",
                backend);
   CHECK(background() == Colour{1, 2, 3});
   program.replace("#define SHADE 1\n", "", backend);
-  program.edit("struct SDL_Renderer;", "struct SDL_Renderer;\n#define SHADE 9", "imgui_impl_sdlrenderer.h");
+  program.edit("struct SDL_Renderer;", "struct SDL_Renderer;\n#define SHADE 9", renderer + ".h");
   CHECK(background() == Colour{9, 2, 3});
 
   // Only Dear ImGui's context points to this struct, and that library is prebuilt.
   const Json report = program.bad_edit("    SDL_Renderer*   SDLRenderer;",
                                        "    int frames;\n    SDL_Renderer*   SDLRenderer;", backend);
-  CHECK(says(report, "ImGui_ImplSDLRenderer_Data"));
+  CHECK(says(report, prefix + "_Data"));
   CHECK(background() == Colour{9, 2, 3});
 }
 

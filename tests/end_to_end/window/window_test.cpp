@@ -108,7 +108,11 @@ TEST_CASE_METHOD(Windowed, "the inspector takes a typed number whole, and keeps 
     display.click(x, y);
     REQUIRE(covers(probe_x, probe_y, before));
   };
-  click_until_painted(990, 119, 1200, 143);  // The tab Resources lists Hero,
+  // Newer versions of Dear ImGui take a click on a tab only after a frame with the mouse over it.
+  const Rgb tab = display.pixel(990, 112);
+  display.send({"mousemove", "990", "112"});
+  REQUIRE(covers(990, 112, tab));
+  click_until_painted(990, 112, 1200, 143);  // The tab Resources lists Hero,
   click_until_painted(990, 143, 1070, 169);  // whose first field is a check box.
   display.click(1070, 169);
   REQUIRE(eventually([&] { return game.resource("Hero")["lucky"] == true; }));

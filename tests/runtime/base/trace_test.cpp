@@ -147,5 +147,6 @@ TEST_CASE("a pipe is refused as a trace") {
   const test::Scratch scratch;
   const std::filesystem::path pipe = scratch.path() / "pipe";
   ::mkfifo(pipe.c_str(), 0600);
-  CHECK_THROWS_WITH(trace::TraceSession({.file = pipe}), Catch::Contains("not a regular file"));
+  CHECK_THROWS_WITH(trace::TraceSession({.file = pipe}),
+                    Catch::Matchers::ContainsSubstring("not a regular file"));
 }

@@ -68,12 +68,12 @@ TEST_CASE("each format decodes, and is refused wherever it is cut") {
 TEST_CASE("a PNG with a wrong checksum is refused") {
   std::string bytes = png();
   ++bytes[bytes.find("IEND") - 5];
-  CHECK_THROWS_WITH(decode(bytes), Catch::Contains("CRC"));
+  CHECK_THROWS_WITH(decode(bytes), Catch::Matchers::ContainsSubstring("CRC"));
 }
 
 TEST_CASE("an image past the limit is refused by its header") {
   CHECK_THROWS_WITH(decode(tga().replace(12, 2, "\1\x40")),
-                    Catch::Contains("16385 by 2, and the limit is 16,384"));
+                    Catch::Matchers::ContainsSubstring("16385 by 2, and the limit is 16,384"));
 }
 
 }  // namespace
