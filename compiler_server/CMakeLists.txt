@@ -58,8 +58,11 @@ ara_leaf(project/agent_edits UNITY COLD USES ara_model PRIVATE ara_json_text)  #
 # pipeline: from a saved file to a patch.
 ara_leaf(pipeline/cache UNITY USES ara_jobs ara_model PRIVATE ara_directives cereal::cereal)  # Compiled files, and PCHs.
 ara_leaf(pipeline/impact UNITY USES ara_jobs)  # Follows an edit through the use index to the code that it affects.
-ara_leaf(pipeline/plan UNITY USES ara_impact ara_migration PRIVATE cereal::cereal)  # Picks the level; writes the patch.
-ara_leaf(pipeline/workers UNITY COLD USES ara_event_loop ara_jobs ara_manifest)  # Starts, limits and ends worker processes.
+ara_leaf(pipeline/plan UNITY  # Picks the level; writes the patch.
+  USES ara_impact ara_migration PRIVATE cereal::cereal LLVMDemangle)
+target_include_directories(ara_plan SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+ara_leaf(pipeline/workers UNITY COLD  # Starts, limits and ends worker processes.
+  USES ara_event_loop ara_jobs ara_manifest PRIVATE ara_trace)
 ara_leaf(pipeline/schedule UNITY COLD  # Picks each file's route, and sees a save through to its report.
   USES ara_agent_edits ara_cache ara_plan ara_trace ara_workers)
 ara_leaf(pipeline/export UNITY COLD  # `ara export`.

@@ -11,6 +11,8 @@ ara_leaf(process/faults UNITY USES ara_support Threads::Threads)  # Catches cras
 ara_leaf(process/image UNITY USES ara_blocks ara_faults)  # The memory that holds module code and its variables.
 ara_leaf(process/memory UNITY USES ara_heap)  # Pauses threads, and finds the pointers that others hold.
 ara_leaf(process/scrubbing)  # Leaves no pointers in the memory that Ara frees.
+# It replaces only the sized operator delete, and calls the process's unsized one.
+target_compile_options(ara_scrubbing PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-sized-deallocation>)
 ara_leaf(process/patching UNITY USES ara_image ara_memory ara_protocol ara_trace)  # Receives and commits patches.
 ara_leaf(process/stepping UNITY USES ara_json_text ara_protocol)  # `step` and `eval`, for a game or a program.
 

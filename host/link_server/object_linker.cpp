@@ -62,8 +62,9 @@ class ObjectLinker final : public jitlink::JITLinkMemoryManager {
                 OnAllocatedFunction done) override {
     jitlink::BasicLayout layout(graph);
     for (auto& [group, segment] : layout.segments()) {
-      (writable(group.getMemProt()) ? needs_.data : needs_.code) = {
-          segment.ContentSize + segment.ZeroFillSize, segment.Alignment.value()};
+      SegmentSize& needed = writable(group.getMemProt()) ? needs_.data : needs_.code;
+      needed.size = segment.ContentSize + segment.ZeroFillSize;
+      needed.alignment = segment.Alignment.value();
     }
     const LinkPlaces places = ask_(needs_);
     for (auto& [group, segment] : layout.segments()) {

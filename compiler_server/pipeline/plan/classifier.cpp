@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compiler_server/pipeline/plan/heap_changes.hpp"
+#include "compiler_server/pipeline/plan/symbol_names.hpp"
 #include "compiler_server/pipeline/plan/type_graph.hpp"
 #include "runtime/base/support/paths.hpp"
 
@@ -220,7 +221,7 @@ class Classifier {
     const Symbol* after = change.after.symbol;
     if (!after) {
       if (before->strong && before->kind == SymbolKind::function) {
-        raise(Level::swap, Weight::derived, "the definition of " + readable(before->name) + " was removed");
+        raise(Level::swap, Weight::derived, "the definition of " + abridged(before->name) + " was removed");
       }
       return;
     }
@@ -230,7 +231,7 @@ class Classifier {
     if (!before) {
       if (is_variable && !after->owners.empty() && !replaces_a_static(*after))
         raise(Level::additions, Weight::named, after->variable->name + " was added");
-      if (after->strong) raise(Level::additions, Weight::derived, readable(after->name) + " was added");
+      if (after->strong) raise(Level::additions, Weight::derived, abridged(after->name) + " was added");
     } else if (is_variable && before->variable && before->variable->type != after->variable->type) {
       raise(Level::swap, Weight::derived, "the type of " + after->variable->name + " changed");
     } else if (is_variable && before->variable &&
@@ -245,7 +246,7 @@ class Classifier {
       const bool is_retyped =
           after->variable && before->variable && before->variable->type != after->variable->type;
       const char* aspect = is_retyped ? "the type of " : after->variable ? "the value of " : "the body of ";
-      raise(Level::bodies, weight, aspect + readable(after->name) + " changed");
+      raise(Level::bodies, weight, aspect + abridged(after->name) + " changed");
     }
   }
 

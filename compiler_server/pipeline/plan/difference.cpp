@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "compiler_server/pipeline/plan/schema_merge.hpp"
-#include "runtime/base/support/demangle.hpp"
+#include "compiler_server/pipeline/plan/symbol_names.hpp"
 
 namespace ara::server {
 namespace {
@@ -144,13 +144,6 @@ void compare_manifests(const UnitIndex& sources, const Running& running, Differe
 }
 
 }  // namespace
-
-std::string readable(const std::string& linker_name) {
-  std::string name =
-      linker_name.substr(linker_name.starts_with(thread_local_prefix) ? thread_local_prefix.size() : 0);
-  name = name.substr(0, name.find('.'));
-  return name.starts_with("_Z") ? demangle(name) : name;
-}
 
 Chosen choose(const UnitIndex& sources, SymbolId id) {
   Chosen best;

@@ -50,7 +50,4 @@ Difference compare(const UnitIndex& sources, const Touched& touched, const Runni
 /// One "undefined symbol" error for each name, located at a function that uses it.
 std::vector<Diagnostic> undefined_errors(const UnitIndex& sources, const std::vector<std::string>& names);
 
-/// A symbol's name as the user wrote it.
-std::string readable(const std::string& linker_name);
-
 }  // namespace ara::server

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compiler_server/pipeline/plan/call_graph.hpp"
+#include "compiler_server/pipeline/plan/symbol_names.hpp"
 
 namespace ara::server {
 namespace {

@@ -7,6 +7,7 @@
 #include "compiler_server/pipeline/plan/restart_reasons.hpp"
 #include "compiler_server/pipeline/plan/schema_merge.hpp"
 #include "compiler_server/pipeline/plan/sections.hpp"
+#include "compiler_server/pipeline/plan/symbol_names.hpp"
 #include "compiler_server/pipeline/plan/type_graph.hpp"
 #include "compiler_server/pipeline/plan/variables.hpp"
 #include "runtime/base/support/append.hpp"

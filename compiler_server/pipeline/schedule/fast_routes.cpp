@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "compiler_server/pipeline/plan/difference.hpp"
+#include "compiler_server/pipeline/plan/symbol_names.hpp"
 #include "compiler_server/pipeline/schedule/jobs.hpp"
 #include "runtime/base/support/append.hpp"
 #include "runtime/base/trace/trace.hpp"

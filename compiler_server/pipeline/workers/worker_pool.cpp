@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "runtime/base/trace/trace.hpp"
+
 namespace ara::server {
 namespace {
 
@@ -72,6 +74,7 @@ void WorkerProcess::finish(JobOutcome outcome) {
 
 void WorkerProcess::lose(Loss loss) {
   if (!std::exchange(alive_, false)) return;
+  trace::note("worker lost", loss.message);
   pool_.groups_.kill(group_);
   usage_ = {};
   finish(std::move(loss));

@@ -158,7 +158,7 @@ class FrameMapper {
         (call && call->getCalledOperand()->getName().starts_with("__ara")))
       return 0;
     Hasher hasher;
-    hasher.add(call ? Instruction::Call : step.getOpcode());
+    hasher.add(call ? unsigned{Instruction::Call} : step.getOpcode());
     if (const auto* comparison = dyn_cast<CmpInst>(&step)) hasher.add(comparison->getPredicate());
     const bool takes_size = call && (call->getCalledOperand()->getName().starts_with("_Zn") ||
                                      call->getCalledOperand()->getName().ends_with("alloc"));

@@ -24,7 +24,10 @@ void check_parents(const Scene& scene, ValueReader& reader) {
   for (std::size_t i = 0; i < scene.entities.size() && !parents.empty(); ++i) {
     std::unordered_set<std::uint64_t> chain;
     std::uint64_t id = scene.entities[i].id;
-    for (; auto link = parents.extract(id); id = link.mapped()) chain.insert(id);
+    while (const auto link = parents.extract(id)) {
+      chain.insert(id);
+      id = link.mapped();
+    }
     if (!chain.contains(id)) continue;
     const ValueReader::Step list(reader, "entities");
     const ValueReader::Step entity(reader, i);

@@ -129,6 +129,20 @@ TEST_CASE("the reason tells a constant's new type or linkage from a new value") 
   CHECK(game.edit("inline constexpr", "constexpr")["reason"] == "the declaration of jump changed");
 }
 
+TEST_CASE("the reason leaves the template arguments out of a long name") {
+  Game game(R"(
+    #include <map>
+    template <class T> struct Bag {
+      template <class U, std::enable_if_t<std::is_integral<U>::value, int> = 0> int count(U) { return 100; }
+      int operator<<(const T&) { return 200; }
+    };
+    using Names = std::map<std::string, int>;
+    ARA_COMMAND int all() { return Bag<Names>().count(0) + (Bag<Names>() << Names()); })");
+  CHECK(game.edit("100", "101")["reason"] == "the body of int Bag<...>::count<...>(int) changed");
+  CHECK(game.edit("200", "201")["reason"] ==
+        "the body of Bag<...>::operator<<(std::map<...> const&) changed");
+}
+
 TEST_CASE("a constant's new type reaches the code that reads it") {
   Game game("#include \"tuning.hpp\"\nARA_COMMAND double half() { return speed / 2; }",
             {{"game/tuning.hpp", "using Speed = int;\ninline constexpr Speed speed = 5;"}});

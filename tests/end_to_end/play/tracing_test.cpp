@@ -3,6 +3,7 @@
 #include <set>
 
 #include "tests/support/catch.hpp"
+#include "tests/support/eventually.hpp"
 #include "tests/support/game.hpp"
 
 using namespace ara::test;
@@ -50,6 +51,21 @@ TEST_CASE("a trace follows a reload through the processes") {
     CHECK(steps.contains(step));
   }
   CHECK(!contains(game.output(), "wait for tick"));
+}
+
+// The server goes on without a background job that has crashed, so only the speed of edits would show it.
+TEST_CASE("a trace shows a compiler that crashes, and none does between edits") {
+  TracedGame game(ships + "ARA_COMMAND bool optimized() { int one = 1; return __builtin_constant_p(one); }");
+  const auto rest = [&] { REQUIRE(eventually([&] { return game.call("optimized") == true; })); };
+  rest();
+  game.edit("int one = 1", "int one = 2");
+  rest();
+  game.edit("int fuel = 80;", "double crew = 2; int fuel = 80;");
+  rest();
+  CHECK_FALSE(contains(game.trace(), "worker lost"));
+
+  game.bad_edit("ARA_STARTUP", "\n#pragma clang __debug crash\nARA_STARTUP");
+  CHECK(contains(game.trace(), "worker lost"));
 }
 
 TEST_CASE("the trace of a killed session lacks only its closing bracket") {
