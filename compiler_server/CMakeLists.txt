@@ -44,7 +44,7 @@ ara_leaf(worker/main NAME ara-worker PROGRAM ${ARA_LIBEXEC_DIR}  # Takes jobs fr
   PRIVATE ara_compile ara_ipc)
 
 set_source_files_properties(worker/frontend/hash_tables.cpp PROPERTIES
-  COMPILE_OPTIONS -fno-access-control SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
+  COMPILE_OPTIONS -fno-access-control SKIP_UNITY_BUILD_INCLUSION ON)
 
 # project: the user's files.
 ara_leaf(project/manifest UNITY COLD USES ara_project_paths PRIVATE tomlplusplus::tomlplusplus)  # Reads the .toml files.

@@ -11,12 +11,7 @@ ara_leaf(base/elf UNITY COLD USES ara_support)  # Reads built programs, and what
 ara_leaf(base/ipc UNITY USES ara_support)  # Child processes, and messages over their sockets.
 ara_leaf(base/event_loop UNITY USES ara_ipc PRIVATE PkgConfig::libuv)  # Timers, pipes and signals.
 ara_leaf(base/json_text UNITY USES ara_support nlohmann_json::nlohmann_json)  # Parses and prints JSON.
-ara_leaf(base/trace UNITY COLD OWN_HEADERS USES ara_support PRIVATE ara_json_text)  # --trace and --verbose.
-# spdlog is compiled in and hidden. The player and ara::Host share a process with code that may have its own.
-target_include_directories(ara_trace SYSTEM PRIVATE
-  $<TARGET_PROPERTY:spdlog::spdlog,INTERFACE_INCLUDE_DIRECTORIES>)
-target_compile_definitions(ara_trace PRIVATE FMT_HEADER_ONLY)
-set_target_properties(ara_trace PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+ara_leaf(base/trace UNITY COLD USES ara_support PRIVATE ara_json_text)  # --trace and --verbose.
 
 # data: the game's types and values, described at run time. No ECS.
 ara_leaf(data/schema UNITY USES ara_api ara_support)  # Each kind of data, and its layout in memory.

@@ -4,7 +4,6 @@
 #include <array>
 #include <cstdio>
 #include <ranges>
-#include <regex>
 
 #include "host/game/overlay/palette.hpp"
 #include "runtime/base/support/diagnostic_text.hpp"
@@ -32,7 +31,9 @@ void draw_diagnostics(const std::vector<Diagnostic>& diagnostics) {
 
 /// Without its parameters and template arguments.
 std::string plain_function(const std::string& name) {
-  const std::string own = std::regex_replace(name, std::regex(R"(\(anonymous namespace\)::)"), "");
+  constexpr std::string_view unnamed = "(anonymous namespace)::";
+  std::string own = name;
+  for (std::size_t at = 0; (at = own.find(unnamed, at)) != std::string::npos;) own.erase(at, unnamed.size());
   const bool is_lambda = own.find("operator()") != std::string::npos;
   const std::string outer = own.substr(0, own.find_first_of("(<"));
   return !is_lambda ? outer : outer == "operator" ? "a lambda" : "a lambda in " + outer;

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <iostream>
 #include <map>
-#include <regex>
 
 #include "host/tool/cli/templates.hpp"
 #include "runtime/base/json_text/json_text.hpp"
@@ -13,6 +12,7 @@
 #include "runtime/base/project_paths/project_layout.hpp"
 #include "runtime/base/project_paths/project_paths.hpp"
 #include "runtime/base/support/files.hpp"
+#include "runtime/base/support/words.hpp"
 
 namespace ara::cli {
 namespace {
@@ -45,10 +45,18 @@ std::string launch_file() {
 
 /// "HomingMissile" gives "homing_missile".
 std::string snake_case(const std::string& name) {
-  std::string snake = std::regex_replace(name, std::regex("([a-z0-9])([A-Z])"), "$1_$2");
-  std::ranges::transform(snake, snake.begin(), [](unsigned char letter) { return std::tolower(letter); });
+  std::string snake;
+  unsigned char previous = 0;
+  for (const unsigned char letter : name) {
+    if (std::isupper(letter) != 0 && (std::islower(previous) != 0 || std::isdigit(previous) != 0))
+      snake += '_';
+    snake += static_cast<char>(std::tolower(letter));
+    previous = letter;
+  }
   return snake;
 }
+
+bool is_identifier(std::string_view name) { return is_word(name, "_") && std::isdigit(name.front()) == 0; }
 
 std::vector<fs::path> module_folders(const fs::path& root) {
   std::vector<fs::path> folders;
@@ -95,11 +103,11 @@ void new_project(const fs::path& folder) {
 }
 
 void new_module(const std::string& name) {
-  if (!std::regex_match(name, std::regex("[A-Za-z_][A-Za-z0-9_-]*"))) {
-    throw std::runtime_error("a module's name is made of letters, digits, _ and -, and begins with a letter");
-  }
   std::string identifier = name;
   std::ranges::replace(identifier, '-', '_');
+  if (!is_identifier(identifier) || name.starts_with('-')) {
+    throw std::runtime_error("a module's name is made of letters, digits, _ and -, and begins with a letter");
+  }
   const fs::path root = find_project({}).root;
   const fs::path folder = root / name;
   if (is_left_out(root.native(), folder.native()))
@@ -110,7 +118,7 @@ void new_module(const std::string& name) {
 }
 
 void new_behaviour(const std::string& name, const std::string& module) {
-  if (!std::regex_match(name, std::regex("[A-Za-z_][A-Za-z0-9_]*"))) {
+  if (!is_identifier(name)) {
     throw std::runtime_error("a behaviour's name is a C++ identifier, such as Chaser");
   }
   const fs::path folder = choose_module(module);

@@ -1,10 +1,10 @@
 #include "host/tool/supervisor/supervisor.hpp"
 
 #include <csignal>
-#include <regex>
 
 #include "host/tool/supervisor/kept_snapshots.hpp"
 #include "runtime/base/support/suggest.hpp"
+#include "runtime/base/support/words.hpp"
 #include "runtime/base/trace/trace.hpp"
 
 namespace ara::supervisor {
@@ -255,7 +255,7 @@ Seat& Supervisor::seat_named(const std::string& name) const {
 }
 
 Seat& Supervisor::add_seat(const std::string& name) {
-  if (name.size() > 32 || !std::regex_match(name, std::regex("[A-Za-z0-9_-]+")) || has_player(name))
+  if (name.size() > 32 || !is_word(name, "_-") || has_player(name))
     throw std::runtime_error("each player needs a name of its own, of up to 32 letters, digits, _ and -");
   const bool is_first = seats_.empty();
   const bool relays = can_replace_player() && (options_.player == PlayerKind::child || !is_first);

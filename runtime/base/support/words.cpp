@@ -1,6 +1,7 @@
 #include "runtime/base/support/words.hpp"
 
 #include <cctype>
+#include <locale>
 #include <optional>
 #include <utility>
 
@@ -27,6 +28,12 @@ std::vector<std::string> split_words(std::string_view text) {
   }
   if (word) words.push_back(*word);
   return words;
+}
+
+bool is_word(std::string_view text, std::string_view others) {
+  return !text.empty() && std::ranges::all_of(text, [&](char letter) {
+    return std::isalnum(letter, std::locale::classic()) || others.find(letter) != std::string_view::npos;
+  });
 }
 
 }  // namespace ara

@@ -1,4 +1,4 @@
-// Splits a command line into its arguments, and tests how a word begins or ends.
+// Splits a command line into its arguments, and tests what a word is made of.
 #pragma once
 
 #include <algorithm>
@@ -10,6 +10,9 @@ namespace ara {
 
 /// As a compiler splits a response file: at white space, with quotes and backslashes. Nothing is expanded.
 std::vector<std::string> split_words(std::string_view text);
+
+/// Whether it is one or more ASCII letters, digits and `others`.
+bool is_word(std::string_view text, std::string_view others);
 
 bool starts_with_any(std::string_view word, const auto& starts) {
   return std::ranges::any_of(starts, [&](std::string_view start) { return word.starts_with(start); });

@@ -1,8 +1,6 @@
 #include "runtime/base/trace/trace.hpp"
 
 #include <fcntl.h>
-#include <spdlog/logger.h>
-#include <spdlog/sinks/stdout_sinks.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -10,8 +8,11 @@
 #include <array>
 #include <atomic>
 #include <cerrno>
-#include "runtime/base/json_text/json_text.hpp"
+#include <iomanip>
+#include <optional>
+#include <sstream>
 
+#include "runtime/base/json_text/json_text.hpp"
 #include "runtime/base/support/descriptor.hpp"
 #include "runtime/base/trace/settings.hpp"
 
@@ -51,7 +52,8 @@ int trace_file() {
   int known = own_descriptor;
   if (is_trace_file(known)) return known;
 
-  const std::string path = fmt::format("/proc/{}/fd/{}", settings.owner, settings.descriptor);
+  const std::string path =
+      "/proc/" + std::to_string(settings.owner) + "/fd/" + std::to_string(settings.descriptor);
   struct stat status{};
   if (::stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return -1;
   Descriptor opened(::open(path.c_str(), O_RDWR | O_APPEND | O_CLOEXEC));
@@ -84,13 +86,16 @@ std::string on_one_line(std::string_view text) {
 
 void log(Instant now, std::string_view name, std::string_view detail, std::optional<Instant> start = {}) {
   if (!settings.verbose) return;
-  // A logger for each line: a shared one needs a lock, which another thread could hold at a fork.
-  spdlog::logger logger(process_name.data(), std::make_shared<spdlog::sinks::stderr_sink_st>());
-  logger.set_pattern("%v");
-  logger.info("[{:9.4f} {} {}] {}{}{}{}", std::chrono::duration<double>(now - settings.began).count(),
-              logger.name(), ::getpid(), on_one_line(name),
-              start ? fmt::format(" ({:.2f} ms)", milliseconds(now - *start)) : "",
-              detail.empty() ? "" : ": ", on_one_line(detail));
+  std::ostringstream line;
+  line.imbue(std::locale::classic());
+  line << std::fixed << std::setprecision(4) << '[' << std::setw(9)
+       << std::chrono::duration<double>(now - settings.began).count() << ' ' << process_name.data() << ' '
+       << ::getpid() << "] " << on_one_line(name);
+  if (start) line << " (" << std::setprecision(2) << milliseconds(now - *start) << " ms)";
+  if (!detail.empty()) line << ": " << on_one_line(detail);
+  line << '\n';
+  // Not through stderr's stream: another thread could hold its lock at a fork.
+  [[maybe_unused]] const ssize_t written = ::write(STDERR_FILENO, line.view().data(), line.view().size());
 }
 
 }  // namespace
@@ -138,7 +143,7 @@ void span_since(Instant start, std::string_view name, std::string_view detail) {
     const Instant now = Clock::now();
     Json begin = event("b", start, name, detail);
     Json end = event("e", now, name, {});
-    begin["id2"]["local"] = end["id2"]["local"] = fmt::format("{:#x}", ++last_async_id);
+    begin["id2"]["local"] = end["id2"]["local"] = std::to_string(++last_async_id);
     append({begin, end});
     log(now, name, detail, start);
   });
