@@ -1,7 +1,6 @@
 #include "runtime/base/support/user_text.hpp"
 
-#include <algorithm>
-#include <cctype>
+#include "runtime/base/support/words.hpp"
 
 namespace ara {
 
@@ -22,10 +21,7 @@ std::string printable(std::string_view text) {
 }
 
 std::string shell_word(std::string_view text) {
-  const auto is_plain = [](unsigned char letter) {
-    return std::isalnum(letter) != 0 || letter == '/' || letter == '.' || letter == '_' || letter == '-';
-  };
-  if (!text.empty() && std::ranges::all_of(text, is_plain)) return std::string(text);
+  if (is_word(text, "/._-")) return std::string(text);
   std::string word = "'";
   for (const char letter : text) letter == '\'' ? word += R"('\'')" : word += letter;
   return word + "'";
